@@ -1,0 +1,1 @@
+"""A proof checker for bandit theory and information theory."""

@@ -1,0 +1,1 @@
+"""The term language that the kernel and the numerical evaluator share."""

@@ -1,0 +1,151 @@
+"""The builder: write terms as they stand on the page.
+
+A random variable is a function of an outcome. Here alone the outcome is hidden: it is the variable
+`outcome(space)`, and each expectation, probability or almost-sure statement binds it.
+
+>>> P, X = probability("P"), random_variable("X")
+>>> P.E((X - P.E(X)) ** 2).free == {P.term, Var("X", function(OUTCOME, REAL))}
+True
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from symbolic.terms import definitions, ops
+from symbolic.terms.errors import SortError
+from symbolic.terms.logic import Not, Range, is_app, ranged
+from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, function, law
+from symbolic.terms.tree import Lam, Op, Term, TermLike, Var, as_term, bind
+
+exp, log, sqrt, floor, gamma = ops.EXP, ops.LOG, ops.SQRT, ops.FLOOR, ops.GAMMA
+Abs, ceil, Ind, kl = definitions.ABS, definitions.CEIL, definitions.INDICATOR, definitions.BINARY_KL
+minimum, maximum = definitions.MIN, definitions.MAX
+pi, e = ops.PI(), definitions.EULER_NUMBER()
+
+
+def reals(names: str) -> tuple[Var, ...]:
+    return tuple(Var(name, REAL) for name in names.split())
+
+
+def integers(names: str) -> tuple[Var, ...]:
+    return tuple(Var(name, INT) for name in names.split())
+
+
+def Max(over: Range, body: TermLike) -> Term:
+    return ranged(definitions.MAXIMUM, over, body)
+
+
+def Min(over: Range, body: TermLike) -> Term:
+    return ranged(definitions.MINIMUM, over, body)
+
+
+def ArgMax(over: Range, body: TermLike) -> Term:
+    return ranged(ops.ARGMAX, over, body)
+
+
+def ArgMin(over: Range, body: TermLike) -> Term:
+    return ranged(definitions.ARGMIN, over, body)
+
+
+def Integral(over: tuple[Var, TermLike | None, TermLike | None], body: TermLike) -> Term:
+    """An integral on the real line; None is an infinite end."""
+    variable, low, high = over
+    integrand = bind(variable, body)
+    if low is None:
+        return ops.INTEGRAL(ops.LEBESGUE(), integrand) if high is None else definitions.INTEGRAL_BELOW(high, integrand)
+    if high is None:
+        return definitions.INTEGRAL_ABOVE(low, integrand)
+    return definitions.INTEGRAL_BETWEEN(low, high, integrand)
+
+
+def outcome(space: Sort = OUTCOME) -> Var:
+    """The hidden outcome. On the real line it is the value drawn."""
+    return Var("omega", space)
+
+
+def random_variable(name: str, space: Sort = OUTCOME) -> Term:
+    return Var(name, function(space, REAL))(outcome(space))
+
+
+def event(name: str, space: Sort = OUTCOME) -> Term:
+    return Var(name, function(space, PROP))(outcome(space))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A measure, with the notations that bind its outcome. Calling it gives the probability of an event."""
+
+    term: Term
+
+    @property
+    def outcome(self) -> Var:
+        return outcome(self.term.sort.parts[0])
+
+    def bound(self, body: TermLike) -> Lam:
+        """A random variable or an event as the function that it is."""
+        return body if isinstance(body, Lam) else bind(self.outcome, body)
+
+    def E(self, body: TermLike, given: Term | None = None) -> Term:
+        """The expectation or integral; `given` is an event or a random variable."""
+        if given is None:
+            return ops.INTEGRAL(self.term, self.bound(body))
+        if given.sort is PROP:
+            return definitions.EXPECTATION_GIVEN(self.term, self.bound(body), self.bound(given))
+        return ops.CONDITIONAL(self.term, self.bound(body), self.bound(given), given)
+
+    def __call__(self, happens: Term) -> Term:
+        return definitions.PROBABILITY(self.term, self.bound(happens))
+
+    def variance(self, body: TermLike) -> Term:
+        return definitions.VARIANCE(self.term, self.bound(body))
+
+    def integrable(self, body: TermLike) -> Term:
+        return ops.INTEGRABLE(self.term, self.bound(body))
+
+    def almost_surely(self, happens: Term) -> Term:
+        return ops.ALMOST_EVERYWHERE(self.term, self.bound(happens))
+
+    def has_density(self, density: TermLike, base: Measure) -> Term:
+        return ops.HAS_DENSITY(self.term, self.bound(density), base.term)
+
+    def law_of(self, variable: TermLike) -> Measure:
+        return Measure(ops.DISTRIBUTION(self.term, self.bound(variable)))
+
+    def equals(self, other: Measure) -> Term:
+        return ops.EQ(self.term, other.term)
+
+    def __lshift__(self, other: Measure) -> Term:
+        return ops.ABSOLUTELY_CONTINUOUS(self.term, other.term)
+
+
+lebesgue, counting = Measure(ops.LEBESGUE()), Measure(ops.COUNTING())
+
+
+def probability(name: str, space: Sort = OUTCOME) -> Measure:
+    return Measure(Var(name, law(space)))
+
+
+def family_member(family: Op, *parameters: TermLike) -> Measure:
+    return Measure(family(*map(as_term, parameters)))
+
+
+def KL(first: Measure, second: Measure) -> Term:
+    return definitions.KL(first.term, second.term)
+
+
+def dP_dQ(first: Measure, second: Measure) -> Term:
+    """The likelihood ratio, as a random variable."""
+    return ops.LIKELIHOOD_RATIO(first.term, second.term, first.outcome)
+
+
+def finite(divergence: Term) -> Term:
+    """KL(P, Q) < oo."""
+    if not is_app(divergence, definitions.KL):
+        raise SortError(f"only a KL divergence can be finite or infinite, not {divergence}; see `integrable`")
+    return definitions.FINITE_KL(*divergence.args)
+
+
+def infinite(divergence: Term) -> Term:
+    """KL(P, Q) == oo."""
+    return Not(finite(divergence))

@@ -1,0 +1,66 @@
+"""The defined constants. Each is worth what its body is worth, and adds nothing to what must be trusted."""
+
+from symbolic.terms import ops
+from symbolic.terms.logic import And, Eq, ForAll, If, Implies, between
+from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, function, law
+from symbolic.terms.tree import Num, Var, bind, define
+
+x, y, a, b, p, q = (Var(name) for name in "xyabpq")
+i, t, low, high, K, T = (Var(name, INT) for name in ("i", "t", "low", "high", "K", "T"))
+exp, log = ops.EXP, ops.LOG
+
+holds = Var("holds", PROP)
+INDICATOR = define("Ind", [holds], If(holds, 1, 0))
+ABS = define("abs", [x], If(x >= 0, x, -x))
+MIN = define("min", [x, y], If(x <= y, x, y))
+MAX = define("max", [x, y], If(x >= y, x, y))
+CEIL = define("ceil", [x], -ops.FLOOR(-x))
+EULER_NUMBER = define("e", [], exp(1))
+SINH = define("sinh", [x], (exp(x) - exp(-x)) / 2)
+COSH = define("cosh", [x], (exp(x) + exp(-x)) / 2)
+TANH = define("tanh", [x], (exp(x) - exp(-x)) / (exp(x) + exp(-x)), domain=And())
+IS_INTEGER = define("integer", [x], Eq(ops.FLOOR(x), x))
+FACTORIAL = define("factorial", [x], ops.GAMMA(x + 1), domain=x >= 0)
+BINOMIAL = define("binomial", [x, y], FACTORIAL(x) / (FACTORIAL(y) * FACTORIAL(x - y)), domain=between(0, y, x))
+
+# At p = 0 and p = 1 a zero multiplies the unknown log(0), which is the convention 0 log 0 = 0.
+BINARY_KL = define(
+    "kl", [p, q], p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)), domain=And(between(0, p, 1), q > 0, q < 1)
+)
+
+terms = Var("f", function(INT, REAL))
+ARGMIN = define("argmin", [low, high, terms], ops.ARGMAX(low, high, bind(i, -terms(i))))
+MAXIMUM = define("Max", [low, high, terms], terms(ops.ARGMAX(low, high, terms)))
+MINIMUM = define("Min", [low, high, terms], terms(ARGMIN(low, high, terms)))
+SERIES = define("Series", [low, terms], ops.INTEGRAL(ops.COUNTING(), bind(x, If(x >= low, terms(ops.FLOOR(x)), 0))))
+
+f, lebesgue = Var("f", function(REAL, REAL)), ops.LEBESGUE()
+INTEGRAL_ABOVE = define("integral_above", [a, f], ops.INTEGRAL(lebesgue, bind(x, If(a < x, f(x), 0))))
+INTEGRAL_BELOW = define("integral_below", [b, f], ops.INTEGRAL(lebesgue, bind(x, If(x < b, f(x), 0))))
+INTEGRAL_BETWEEN = define(
+    "integral_between",
+    [a, b, f],
+    If(
+        a <= b,
+        ops.INTEGRAL(lebesgue, bind(x, If(And(a < x, x < b), f(x), 0))),
+        -ops.INTEGRAL(lebesgue, bind(x, If(And(b < x, x < a), f(x), 0))),
+    ),
+)
+
+P, Q, w = Var("P", law(OUTCOME)), Var("Q", law(OUTCOME)), Var("w", OUTCOME)
+event, X = Var("A", function(OUTCOME, PROP)), Var("X", function(OUTCOME, REAL))
+PROBABILITY = define("Prob", [P, event], ops.INTEGRAL(P, bind(w, INDICATOR(event(w)))))
+EXPECTATION_GIVEN = define(
+    "expectation_given", [P, X, event], ops.INTEGRAL(P, bind(w, If(event(w), X(w), Num(0)))) / PROBABILITY(P, event)
+)
+VARIANCE = define("Var", [P, X], ops.INTEGRAL(P, bind(w, (X(w) - ops.INTEGRAL(P, X)) ** 2)))
+
+# "KL(P, Q) < oo" is a property of the pair, and "KL(P, Q) == oo" is its negation. Infinity is never a value.
+log_ratio = bind(w, log(ops.LIKELIHOOD_RATIO(P, Q, w)))
+FINITE_KL = define("finite_kl", [P, Q], And(ops.ABSOLUTELY_CONTINUOUS(P, Q), ops.INTEGRABLE(P, log_ratio)), And())
+KL = define("KL", [P, Q], ops.INTEGRAL(P, log_ratio), domain=FINITE_KL(P, Q))
+
+# The policy gives an arm a positive chance only where `rule(t, arm, history)` allows it.
+policy, rule, history = Var("policy", POLICY), Var("rule", function(INT, INT, HISTORY, PROP)), Var("w", HISTORY)
+allowed = Implies(ops.CHOICE(K, policy, t, i, history) > 0, rule(t, i, history))
+FOLLOWS = define("follows", [K, T, policy, rule], ForAll((t, 1, T), ForAll((i, 1, K), ForAll(history, allowed))))

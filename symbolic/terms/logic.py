@@ -1,0 +1,97 @@
+"""Build and take apart propositions and the binders over ranges of integers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import TypeAlias, TypeGuard
+
+from symbolic.terms import ops
+from symbolic.terms.sorts import INT
+from symbolic.terms.tree import App, Op, Term, TermLike, Var, as_term, bind
+
+TRUE, FALSE = ops.TRUE(), ops.FALSE()
+Eq, Ne, Not, Iff, If = ops.EQ, ops.NE, ops.NOT, ops.EQ, ops.ITE
+
+
+class Index(Var):
+    """An integer variable that remembers its range, so that binders need not repeat it."""
+
+    __slots__ = ("high", "low")
+
+    def __init__(self, name: str, low: TermLike, high: TermLike) -> None:
+        super().__init__(name, INT)
+        self.free = Var(name, INT).free  # equal terms share this set, so it must not carry a range
+        self.low, self.high = as_term(low), as_term(high)
+
+
+Range: TypeAlias = Index | tuple[Var, TermLike, TermLike]
+
+
+def is_app(term: Term, *candidates: Op) -> TypeGuard[App]:
+    return type(term) is App and term.op in candidates
+
+
+def And(*parts: Term) -> Term:
+    return reduce(lambda rest, part: ops.AND(part, rest), reversed(parts)) if parts else TRUE
+
+
+def Or(*parts: Term) -> Term:
+    return reduce(lambda rest, part: ops.OR(part, rest), reversed(parts)) if parts else FALSE
+
+
+def Implies(*parts: Term) -> Term:
+    """If all the parts but the last, then the last."""
+    return reduce(lambda rest, part: ops.IMPLIES(part, rest), reversed(parts))
+
+
+def between(low: TermLike, middle: TermLike, high: TermLike) -> Term:
+    return ops.AND(ops.LE(low, middle), ops.LE(middle, high))
+
+
+def conjuncts(term: Term) -> Iterator[Term]:
+    if is_app(term, ops.AND):
+        for part in term.args:
+            yield from conjuncts(part)
+    elif term != TRUE:
+        yield term
+
+
+def ends(over: Range) -> tuple[Var, TermLike, TermLike]:
+    return (over, over.low, over.high) if isinstance(over, Index) else over
+
+
+def ranged(op: Op, over: Range, body: TermLike) -> Term:
+    """A binder such as a sum, whose arguments are its two ends and its body."""
+    index, low, high = ends(over)
+    return op(low, high, bind(index, body))
+
+
+def Sum(over: Range, body: TermLike) -> Term:
+    return ranged(ops.SUM, over, body)
+
+
+def Product(over: Range, body: TermLike) -> Term:
+    return ranged(ops.PRODUCT, over, body)
+
+
+def _quantified(quantifier: Op, guard: Op, over: Var | Range | list[Var], body: Term) -> Term:
+    if isinstance(over, list):
+        return reduce(lambda rest, variable: _quantified(quantifier, guard, variable, rest), reversed(over), body)
+    if isinstance(over, Index | tuple):
+        index, low, high = ends(over)
+        return quantifier(bind(index, guard(between(low, index, high), body)))
+    return quantifier(bind(over, body))
+
+
+def ForAll(over: Var | Range | list[Var], body: Term) -> Term:
+    return _quantified(ops.FORALL, ops.IMPLIES, over, body)
+
+
+def Exists(over: Var | Range | list[Var], body: Term) -> Term:
+    return _quantified(ops.EXISTS, ops.AND, over, body)
+
+
+def closure(variables: Sequence[Var], body: Term) -> Term:
+    """For all values of the variables, whatever ranges they remember."""
+    return reduce(lambda rest, variable: ops.FORALL(bind(variable, rest)), reversed(variables), body)

@@ -1,0 +1,63 @@
+"""The oracle for quantifier-free arithmetic: Z3."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import z3
+
+from symbolic.kernel import smt
+from symbolic.kernel.theorem import Theorem, derive
+from symbolic.terms.tree import Term
+
+Method = Literal["linear", "mixed", "real"]
+_lock = threading.Lock()
+
+
+@cache
+def _context(_method: Method, _process: int) -> z3.Context:
+    z3.set_param("ctrl_c", False)
+    context = z3.Context()
+    z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
+    return context
+
+
+def arithmetic(
+    goal: Term, facts: Sequence[Theorem] = (), method: Method = "mixed", *, effort: int = 0, seconds: float = 10
+) -> Theorem | None:
+    """The goal, from those of the facts that Z3 needs, or None.
+
+    "linear" takes products as unknowns, "mixed" reasons about them, and "real" is complete for polynomials but
+    knows no congruence and rests on all the facts. `effort` counts Z3's own steps, so it bounds the search in the
+    same way on every machine; 0 is no bound.
+    """
+    real_only = method == "real"
+    terms = [fact.conclusion for fact in facts]
+    lines = smt.declarations([goal, *terms], real_only)
+    lines.append(f"(assert (not {smt.name(goal)}))")
+    if real_only:
+        lines += [f"(assert {smt.name(term)})" for term in terms]
+        lines.append("(check-sat-using (then simplify propagate-values solve-eqs elim-term-ite qfnra-nlsat))")
+    else:
+        lines += [f"(assert (! {smt.name(term)} :named h{position}))" for position, term in enumerate(terms)]
+        lines.append("(check-sat)")
+    limits = f"(set-option :rlimit {int(effort)})(set-option :timeout {max(1, int(1000 * seconds))})"
+    products = f"(set-option :smt.arith.nl {'false' if method == 'linear' else 'true'})"
+    with _lock:
+        context = _context(method, os.getpid()).ref()
+        try:
+            answer = z3.Z3_eval_smtlib2_string(context, "(push)" + "".join([*lines[:-1], products, limits, lines[-1]]))
+            if answer.strip() != "unsat":
+                return None
+            core = "" if real_only else z3.Z3_eval_smtlib2_string(context, "(get-unsat-core)")
+        except z3.Z3Exception:
+            _context.cache_clear()
+            context = None
+            return None
+        finally:
+            if context is not None:
+                z3.Z3_eval_smtlib2_string(context, "(set-option :rlimit 0)(set-option :timeout 0)(pop)")
+    used = facts if real_only else [facts[int(label[1:])] for label in core.strip("()\n ").split()]
+    return derive(goal, used, by="Z3 arithmetic")

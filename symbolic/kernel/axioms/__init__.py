@@ -1,0 +1,21 @@
+"""The axioms: named, guarded statements, each a general textbook fact."""
+
+from collections.abc import Mapping
+from functools import cache
+from types import MappingProxyType
+
+from symbolic.kernel.axioms import bandits, measures, reals, sums
+from symbolic.kernel.axioms.form import Axiom
+from symbolic.kernel.theorem import Theorem, derive
+
+__all__ = ["AXIOMS", "Axiom", "axiom"]
+
+AXIOMS: Mapping[str, Axiom] = MappingProxyType(
+    {entry.name: entry for module in (reals, sums, measures, bandits) for entry in module.AXIOMS}
+)
+
+
+@cache
+def axiom(name: str) -> Theorem:
+    """|- for all its variables, each guard in turn implies its conclusion."""
+    return derive(AXIOMS[name].statement, by=name)

@@ -1,0 +1,1 @@
+"""Plain, LaTeX and Markdown text, read into steps."""

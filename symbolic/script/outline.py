@@ -1,0 +1,200 @@
+"""A proof as its author writes it. Writing records claims; `checking` judges them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from symbolic.script.steps import Derivation, Hypothesis, Place
+from symbolic.tactics.hints import Cases, Induction, Witnesses
+from symbolic.terms import build, ops
+from symbolic.terms.abbreviations import abbreviation
+from symbolic.terms.bandits import Bandit
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And, Exists, ForAll, Index, between
+from symbolic.terms.names import notation
+from symbolic.terms.sorts import PROP
+from symbolic.terms.tree import Op, Term, TermLike, Var, as_term
+
+if TYPE_CHECKING:
+    from symbolic.script.theorems import Citation, Theorem
+
+Reason: TypeAlias = "Line | Theorem | Citation | Witnesses | Induction | Cases | Derivation"
+Reasons: TypeAlias = "Reason | Sequence[Reason]"
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One claim of a proof, not yet judged."""
+
+    statement: Term
+    given: tuple[Hypothesis, ...]
+    place: Place
+    reasons: tuple[Reason, ...] = ()
+    why: str = ""  # the author's reason, in words
+    assumed: bool = False
+    continues: bool = False
+    obtains: tuple[tuple[Var, ...], Hypothesis] | None = None  # the witnesses that it names, and what they satisfy
+
+
+@dataclass
+class Proof:
+    """What a theorem's function is handed, to write its hypotheses and steps into."""
+
+    name: str
+    hypotheses: list[Hypothesis] = field(default_factory=list)
+    definitions: list[Term] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    _in_force: list[Hypothesis] = field(default_factory=list)
+    _indices: dict[str, Index] = field(default_factory=dict)
+
+    reals = staticmethod(build.reals)
+    integers = staticmethod(build.integers)
+
+    def index(self, name: str, low: TermLike, high: TermLike) -> Index:
+        """An integer in low..high. A hypothesis or a step in which it is free is about all its values."""
+        self._indices[name] = Index(name, low, high)
+        return self._indices[name]
+
+    def bandit(self, arms: TermLike, horizon: TermLike) -> Bandit:
+        """Any policy on arms 1..`arms`, for `horizon` rounds."""
+        return Bandit(as_term(arms), as_term(horizon), new_index=self.index)
+
+    def given(self, *hypotheses: Term) -> None:
+        """Hypotheses of the theorem."""
+        for term in hypotheses:
+            self.hypotheses.append(hypothesis := Hypothesis(self._closed(term), "given"))
+            self._in_force.append(hypothesis)
+
+    @contextmanager
+    def suppose(self, *hypotheses: Term) -> Iterator[None]:
+        """Hypotheses of the steps inside. Later steps can use those wherever the hypotheses hold."""
+        outside = len(self._in_force)
+        self._in_force += [Hypothesis(self._checked(term), "supposed") for term in hypotheses]
+        yield
+        self._in_force[outside:] = [h for h in self._in_force[outside:] if h.origin == "given"]
+
+    def let(self, name: str, value: TermLike, *indices: Var) -> Term:
+        """A name for a term. With `indices` as its subscripts, put values for them with `at`."""
+        self.definitions.append(abbreviation(notation(name, len(indices)), *indices, value=value))
+        return self.definitions[-1]
+
+    def have(self, claim: Term, label: str = "", *, by: Reasons = (), why: str = "") -> Line:
+        """A step."""
+        return self._record(claim, label, by, why)
+
+    def assume(self, claim: Term, label: str = "", *, why: str = "") -> Line:
+        """A step taken on trust. Every step that uses it says so."""
+        return self._record(claim, label, (), why, assumed=True)
+
+    def calc(self, start: TermLike) -> Chain:
+        """A chain of relations, each of which is a step."""
+        return Chain(self, as_term(start), as_term(start))
+
+    def obtain(
+        self, variables: Sequence[Var], *properties: Term, label: str = "", by: Reasons = (), why: str = ""
+    ) -> Line:
+        """Show that values with these properties exist, and from here on let the new `variables` be such values."""
+        taken = [h.term for h in self._in_force] + [line.statement for line in self.lines]
+        if any(variable in term.free for variable in variables for term in taken):
+            raise InputError("`obtain` needs variables that the proof has not used yet", *self._caller())
+        chosen = Hypothesis(And(*map(self._closed, properties)), "chosen")
+        line = self._record(Exists(list(variables), chosen.term), label, by, why, obtains=(tuple(variables), chosen))
+        self._in_force.append(chosen)
+        return line
+
+    def _record(
+        self,
+        claim: Term,
+        label: str,
+        by: Reasons,
+        why: str,
+        *,
+        assumed: bool = False,
+        continues: bool = False,
+        obtains: tuple[tuple[Var, ...], Hypothesis] | None = None,
+    ) -> Line:
+        claim = self._surely(self._checked(claim))
+        mentioned = And(claim, *(hypothesis.term for hypothesis in self._in_force))
+        ranges = [Hypothesis(between(i.low, i, i.high), "range") for i in self._free_indices(mentioned)]
+        reasons = tuple(by) if isinstance(by, Sequence) else (by,)
+        place = Place(self.name, label, *self._caller())
+        self.lines.append(Line(claim, (*ranges, *self._in_force), place, reasons, why, assumed, continues, obtains))
+        return self.lines[-1]
+
+    def _checked(self, claim: Term) -> Term:
+        if as_term(claim).sort is not PROP:
+            raise InputError(f"{claim} is not a proposition", *self._caller())
+        return claim
+
+    def _free_indices(self, term: Term) -> list[Index]:
+        found = [index for index in self._indices.values() if index in term.free]
+        further = And(term, *(index.low <= index.high for index in found))
+        return found if further.free == term.free else self._free_indices(further)
+
+    def _surely(self, claim: Term) -> Term:
+        """What is said of a random variable is said of every outcome."""
+        return ForAll([variable for variable in claim.free if variable == build.outcome(variable.sort)], claim)
+
+    def _closed(self, hypothesis: Term) -> Term:
+        hypothesis = self._surely(self._checked(hypothesis))
+        return ForAll(list[Var](self._free_indices(hypothesis)), hypothesis)
+
+    def _caller(self) -> tuple[str, int]:
+        frame = sys._getframe()
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame = frame.f_back
+        return frame.f_code.co_filename, frame.f_lineno
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`s.calc(a).eq(b).le(c)`: the steps a = b and b <= c. A theorem that returns it concludes a <= c."""
+
+    proof: Proof
+    start: Term
+    end: Term
+    relations: tuple[Op, ...] = ()
+
+    def eq(self, term: TermLike | Derivation, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
+        return self._link(ops.EQ, term, label, by, why)
+
+    def le(self, term: TermLike, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
+        return self._link(ops.LE, term, label, by, why)
+
+    def lt(self, term: TermLike, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
+        return self._link(ops.LT, term, label, by, why)
+
+    def ge(self, term: TermLike, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
+        return self._link(ops.GE, term, label, by, why)
+
+    def gt(self, term: TermLike, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
+        return self._link(ops.GT, term, label, by, why)
+
+    def _link(self, relation: Op, term: TermLike | Derivation, label: str, by: Reasons, why: str) -> Chain:
+        if isinstance(term, Derivation):
+            term, by = term.after, (term, *(by if isinstance(by, Sequence) else (by,)))
+        self.proof._record(relation(self.end, term), label, by, why, continues=bool(self.relations))
+        return Chain(self.proof, self.start, as_term(term), (*self.relations, relation))
+
+    @property
+    def ends(self) -> Term:
+        """How the chain's first term is related to its last."""
+        relation = combined(self.relations)
+        if relation is None:
+            raise InputError("the chain goes both up and down, so it relates its ends in no way", *self.proof._caller())
+        return relation(self.start, self.end)
+
+
+def combined(relations: Sequence[Op]) -> Op | None:
+    """The relation that a chain gives between its ends, if any."""
+    used = set(relations) - {ops.EQ}
+    if not used:
+        return ops.EQ
+    for strict, weak in ((ops.LT, ops.LE), (ops.GT, ops.GE)):
+        if used <= {strict, weak}:
+            return strict if strict in used else weak
+    return None

@@ -1,0 +1,103 @@
+"""Claims and checked steps. Scripts, documents and one-line claims all become these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from symbolic.terms.remarks import Remark
+from symbolic.terms.tree import Term
+
+if TYPE_CHECKING:
+    from symbolic.kernel import Theorem
+    from symbolic.numeric.search import Counterexample
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"
+    OPEN = "open"
+    ASSUMED = "assumed"
+    CONDITIONAL = "conditional"
+    UNREAD = "unread"
+
+
+@dataclass(frozen=True)
+class Place:
+    theorem: str = ""
+    label: str = ""
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """A proposition that is taken to be defined and true. `origin` says where it came from."""
+
+    term: Term
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Algebra that SymPy did and the kernel checked: `before` equals `after`."""
+
+    operation: str
+    before: Term
+    after: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    place: Place
+    verdict: Verdict
+    statement: Term | None  # None if it could not be read
+    given: tuple[Hypothesis, ...] = ()
+    reason: Remark = Remark()  # noqa: RUF009 (remarks are immutable)
+    used: tuple[Hypothesis, ...] = ()  # those of `given` that the proof needs
+    side_conditions: tuple[Term, ...] = ()  # what makes its terms defined
+    needs: tuple[Term, ...] = ()  # hypotheses under which it is proved
+    repair: Remark = Remark()  # noqa: RUF009
+    rests_on: tuple[Step, ...] = ()  # assumed steps that the proof uses
+    cites: tuple[str, ...] = ()  # theorems that the proof uses
+    algebra: tuple[Derivation, ...] = ()
+    counterexample: Counterexample | None = None
+    proof: Theorem | None = None  # concludes `kernel.meaning(statement)`
+    continues: bool = False  # its left side is the right side of the step before, in one chain
+    source: str = ""  # the text as its author wrote it, if it was read from text
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+
+    def to_sympy(self) -> Any:
+        """The statement as a SymPy relation."""
+        from symbolic.terms.sympy_bridge import to_sympy
+
+        return None if self.statement is None else to_sympy(self.statement)
+
+    def to_dict(self) -> dict[str, Any]:
+        found = self.counterexample
+        return {
+            "theorem": self.place.theorem,
+            "label": self.place.label,
+            "file": self.place.file,
+            "line": self.place.line,
+            "statement": self.source if self.statement is None else str(self.statement),
+            "verdict": self.verdict.value,
+            "given": [str(hypothesis.term) for hypothesis in self.given],
+            "used": [{"hypothesis": str(h.term), "origin": h.origin} for h in self.used],
+            "needs": [str(condition) for condition in self.needs],
+            "rests_on": [step.place.label or str(step.statement) for step in self.rests_on],
+            "witness": dict(found.witness) if found else None,
+            "sides": list(found.sides) if found and found.sides else None,
+            "reason": str(self.reason),
+            "repair": str(self.repair),
+            "side_conditions": [str(condition) for condition in self.side_conditions],
+            "cites": list(self.cites),
+            "algebra": [
+                {"operation": d.operation, "before": str(d.before), "after": str(d.after)} for d in self.algebra
+            ],
+        }

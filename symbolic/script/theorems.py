@@ -1,0 +1,110 @@
+"""Named theorems. Importing one checks nothing: it is checked when first needed, once a process."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from symbolic import kernel
+from symbolic.script.outline import Chain, Line, Proof
+from symbolic.script.results import Result
+from symbolic.script.steps import Hypothesis
+from symbolic.tactics.hints import Lemma
+from symbolic.terms.build import Measure
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And
+from symbolic.terms.tree import Term, TermLike, as_term
+
+Script = Callable[[Proof], Line | Chain | Term]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A theorem's statement and lines, before any is judged. `conclusion` is one of the lines."""
+
+    hypotheses: tuple[Hypothesis, ...]
+    definitions: tuple[Term, ...]
+    lines: tuple[Line, ...]
+    conclusion: Line
+
+
+@dataclass(eq=False)
+class Theorem:
+    script: Script
+    title: str = ""
+    _busy: bool = field(default=False, init=False)
+
+    @property
+    def name(self) -> str:
+        return self.script.__name__
+
+    @property
+    def summary(self) -> str:
+        return " ".join((inspect.getdoc(self.script) or "").split("\n\n")[0].split())
+
+    @cached_property
+    def outline(self) -> Outline:
+        proof = Proof(self.name)
+        last = self.script(proof)
+        code = self.script.__code__
+        if not isinstance(last, Line | Chain | Term):
+            raise InputError(f"{self.name} must return its conclusion", code.co_filename, code.co_firstlineno)
+        if isinstance(last, Chain) and len(last.relations) == 1:
+            last = proof.lines[-1]
+        if not isinstance(last, Line):
+            proof.have(last.ends if isinstance(last, Chain) else last)
+            end = max((line for _, _, line in code.co_lines() if line), default=code.co_firstlineno)
+            last = replace(proof.lines[-1], place=replace(proof.lines[-1].place, file=code.co_filename, line=end))
+            proof.lines[-1] = last
+        chosen = {variable for line in proof.lines if line.obtains for variable in line.obtains[0]}
+        hypotheses = tuple(h for h in last.given if h.origin != "chosen")
+        if chosen & And(last.statement, *(h.term for h in hypotheses)).free:
+            cause = f"the statement of {self.name} mentions a variable that `obtain` introduced: say that it exists"
+            raise InputError(cause, last.place.file, last.place.line)
+        return Outline(hypotheses, tuple(proof.definitions), tuple(proof.lines), last)
+
+    @cached_property
+    def lemma(self) -> Lemma:
+        """The statement, unchecked."""
+        hypotheses = tuple(hypothesis.term for hypothesis in self.outline.hypotheses)
+        conclusion = self.outline.conclusion.statement
+        variables = sorted(And(conclusion, *hypotheses).free, key=lambda variable: (variable.name, str(variable.sort)))
+        return Lemma(self.name, tuple(variables), hypotheses, conclusion)
+
+    @cached_property
+    def result(self) -> Result:
+        from symbolic.script.checking import check
+
+        if self._busy:
+            code = self.script.__code__
+            raise InputError(f"the proof of {self.name} uses {self.name} itself", code.co_filename, code.co_firstlineno)
+        self._busy = True
+        try:
+            return check(self)
+        finally:
+            self._busy = False
+
+    @cached_property
+    def proof(self) -> kernel.Theorem | None:
+        """The kernel's theorem of `lemma.statement`, if the conclusion holds."""
+        from symbolic.script.checking import closed_proof
+
+        return closed_proof(self)
+
+    def __call__(self, **values: TermLike | Measure) -> Citation:
+        """The theorem at chosen values of some of its variables, as a hint. Write `p_` for `p'`."""
+        chosen = {name: value.term if isinstance(value, Measure) else as_term(value) for name, value in values.items()}
+        return Citation(self, {name.replace("_", "'") if name.endswith("_") else name: v for name, v in chosen.items()})
+
+
+@dataclass(frozen=True)
+class Citation:
+    theorem: Theorem
+    values: dict[str, Term]
+
+
+def theorem(title: str = "") -> Callable[[Script], Theorem]:
+    """Make a function into a theorem. Its docstring is the statement in words, and it returns its conclusion."""
+    return lambda script: Theorem(script, title)

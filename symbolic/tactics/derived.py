@@ -1,0 +1,81 @@
+"""Rules that are shorthand for a few of the kernel's."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.terms import ops, sorts
+from symbolic.terms.logic import TRUE, is_app
+from symbolic.terms.sorts import OUTCOME, Sort
+from symbolic.terms.tree import App, Term, TermLike, as_term
+
+Discharger = Callable[[Term], Theorem | None]
+
+
+@cache
+def _axiom_on(name: str, space: Sort) -> Theorem:
+    return kernel.axiom(name) if space is OUTCOME else kernel.on_space(kernel.axiom(name), space)
+
+
+def use(name: str, *values: TermLike) -> Theorem:
+    """An axiom at values for its variables, on the space of the first measure among them. Its guards remain."""
+    terms = [as_term(value) for value in values]
+    measures = (sorts.final(term.sort) for term in terms if sorts.is_measure(sorts.final(term.sort)))
+    first = next(measures, None)
+    return kernel.specialise(_axiom_on(name, OUTCOME if first is None else first.parts[0]), *terms)
+
+
+def guarded(name: str, *values: TermLike, by: Discharger) -> Theorem | None:
+    """The conclusion of an axiom at the values, if `by` proves each of its guards."""
+    theorem = use(name, *values)
+    for _ in kernel.AXIOMS[name].guards:
+        guard = by(left(theorem))
+        if guard is None:
+            return None
+        theorem = kernel.modus_ponens(theorem, guard)
+    return theorem
+
+
+def left(theorem: Theorem) -> Term:
+    """The left side of an equation, or the premise of an implication."""
+    assert isinstance(theorem.conclusion, App)
+    return theorem.conclusion.args[0]
+
+
+def right(theorem: Theorem) -> Term:
+    assert isinstance(theorem.conclusion, App)
+    return theorem.conclusion.args[1]
+
+
+def pieces(theorem: Theorem) -> Iterator[Theorem]:
+    """Each conjunct of a theorem."""
+    if is_app(theorem.conclusion, ops.AND):
+        for part in kernel.split(theorem):
+            yield from pieces(part)
+    elif theorem.conclusion != TRUE:
+        yield theorem
+
+
+def cut(premise: Theorem, theorem: Theorem) -> Theorem:
+    """The theorem, with the premise's proof in place of assuming it."""
+    if premise.conclusion not in theorem.hypotheses:
+        return theorem
+    return kernel.modus_ponens(kernel.discharge(premise.conclusion, theorem), premise)
+
+
+def backwards(equivalence: Theorem, theorem: Theorem) -> Theorem:
+    """From p = q and q, p."""
+    return kernel.convert(kernel.symmetric(equivalence), theorem)
+
+
+def without_abbreviations(theorem: Theorem) -> Theorem:
+    return kernel.convert(kernel.erase(theorem.conclusion), theorem)
+
+
+def linear(goal: Term, *facts: Theorem) -> Theorem:
+    """A goal that follows from the facts by logic, congruence and linear arithmetic, as the caller knows it does."""
+    theorem = kernel.arithmetic(goal, facts, "linear")
+    if theorem is None:
+        raise kernel.Rejected(f"{goal} does not follow from {[fact.conclusion for fact in facts]}")
+    return theorem

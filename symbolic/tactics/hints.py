@@ -1,0 +1,60 @@
+"""What an author can tell the prover about a step. A hint never makes a true step fail."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from symbolic import kernel
+from symbolic.terms.logic import Implies, closure
+from symbolic.terms.tree import Term, Var
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """For all values of `variables`, the `hypotheses` imply `conclusion`.
+
+    The prover merely assumes `statement`. Whoever handed it over puts the lemma's proof in afterwards, so a lemma
+    is checked only if it is used.
+    """
+
+    name: str
+    variables: tuple[Var, ...]
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+    values: Mapping[Var, Term] = field(default_factory=dict)  # what the author chose for some of the variables
+
+    @cached_property
+    def premises(self) -> tuple[Term, ...]:
+        """The hypotheses, each after what makes it defined."""
+        return tuple(dict.fromkeys(part for h in self.hypotheses for part in (*kernel.obligations(h), h)))
+
+    @cached_property
+    def statement(self) -> Term:
+        return closure(self.variables, Implies(*self.premises, kernel.meaning(self.conclusion)))
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """Values for the variables of "there exists", outermost first. Each tuple is one candidate."""
+
+    candidates: tuple[tuple[Term, ...], ...]
+
+
+@dataclass(frozen=True)
+class Induction:
+    """Prove "for all n in a range" by induction, or a claim about `variable` upwards from `base`."""
+
+    variable: Var | None = None
+    base: Term | None = None
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Split on whether a proposition holds."""
+
+    proposition: Term
+
+
+Hint = Lemma | Witnesses | Induction | Cases

@@ -15,6 +15,7 @@ NOT = constant("not", (PROP,), PROP)
 AND, OR, IMPLIES = (constant(name, (PROP, PROP), PROP) for name in ("and", "or", "implies"))
 FORALL, EXISTS = (constant(name, (function(ANY, PROP),), PROP) for name in ("forall", "exists"))
 RELATIONS = (EQ, NE, LT, LE, GT, GE)
+LESSSIM = constant("lesssim", (REAL, REAL), PROP)  # no axiom speaks of it: see `script.constants`
 
 # Real functions. POW(x, y) has a value if x > 0, if x = 0 and y >= 0, and if x < 0 and y is a whole number.
 PI = constant("pi", (), REAL)

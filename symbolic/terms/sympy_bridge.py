@@ -195,3 +195,16 @@ def to_sympy(term: Term) -> Expression:
 
 def from_sympy(expression: Expression) -> Term:
     return Bridge().from_sympy(expression)
+
+
+_SIGN_FACTS = {"positive": ops.GT, "negative": ops.LT, "nonnegative": ops.GE, "nonpositive": ops.LE, "nonzero": ops.NE}
+
+
+def assumptions(expression: Expression) -> list[Term]:
+    """What SymPy was told about the symbols of an expression, as hypotheses."""
+    facts: list[Term] = []
+    for symbol in sorted(expression.free_symbols, key=str):
+        variable = from_sympy(symbol)
+        facts += [definitions.IS_INTEGER(variable)] if symbol.is_integer else []
+        facts += [sign(variable, 0) for name, sign in _SIGN_FACTS.items() if getattr(symbol, f"is_{name}")][:1]
+    return facts

@@ -1,0 +1,1 @@
+"""What Python users call. `symbolic` exports each function when it is first asked for."""

@@ -1,0 +1,90 @@
+"""Read what users hand to `prove` and `kl`: plain text, LaTeX between `$` signs, SymPy expressions or terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from symbolic.read.plain import declared_integers, read_term
+from symbolic.script.steps import Hypothesis
+from symbolic.terms import definitions, limits, ops
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import TRUE, And, conjuncts, is_app
+from symbolic.terms.sorts import INT, PROP
+from symbolic.terms.tree import Term, Var, substitute, subterms
+
+Input: TypeAlias = "str | Term | Any"  # Any is a SymPy expression
+
+
+@dataclass(frozen=True)
+class Problem:
+    terms: tuple[Term, ...]
+    hypotheses: tuple[Hypothesis, ...]
+    declarations: tuple[Hypothesis, ...]  # `integer(K)`, which the sort of K already tells the prover
+
+
+def read_problem(items: Sequence[Input], given: Input | Iterable[Input] = ()) -> Problem:
+    """Terms and their hypotheses, read together so that a name has one sort in all of them.
+
+    >>> problem = read_problem(["Sum(1/t, (t, 1, n)) >= 1"], ["integer(n)", "n >= 1"])
+    >>> problem.terms, [hypothesis.term for hypothesis in problem.hypotheses]
+    ((Sum(1/t, (t, 1, n)) >= 1,), [n >= 1])
+    """
+    stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if len(stated) > limits.MAX_HYPOTHESES:
+        raise InputError(f"more than {limits.MAX_HYPOTHESES} hypotheses")
+    assumed = [fact for item in (*items, *stated) for fact in _assumptions(item)]
+    integers = {name for item in stated if isinstance(item, str) for name in declared_integers(item)}
+    integers |= {str(fact.args[0]) for fact in assumed if is_app(fact, definitions.IS_INTEGER)}
+    terms = [_read(item, integers) for item in items]
+    facts = [(_hypothesis(_read(item, integers)), "given") for item in stated]
+    facts += [(_with_integers(fact, integers), "assumed of the SymPy symbol") for fact in assumed]
+    hypotheses: dict[Term, Hypothesis] = {}
+    declarations: dict[Term, Hypothesis] = {}
+    for fact, origin in facts:
+        declared = [part for part in conjuncts(fact) if _is_declaration(part)]
+        declarations |= {part: Hypothesis(part, origin) for part in declared}
+        rest = And(*(part for part in conjuncts(fact) if part not in declared)) if declared else fact
+        if rest != TRUE:
+            hypotheses.setdefault(rest, Hypothesis(rest, origin))
+    return Problem(tuple(terms), tuple(hypotheses.values()), tuple(declarations.values()))
+
+
+def _is_declaration(fact: Term) -> bool:
+    return is_app(fact, definitions.IS_INTEGER) and isinstance(fact.args[0], Var) and fact.args[0].sort is INT
+
+
+def _hypothesis(term: Term) -> Term:
+    if term.sort is not PROP:
+        raise InputError(f"the hypothesis {term} says nothing: write a relation, such as {term} > 0")
+    if any(is_app(part, ops.LESSSIM) for part in subterms(term)):
+        raise InputError(f"the hypothesis {term} hides a constant: give the constant a name")
+    return term
+
+
+def _assumptions(item: Input) -> list[Term]:
+    if not hasattr(item, "free_symbols"):
+        return []
+    from symbolic.terms.sympy_bridge import assumptions
+
+    return assumptions(item)
+
+
+def _with_integers(term: Term, integers: set[str]) -> Term:
+    return substitute(term, {Var(name): Var(name, INT) for name in integers})
+
+
+def _read(item: Input, integers: set[str]) -> Term:
+    if isinstance(item, str):
+        return read_term(item, integers)
+    if isinstance(item, bool):
+        raise InputError(f"got Python's {item} in place of a claim: write it as a string, or use sympy.Eq for ==")
+    if not isinstance(item, Term):
+        if not hasattr(item, "free_symbols"):
+            raise InputError(f"expected a string or a SymPy expression, not {type(item).__name__}")
+        from symbolic.terms.sympy_bridge import from_sympy
+
+        item = from_sympy(item)
+    limits.require_moderate(item)
+    return _with_integers(item, integers)

@@ -1,0 +1,39 @@
+"""Claims that hold up to a constant: `a <~ b` says that one number c > 0 has a <= c*b throughout."""
+
+from dataclasses import replace
+
+from symbolic.script.steps import Step, Verdict
+from symbolic.script.verdict import Claim, judge
+from symbolic.tactics.effort import Budget, OutOfTime
+from symbolic.terms import ops
+from symbolic.terms.logic import And, Eq, Or, is_app
+from symbolic.terms.remarks import joined, remark
+
+_CONSTANTS = (1, 2, 3, 4, 8, 16, 32, 100, 1000, 10**4, 10**6, 10**9)
+
+
+def judge_up_to_constant(claim: Claim, *, seconds: float = 30) -> Step:
+    """Judge `a <~ b`. A proved step states the constant. A witness refutes it only by failing for every constant."""
+    assert is_app(claim.statement, ops.LESSSIM)
+    small, large = claim.statement.args
+    budget, beaten = Budget(seconds), 0
+    step = Step(claim.place, Verdict.OPEN, claim.statement, tuple(claim.given))
+    try:
+        # Some constant serves at this point. The first alternative is there so that both sides must have values.
+        some_constant = Or(small < large, large > 0, small < 0, And(Eq(small, 0), Eq(large, 0)))
+        pointwise = judge(replace(claim, statement=some_constant), seconds=budget.left() / 4)
+        if pointwise.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+            why = remark("it fails there for every constant") if pointwise.verdict is Verdict.REFUTED else None
+            found = pointwise.counterexample and replace(pointwise.counterexample, sides=None)
+            return replace(step, verdict=pointwise.verdict, counterexample=found, reason=why or pointwise.reason)
+        for constant in _CONSTANTS:
+            bound = small <= (large if constant == 1 else constant * large)
+            attempt = judge(replace(claim, statement=bound), seconds=budget.left() / 2)
+            if attempt.verdict is Verdict.PROVED:
+                found_it = remark("it holds with the constant {}", str(constant))
+                return replace(attempt, reason=joined([found_it, attempt.reason]))
+            beaten = constant if attempt.verdict is Verdict.REFUTED else beaten
+    except OutOfTime:
+        pass
+    too_small = f"; {beaten:,} is too small" if beaten else ""
+    return replace(step, reason=remark("no constant was found{}", too_small))

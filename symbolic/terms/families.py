@@ -1,30 +1,108 @@
 """Named families of distributions: each is its density, against its base, under its parameter conditions."""
 
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+
 from symbolic.terms import ops
-from symbolic.terms.build import Measure, exp, family_member, pi, reals, sqrt
-from symbolic.terms.logic import Eq, If, between
+from symbolic.terms.build import Abs, Measure, exp, family_member, gamma, log, pi, reals, sqrt
+from symbolic.terms.definitions import BINOMIAL as choose
+from symbolic.terms.definitions import FACTORIAL as factorial
+from symbolic.terms.logic import And, Eq, If, between
+from symbolic.terms.sorts import INT
 from symbolic.terms.tree import Op, Term, TermLike, Var, bind, define
 
-x, mean, variance, p = reals("x mean variance p")
+x, mean, variance, p, rate, shape, scale, loc, a, b, lo, hi = reals("x mean variance p rate shape scale loc a b lo hi")
+n = Var("n", INT)
+_families: dict[str, Op] = {}
+FAMILIES: Mapping[str, Op] = MappingProxyType(_families)
+"""Each family by name. Its definition has its parameters, and their conditions as its domain."""
 
 
-def _family(name: str, parameters: list[Var], conditions: Term, base: Op, density: Term) -> Op:
-    return define(name, parameters, ops.WITH_DENSITY(base(), bind(x, density)), conditions)
+def within(variable: Term, low: TermLike | None, high: TermLike | None) -> Term:
+    """Lying in an open interval; None is an infinite end."""
+    return And(*([] if low is None else [ops.LT(low, variable)]), *([] if high is None else [ops.LT(variable, high)]))
 
 
-NORMAL = _family(
+def Density(density: TermLike, over: tuple[Var, TermLike | None, TermLike | None]) -> Measure:
+    """The law with this density on an interval. It is defined only if the density is nonnegative, of integral 1."""
+    variable, low, high = over
+    body = density if low is None and high is None else If(within(*over), density, 0)
+    return Measure(ops.WITH_DENSITY(ops.LEBESGUE(), bind(variable, body)))
+
+
+def _family(name: str, parameters: list[Var], conditions: Term, law: Measure) -> Callable[..., Measure]:
+    family = _families[name] = define(name, parameters, law.term, conditions)
+    return lambda *values: family_member(family, *values)
+
+
+def _masses(mass: Term) -> Measure:
+    return Measure(ops.WITH_DENSITY(ops.COUNTING(), bind(x, mass)))
+
+
+_LINE, _POSITIVE, _z = (x, None, None), (x, 0, None), (x - loc) / scale
+
+Normal = _family(
     "Normal",
     [mean, variance],
     variance > 0,
-    ops.LEBESGUE,
-    exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance),
+    Density(exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance), _LINE),
 )
-BERNOULLI = _family("Bernoulli", [p], between(0, p, 1), ops.COUNTING, If(Eq(x, 1), p, If(Eq(x, 0), 1 - p, 0)))
+Bernoulli = _family("Bernoulli", [p], between(0, p, 1), _masses(If(Eq(x, 1), p, If(Eq(x, 0), 1 - p, 0))))
+Binomial = _family(
+    "Binomial",
+    [n, p],
+    And(n >= 0, between(0, p, 1)),
+    _masses(If(between(0, x, n), choose(n, x) * p**x * (1 - p) ** (n - x), 0)),
+)
+Poisson = _family("Poisson", [rate], rate > 0, _masses(If(x >= 0, exp(-rate) * rate**x / factorial(x), 0)))
+Geometric = _family("Geometric", [p], And(p > 0, p <= 1), _masses(If(x >= 0, p * (1 - p) ** x, 0)))
+Exponential = _family("Exponential", [rate], rate > 0, Density(rate * exp(-rate * x), _POSITIVE))
+Gamma = _family(
+    "Gamma",
+    [shape, rate],
+    And(shape > 0, rate > 0),
+    Density(rate**shape * x ** (shape - 1) * exp(-rate * x) / gamma(shape), _POSITIVE),
+)
+Beta = _family(
+    "Beta",
+    [a, b],
+    And(a > 0, b > 0),
+    Density(gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1), (x, 0, 1)),
+)
+Laplace = _family("Laplace", [loc, scale], scale > 0, Density(exp(-Abs(x - loc) / scale) / (2 * scale), _LINE))
+Uniform = _family("Uniform", [lo, hi], lo < hi, Density(1 / (hi - lo), (x, lo, hi)))
+Pareto = _family(
+    "Pareto",
+    [scale, shape],
+    And(scale > 0, shape > 0),
+    Density(shape * scale**shape / x ** (shape + 1), (x, scale, None)),
+)
+LogNormal = _family(
+    "LogNormal",
+    [mean, variance],
+    variance > 0,
+    Density(exp(-((log(x) - mean) ** 2) / (2 * variance)) / (x * sqrt(2 * pi * variance)), _POSITIVE),
+)
+HalfNormal = _family(
+    "HalfNormal",
+    [variance],
+    variance > 0,
+    Density(2 * exp(-(x**2) / (2 * variance)) / sqrt(2 * pi * variance), _POSITIVE),
+)
+Gumbel = _family("Gumbel", [loc, scale], scale > 0, Density(exp(-_z - exp(-_z)) / scale, _LINE))
+Cauchy = _family("Cauchy", [loc, scale], scale > 0, Density(1 / (pi * scale * (1 + _z**2)), _LINE))
+Rayleigh = _family("Rayleigh", [scale], scale > 0, Density(x / scale**2 * exp(-(x**2) / (2 * scale**2)), _POSITIVE))
+Weibull = _family(
+    "Weibull",
+    [shape, scale],
+    And(shape > 0, scale > 0),
+    Density(shape / scale * (x / scale) ** (shape - 1) * exp(-((x / scale) ** shape)), _POSITIVE),
+)
+InverseGamma = _family(
+    "InverseGamma",
+    [shape, scale],
+    And(shape > 0, scale > 0),
+    Density(scale**shape * x ** (-shape - 1) * exp(-scale / x) / gamma(shape), _POSITIVE),
+)
 
-
-def Normal(mean: TermLike, variance: TermLike) -> Measure:
-    return family_member(NORMAL, mean, variance)
-
-
-def Bernoulli(p: TermLike) -> Measure:
-    return family_member(BERNOULLI, p)
+NORMAL, BERNOULLI = FAMILIES["Normal"], FAMILIES["Bernoulli"]

@@ -1,1 +1,47 @@
-"""The library: one file a result."""
+"""The library: one file a result. Looking a theorem up imports its file and checks nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from symbolic.script import Theorem
+
+
+class Shelf(Mapping[str, "Theorem"]):
+    """Theorems by name, from the files that hold them."""
+
+    def __init__(self, files: Mapping[str, str]) -> None:
+        self._files = {name: file for file, names in files.items() for name in names.split()}
+
+    def __getitem__(self, name: str) -> Theorem:
+        found: Theorem = getattr(import_module(f"{__name__}.{self._files[name]}"), name)
+        return found
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+
+# Each table lists a file and its theorems, after the files that it uses.
+_LECTURE: dict[str, str] = {
+}
+_TOOLKIT: dict[str, str] = {
+}
+_DIVERGENCES: dict[str, str] = {
+}
+_BOUNDS: dict[str, str] = {
+}
+_ERRATA: dict[str, str] = {
+}
+
+LIBRARY = Shelf(_LECTURE | _TOOLKIT | _DIVERGENCES | _BOUNDS)
+ERRATA = Shelf(_ERRATA)
+GROUPS: Mapping[str, tuple[str, ...]] = {"lecture": tuple(Shelf(_LECTURE)), "errata": tuple(ERRATA)}

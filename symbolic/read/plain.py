@@ -27,7 +27,7 @@ _SPELLINGS |= {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff\u200b]+)|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<raised>[{_RAISED}]+)|(?P<name>[^\W\d{_RAISED}][^\W{_RAISED}]*['′]*)|(?P<sign>\*\*|[<>=!]=|[<>]~|.)"
+    rf"|(?P<raised>[{_RAISED}]+)|(?P<name>[^\W\d{_RAISED}](?:[^\W{_RAISED}]|['′])*)|(?P<sign>\*\*|[<>=!]=|[<>]~|.)"
 )
 _RELATIONS = {"==": ops.EQ, "!=": ops.NE, "<": ops.LT, "<=": ops.LE, ">": ops.GT, ">=": ops.GE}
 _INFIX = {"implies": ops.IMPLIES, "or": ops.OR, "and": ops.AND, **_RELATIONS, "<~": ops.LESSSIM, ">~": ops.LESSSIM}
@@ -278,7 +278,7 @@ class _Parser:
             over = (variable, low, high)
             if token.text == "Integral":
                 return self._built(token, build.Integral, over, body)
-            return self._built(token, lambda: families.Density(over, body).term)
+            return self._built(token, lambda: families.Density(body, over).term)
         for end in (low, high):
             if end is not None and is_number(end.sort) and end.sort is not INT:
                 real = sorted(free.name for free in end.free if free.sort is REAL)
@@ -303,7 +303,7 @@ class _Parser:
                 if bracket.text == "(" and variable.kind == "name":
                     return variable.text
                 break
-        self._fail(f"write {binder.text}(expression, (variable, low, high))", binder)
+        return self._fail(f"write {binder.text}(expression, (variable, low, high))", binder)
 
     def _end(self, *infinity: str) -> Term | None:
         ahead = self._tokens[self._position : self._position + len(infinity)]

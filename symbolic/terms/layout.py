@@ -217,16 +217,17 @@ class Printer:
             return self.form("infinite_kl", *args[0].args)
         if op in (ops.FORALL, ops.EXISTS):
             return self._quantified(term)
-        if op in _UNDER_A_MEASURE and sorts.is_measure(args[0].sort):
+        if op is ops.INTEGRABLE and isinstance(body := args[1], Lam):
+            return self.form("finite", ops.INTEGRAL(args[0], Lam(body.domain, definitions.ABS(body.body), body.name)))
+        if op in _UNDER_A_MEASURE:
             return self._under_measure(term)
         if op is ops.LIKELIHOOD_RATIO:
             return self._at_outcome(self.form(op.name, *args[:2]), args[2])
         if op.name not in self.FORMS:
             return self._noted(term)
-        if args and isinstance(args[-1], Lam) and op is not definitions.FOLLOWS:
-            ends = [self.piece(end) if isinstance(end, Lam) else end for end in args[:-1]]
+        if args and isinstance(args[-1], Lam) and op is not ops.HISTORY_LAW:
             with self._opened(args[-1]) as (variable, body):
-                return self.form(op.name, body, variable, *ends)
+                return self.form(op.name, body, variable, *args[:-1])
         if op.parameters and op.parameters[-1] is HISTORY:
             return self._at_outcome(self.form(op.name, *args[:-1]), args[-1])
         return self.form(op.name, *args)
@@ -320,8 +321,6 @@ class Printer:
         if term.op is ops.INTEGRAL and not sorts.is_law(measure.sort):
             special = measure.op.name if is_app(measure, ops.LEBESGUE, ops.COUNTING) else "a measure"
             return self.form("hidden integral" if hidden else f"integral against {special}", *bodies, variable, measure)
-        if term.op is ops.INTEGRABLE and not sorts.is_law(measure.sort):
-            key = "integrable against a measure"
         if term.op is ops.ALMOST_EVERYWHERE and sorts.is_law(measure.sort):
             key = "almost_surely"
         under = self.piece(measure) if hidden else self.form("drawn", variable, measure)
@@ -331,6 +330,6 @@ class Printer:
 
 
 _UNDER_A_MEASURE = (
-    *(ops.INTEGRAL, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE, ops.CONDITIONAL, ops.DISTRIBUTION, ops.HAS_DENSITY),
+    *(ops.INTEGRAL, ops.ALMOST_EVERYWHERE, ops.CONDITIONAL, ops.DISTRIBUTION, ops.HAS_DENSITY),
     *(definitions.PROBABILITY, definitions.EXPECTATION_GIVEN, definitions.VARIANCE),
 )

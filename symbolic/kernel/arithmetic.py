@@ -18,7 +18,7 @@ _lock = threading.Lock()
 
 @cache
 def _context(_method: Method, _process: int) -> z3.Context:
-    z3.set_param("ctrl_c", False)
+    z3.set_param("ctrl_c", False, "pp.decimal", True, "pp.decimal_precision", 30)
     context = z3.Context()
     z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
     return context
@@ -33,9 +33,17 @@ def arithmetic(
     knows no congruence and rests on all the facts. `effort` counts Z3's own steps, so it bounds the search in the
     same way on every machine; 0 is no bound.
     """
+    answer = attempt(goal, facts, method, effort=effort, seconds=seconds)
+    return answer if isinstance(answer, Theorem) else None
+
+
+def attempt(
+    goal: Term, facts: Sequence[Theorem], method: Method, *, effort: int, seconds: float, watch: Sequence[Term] = ()
+) -> Theorem | str | None:
+    """What `arithmetic` proves; or, if Z3 finds a model, the SMT-LIB values there of the terms in `watch`."""
     real_only = method == "real"
     terms = [fact.conclusion for fact in facts]
-    lines = smt.declarations([goal, *terms], real_only)
+    lines = smt.declarations([goal, *terms, *watch], real_only)
     lines.append(f"(assert (not {smt.name(goal)}))")
     if real_only:
         lines += [f"(assert {smt.name(term)})" for term in terms]
@@ -49,6 +57,8 @@ def arithmetic(
         context = _context(method, os.getpid()).ref()
         try:
             answer = z3.Z3_eval_smtlib2_string(context, "(push)" + "".join([*lines[:-1], products, limits, lines[-1]]))
+            if answer.strip() == "sat" and watch:
+                return str(z3.Z3_eval_smtlib2_string(context, f"(get-value ({' '.join(map(smt.name, watch))}))"))
             if answer.strip() != "unsat":
                 return None
             core = "" if real_only else z3.Z3_eval_smtlib2_string(context, "(get-unsat-core)")

@@ -1,6 +1,6 @@
 """The oracle for identities between polynomials and between rational functions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import comb
 from typing import Any
 
@@ -23,7 +23,7 @@ def identity(left: Term, right: Term, nonzero: Sequence[Theorem] = ()) -> Theore
     """
     if not (is_number(left.sort) and is_number(right.sort)):
         raise Rejected("an identity is between numbers")
-    fractions = _Fractions({_shown_nonzero(theorem.conclusion) for theorem in nonzero}, [left, right])
+    fractions = Fractions({_shown_nonzero(theorem.conclusion) for theorem in nonzero}, [left, right])
     (a, b), (c, d) = fractions.of(left), fractions.of(right)
     if _times(a, d) != _times(c, b):
         raise Rejected("the two sides are different rational functions")
@@ -48,10 +48,10 @@ def _power(base: Any, exponent: int) -> Any:
     return base**exponent
 
 
-class _Fractions:
+class Fractions:
     """Terms as pairs of polynomials, of which the second is never zero where the facts hold."""
 
-    def __init__(self, nonzero: set[Term], terms: list[Term]) -> None:
+    def __init__(self, nonzero: set[Term], terms: list[Term], order: Callable[[Term], Any] = hash) -> None:
         self.nonzero = nonzero
         unknowns: dict[Term, None] = {}
         seen = set()
@@ -67,9 +67,10 @@ class _Fractions:
             terms += term.args
             if term.op is ops.DIV and not self._is_invertible(term.args[1]):
                 unknowns[ops.DIV(1, term.args[1])] = None
+        self.unknowns = sorted(unknowns, key=order)
         self.ring = fmpq_mpoly_ctx.get(("x", len(unknowns) + 1))
         self.one = self.ring.constant(1)
-        self.known = {term: (self.ring.gen(position), self.one) for position, term in enumerate(unknowns)}
+        self.known = {term: (self.ring.gen(position), self.one) for position, term in enumerate(self.unknowns)}
 
     def _is_invertible(self, term: Term) -> bool:
         return term in self.nonzero or (isinstance(term, Num) and term.value != 0)

@@ -83,7 +83,7 @@ def _defined(term: Term, symbol: str, arguments: tuple[Term, ...] = (), *facts: 
 
 
 @cache
-def _is_first_order(op: Op) -> bool:
+def is_first_order(op: Op) -> bool:
     return op.definition is not None and not any(is_function(part.sort) for part in subterms(op.definition.body))
 
 
@@ -95,7 +95,7 @@ def _entry(term: Term, real_only: bool) -> _Entry:
     if not isinstance(term, App):
         return _unknown(term, real_only)
     op, args = term.op, term.args
-    if is_abbreviation(term) or _is_first_order(op):
+    if is_abbreviation(term) or is_first_order(op):
         return _defined(
             term, "and" if term.sort is PROP else "+", (args[-1] if op.definition is None else unfolded(term),)
         )

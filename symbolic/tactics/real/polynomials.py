@@ -1,0 +1,100 @@
+"""Terms as rational functions of their other parts, and back. Nothing here is believed: `kernel.identity` checks it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any, TypeAlias
+
+from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel.identity import Fractions
+from symbolic.tactics.derived import left
+from symbolic.tactics.real.structure import ONE, ZERO, order
+from symbolic.terms import ops
+from symbolic.terms.tree import Num, Term
+
+Polynomial: TypeAlias = Any
+Monomial: TypeAlias = Sequence[int]
+MOST_MONOMIALS, _MOST_FACTORED = 600, 200
+
+
+def fraction(number: Any) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
+def product(factors: Iterable[Term]) -> Term:
+    kept = [factor for factor in factors if factor != ONE]
+    return reduce(ops.MUL, kept) if kept else ONE
+
+
+def power(base: Term, exponent: int) -> Term:
+    return ONE if exponent == 0 else base if exponent == 1 else base**exponent
+
+
+def scaled(coefficient: Fraction, term: Term) -> Term:
+    if term == ONE or not coefficient:
+        return Num(coefficient)
+    return -term if coefficient == -1 else product([Num(coefficient), term])
+
+
+def total(summands: Iterable[tuple[Fraction, Term]]) -> Term:
+    """A linear combination, with what is added before what is subtracted."""
+    result: Term | None = None
+    for coefficient, term in sorted(summands, key=lambda summand: summand[0] < 0):
+        if result is None:
+            result = scaled(coefficient, term)
+        else:
+            result = (ops.ADD if coefficient > 0 else ops.SUB)(result, scaled(abs(coefficient), term))
+    return ZERO if result is None else result
+
+
+def monomials(polynomial: Polynomial) -> Iterator[tuple[Fraction, Monomial]]:
+    if len(polynomial) > MOST_MONOMIALS:
+        raise Rejected("the polynomial is too large to write out")
+    for exponents, coefficient in polynomial.terms():
+        yield fraction(coefficient), tuple(map(int, exponents))
+
+
+def factorised(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+    """A number, and the irreducible factors with their multiplicities, small ones first."""
+    if len(polynomial) > _MOST_FACTORED or polynomial.total_degree() > _MOST_FACTORED:
+        return Fraction(1), [(polynomial, 1)]
+    content, factors = polynomial.factor()
+    return fraction(content), sorted(((f, int(k)) for f, k in factors), key=lambda pair: (len(pair[0]), str(pair[0])))
+
+
+class Quotient:
+    """A term as `above / below`, two polynomials in `atoms` with no common factor."""
+
+    def __init__(self, term: Term, nonzero: Sequence[Theorem]) -> None:
+        fractions = Fractions(set(map(left, nonzero)), [term], order)
+        self.atoms, self.ring = fractions.unknowns, fractions.ring
+        self.above, self.below = fractions.of(term)
+
+    def monomial(self, exponents: Monomial) -> Term:
+        return product(map(power, self.atoms, exponents))
+
+    def term(self, polynomial: Polynomial) -> Term:
+        return total((coefficient, self.monomial(exponents)) for coefficient, exponents in monomials(polynomial))
+
+    def factored(self, above: Polynomial, below: Polynomial) -> Term:
+        """A quotient in lowest terms, with its denominator in factors."""
+        common = above.gcd(below)
+        content, factors = factorised(below / common)
+        numerator = self.term(above / common * content.denominator / content.numerator)
+        return numerator / product(power(self.term(f), k) for f, k in factors) if factors else numerator
+
+    def factors(self) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+        """The irreducible factors; those of the denominator have negative multiplicities."""
+        (top, above), (bottom, below) = factorised(self.above), factorised(self.below)
+        return top / bottom, above + [(factor, -count) for factor, count in below]
+
+    def present(self, polynomial: Polynomial) -> list[Term]:
+        return [atom for atom, degree in zip(self.atoms, polynomial.degrees(), strict=False) if degree > 0]
+
+    def coefficients(self, polynomial: Polynomial, atom: Term) -> dict[int, Polynomial]:
+        """The polynomial as one in a single atom."""
+        at = self.atoms.index(atom)
+        groups: dict[int, dict[tuple[int, ...], Any]] = {}
+        for exponents, coefficient in polynomial.terms():
+            groups.setdefault(int(exponents[at]), {})[(*exponents[:at], 0, *exponents[at + 1 :])] = coefficient
+        return {degree: self.ring.from_dict(group) for degree, group in groups.items()}

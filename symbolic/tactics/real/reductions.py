@@ -1,0 +1,258 @@
+"""Moves that lose nothing: logic, definitions, cases, and the normal form."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics.derived import backwards, linear, right
+from symbolic.tactics.effort import Proof
+from symbolic.tactics.real.laws import rewritten
+from symbolic.tactics.real.normal import PIECEWISE
+from symbolic.tactics.real.polynomials import Quotient
+from symbolic.tactics.real.problem import Attempts, Problem, explained, given, instantiated, negated
+from symbolic.tactics.real.structure import (
+    applications,
+    is_algebraic,
+    is_explicit_sum,
+    is_relation,
+    parts,
+    transcendentals,
+    unknowns,
+    variables,
+)
+from symbolic.terms import definitions, ops
+from symbolic.terms.errors import SortError
+from symbolic.terms.logic import FALSE, TRUE, Eq, Implies, Ne, Not, is_app
+from symbolic.terms.remarks import remark
+from symbolic.terms.sorts import INT, PROP, REAL, is_number
+from symbolic.terms.tree import App, Term, Var, replace, subterms, unfolded
+
+
+def unless_false(problem: Problem) -> Attempts:
+    """Gives up on a goal that fails at a sample point."""
+    if not problem.remembered(_is_plausible):
+        yield None
+
+
+def _is_plausible(problem: Problem) -> bool:
+    return problem.samples.allow(problem.goal)
+
+
+def unless_algebraic(problem: Problem) -> Attempts:
+    """Gives up on a goal that Z3 has already seen whole."""
+    if not applications(problem.goal, *problem.relevant):
+        yield None
+
+
+def by_definitions(problem: Problem) -> Attempts:
+    """Put a value for an unknown that a hypothesis fixes, such as Delta == sqrt(K/T)."""
+    for hypothesis, equation in _definitions(problem):
+        try:
+            facts = [rewritten(fact, equation) for s, fact in problem.known.facts.items() if s != hypothesis]
+            step = kernel.rewrite(problem.goal, equation)
+        except SortError:
+            continue
+        proof = problem.solve_from(facts, right(step))
+        yield proof and explained(backwards(step, proof.theorem), proof)
+        return
+
+
+def _definitions(problem: Problem) -> Iterator[tuple[Term, Theorem]]:
+    equations = [h for h in problem.relevant if is_relation(h) and h.op is ops.EQ]
+    for equation in equations:
+        for unknown, other in permutations(equation.args):
+            if _may_replace(unknown, other):
+                fact = problem.known.facts[equation]
+                yield equation, fact if unknown == equation.args[0] else kernel.symmetric(fact)
+    for equation in equations:
+        gap = equation.args[0] - equation.args[1]
+        quotient = Quotient(gap, problem.known.nonzero(gap))
+        for unknown in quotient.present(quotient.above):
+            coefficients = quotient.coefficients(quotient.above, unknown)
+            if max(coefficients) == 1:
+                other = quotient.factored(-coefficients.get(0, 0 * quotient.above), coefficients[1])
+                if _may_replace(unknown, other) and (solved := problem.known.firmly(Eq(unknown, other))):
+                    yield equation, solved
+
+
+def _may_replace(unknown: Term, other: Term) -> bool:
+    keeps_integers = unknown.sort is REAL or other.sort is INT
+    return keeps_integers and variables(unknown) == [unknown] and unknown not in subterms(other)
+
+
+def by_logic(problem: Problem) -> Attempts:
+    """Take a conjunction, an implication, a disjunction or a negation apart."""
+    goal = problem.goal
+    if is_app(goal, ops.AND) or (is_app(goal, ops.EQ) and goal.args[0].sort is PROP):
+        halves = goal.args if goal.op is ops.AND else [Implies(*pair) for pair in permutations(goal.args)]
+        proofs = problem.solve_all(halves)
+        yield (proofs and explained(linear(goal, *(proof.theorem for proof in proofs)), *proofs)) or None
+    elif is_app(goal, ops.IMPLIES):
+        yield _supposing(problem, *goal.args)
+    elif is_app(goal, ops.OR):
+        for one, other in permutations(goal.args):
+            yield _supposing(problem, negated(one), other)
+    elif is_app(goal, ops.NOT):
+        inner = goal.args[0]
+        yield _supposing(problem, TRUE, negated(inner)) if is_relation(inner) else _supposing(problem, inner, FALSE)
+    elif is_app(goal, ops.NE):
+        for strict in (ops.GT(*goal.args), ops.LT(*goal.args)):
+            yield _supposing(problem, TRUE, strict)
+
+
+def _supposing(problem: Problem, premise: Term, conclusion: Term) -> Proof | None:
+    proof = problem.solve_with([kernel.assume(premise)], conclusion)
+    return proof and explained(linear(problem.goal, kernel.discharge(premise, proof.theorem)), proof)
+
+
+def by_contradiction(problem: Problem) -> Attempts:
+    """Show that a hypothesis about exp or log cannot hold, where no sample point meets them all."""
+    if problem.depth and not problem.samples.points() and (problem.goal == FALSE or not transcendentals(problem.goal)):
+        suspects = [h for h in problem.relevant if is_relation(h) and transcendentals(h)]
+        for suspect in suspects[:-4:-1]:
+            others = [h for h in problem.hypotheses if h != suspect]
+            if problem.search.context(others).samples.points():
+                proof = problem.solve_under(others, negated(suspect), cost=1)
+                yield proof and explained(linear(problem.goal, proof.theorem, kernel.assume(suspect)), proof)
+
+
+def by_pieces(problem: Problem) -> Attempts:
+    """Split on the condition of an absolute value, a minimum, a maximum or an indicator."""
+    pieces = (part for part in parts(problem.goal) if part.op in PIECEWISE or part.op is ops.ITE)
+    for piece in pieces:
+        choice = piece if piece.op is ops.ITE else unfolded(piece)
+        assert isinstance(choice, App)
+        if any(part.op in PIECEWISE and unfolded(part) == piece for part in parts(problem.goal)):
+            continue
+        condition = choice.args[0]
+        for case, branch in ((condition, choice.args[1]), (Not(condition), choice.args[2])):
+            if fact := problem.known.holds(case):
+                step = kernel.rewrite(problem.goal, linear(Eq(piece, branch), fact))
+                if right(step) != problem.goal:
+                    proof = problem.solve(right(step))
+                    yield proof and explained(backwards(step, proof.theorem), proof)
+                    return
+                break
+        else:
+            yield problem.by_cases(condition, remark("consider {} and {} in turn", condition, negated(condition)))
+            return
+
+
+def by_edges(problem: Problem) -> Attempts:
+    """Treat apart the case in which the argument of a logarithm or the base of a power is 0, as in kl(0, q)."""
+    if all(atom.op is ops.SQRT for atom in applications(problem.goal)):
+        return
+    for atom in applications(right(problem.normal.form(_gap(problem.goal)))):
+        if atom.op not in (ops.LOG, ops.POW, ops.SQRT) or problem.known.firmly(atom.args[0] > 0):
+            continue
+        _, quotient = problem.normal.quotient(atom.args[0])
+        for factor, count in quotient.factors()[1]:
+            term = quotient.term(factor)
+            if count < 0 or not unknowns(term) or (transcendentals(term) and is_algebraic(atom)):
+                continue
+            signed = problem.known.firmly(term >= 0) or problem.known.firmly(term <= 0)
+            if signed and not problem.known.firmly(Ne(term, 0)) and not problem.known.holds(Eq(term, 0)):
+                strict = term > 0 if signed.conclusion == (term >= 0) else term < 0
+                yield _at_edge(problem, term, strict, signed)
+                return
+            if not signed and problem.known.firmly(Ne(term, 0)):
+                yield problem.by_cases(term > 0)
+                return
+
+
+def _at_edge(problem: Problem, term: Term, strict: Term, signed: Theorem) -> Proof | None:
+    inside = problem.solve(problem.goal, strict)
+    edge = inside and problem.solve(problem.goal, Eq(term, 0))
+    if inside is None or edge is None:
+        return None
+    vanishing = given(edge.theorem, linear(Eq(term, 0), signed, kernel.assume(Not(strict))))
+    note = remark("the case {} is checked apart", Eq(term, 0))
+    return explained(kernel.cases(strict, inside.theorem, vanishing), inside, note)
+
+
+def _gap(goal: Term) -> Term:
+    return goal.args[0] - goal.args[1] if is_relation(goal) else definitions.INDICATOR(goal)
+
+
+def by_both_sides(problem: Problem) -> Attempts:
+    """An equation as two inequalities."""
+    goal = problem.goal
+    if is_relation(goal) and goal.op is ops.EQ:
+        proofs = problem.solve_all([ops.LE(*goal.args), ops.GE(*goal.args)])
+        yield explained(linear(goal, *(proof.theorem for proof in proofs)), *proofs) if proofs else None
+
+
+def in_normal_form(problem: Problem) -> Attempts:
+    """From here on a goal says that a polynomial in the atoms of the normal form is positive or not negative."""
+    step = problem.normal.statement(problem.goal)
+    facts = [problem.normal.fact(problem.known.facts[h]) for h in problem.relevant if transcendentals(h)]
+    facts = [fact for fact in facts if fact.conclusion != TRUE and fact.conclusion not in problem.hypotheses]
+    if right(step) != problem.goal or facts:
+        proof = problem.solve_with(facts, right(step))
+        yield proof and explained(backwards(step, proof.theorem), proof)
+
+
+def by_abstraction(problem: Problem) -> Attempts:
+    """Put real variables for integers, floors, expectations and whatever else cannot be differentiated in."""
+    terms = [problem.goal, *problem.relevant]
+    floors = [atom for atom in applications(*terms) if atom.op is ops.FLOOR]
+    hidden = [u for u in variables(*terms) if is_number(u.sort) and not (isinstance(u, Var) and u.sort is REAL)]
+    hidden += [u for term in terms for u in unknowns(term) if is_explicit_sum(u)]
+    if not hidden and not floors:
+        return
+    names: dict[Term, Term] = {}
+    taken = {variable.name for term in terms for variable in term.free if variable not in hidden or floors}
+    for atom in dict.fromkeys([*hidden, *floors]):
+        name = atom.name if isinstance(atom, Var) else "k" if atom in floors else "u"
+        while name in taken or any(Var(name) in h.free for h in problem.hypotheses):
+            name += "'"
+        taken.add(name)
+        names[atom] = Var(name)
+    facts = [_tightened(problem.known.facts[h]) for h in problem.relevant if is_relation(h) or _is_real(h)]
+    for floor in floors:
+        facts += [linear(floor <= floor.args[0]), linear(floor.args[0] < floor + 1)]
+    shown = {fact.conclusion: fact for fact in facts}
+    proof = problem.solve_under([replace(s, names) for s in shown], replace(problem.goal, names))
+    if proof is None:
+        yield None
+        return
+    back = {variable: atom for atom, variable in names.items() if isinstance(variable, Var)}
+    theorem = instantiated(proof.theorem, back, lambda s: shown.get(s) or problem.known.holds(s))
+    yield explained(given(theorem, *facts), *(_restored(proof, back),))
+
+
+def _is_real(statement: Term) -> bool:
+    return all(is_number(unknown.sort) for unknown in unknowns(statement))
+
+
+def _restored(proof: Proof, back: dict[Var, Term]) -> Proof:
+    values: dict[Term, Term] = dict(back.items())
+    remarks = [
+        type(line)(tuple(part if isinstance(part, str) else replace(part, values) for part in line.parts))
+        for line in proof.explanation
+    ]
+    return Proof(proof.theorem, tuple(remarks))
+
+
+def _tightened(fact: Theorem) -> Theorem:
+    """A strict inequality between integers, as one that says as much about reals."""
+    statement = fact.conclusion
+    if is_app(statement, ops.LT, ops.GT) and all(side.sort is INT for side in statement.args):
+        small, large = statement.args if statement.op is ops.LT else statement.args[::-1]
+        return linear(small + 1 <= large, fact)
+    return fact
+
+
+def substituting(problem: Problem, x: Term, new: Var, old_value: Term, new_value: Term, *extra: Term) -> Proof | None:
+    """The goal after a change of variable: x is `old_value` in terms of `new`, which is `new_value`."""
+    proof = problem.solve(problem.goal, Eq(x, old_value), *extra, cost=1)
+    if proof is None:
+        return None
+
+    def shown(statement: Term) -> Theorem | None:
+        is_definition = is_app(statement, ops.EQ) and statement.args[0] == x
+        return (problem.normal.equal(*statement.args) if is_definition else None) or problem.known.firmly(statement)  # type: ignore[attr-defined]
+
+    theorem = instantiated(proof.theorem, {new: new_value}, shown)
+    return explained(theorem, remark("put {}", Eq(new, new_value)), proof)

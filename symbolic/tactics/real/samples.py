@@ -1,0 +1,221 @@
+"""Points that meet the hypotheses, in floating point. They steer the search and are never believed."""
+
+from __future__ import annotations
+
+import math
+import operator
+import random
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeAlias
+
+from symbolic import kernel
+from symbolic.tactics.real.known import enclosed
+from symbolic.tactics.real.structure import is_explicit_sum, is_interpreted, is_relation, is_ring, unknowns, variables
+from symbolic.terms import definitions, ops
+from symbolic.terms.sorts import INT, PROP
+from symbolic.terms.tree import App, Num, Op, Term, opened, unfolded
+
+Point: TypeAlias = dict[int, float]  # by the key of an unknown
+_Function: TypeAlias = Callable[[Point], Any]
+COUNT, _SWEEPS, _TRIES, _LONGEST_SUM = 28, 70, 3, 400
+_OPERATIONS: dict[Op, Callable[..., Any]] = {
+    ops.ADD: operator.add,
+    ops.SUB: operator.sub,
+    ops.NEG: operator.neg,
+    ops.DIV: operator.truediv,
+    ops.POW: math.pow,
+    ops.EXP: math.exp,
+    ops.LOG: math.log,
+    ops.SQRT: math.sqrt,
+    ops.GAMMA: math.gamma,
+    ops.ERF: math.erf,
+    ops.ATAN: math.atan,
+    ops.FLOOR: lambda x: float(math.floor(x)),
+    ops.PI: lambda: math.pi,
+    ops.EQ: lambda a, b: abs(a - b) <= 1e-12 * (abs(a) + abs(b)),
+    ops.NE: operator.ne,
+    ops.LT: operator.lt,
+    ops.LE: operator.le,
+    ops.GT: operator.gt,
+    ops.GE: operator.ge,
+    ops.NOT: operator.not_,
+    ops.TRUE: lambda: True,
+    ops.FALSE: lambda: False,
+    definitions.ABS: abs,
+    definitions.MIN: min,
+    definitions.MAX: max,
+}
+
+
+def value(term: Term, point: Point) -> float:
+    """What a term is worth, with 1 and 0 for true and false; nan if that cannot be told.
+
+    A value that the point gives an application overrides the true one.
+    """
+    try:
+        return float(_compiled(term)(point))
+    except (ArithmeticError, ValueError, KeyError):
+        return math.nan
+
+
+@cache
+def _compiled(term: Term) -> _Function:
+    if isinstance(term, Num):
+        number = float(term.value)
+        return lambda _: number
+    if is_explicit_sum(term):
+        computed = _folded(term)
+    elif is_interpreted(term):
+        computed = _applied(term)
+    else:
+        return operator.itemgetter(term.key)
+    key = term.key
+    return computed if is_ring(term) or term.sort is PROP else lambda at: at[key] if key in at else computed(at)
+
+
+def _applied(term: App) -> _Function:
+    parts = [_compiled(argument) for argument in term.args]
+    operation = _OPERATIONS.get(term.op)
+    match parts:
+        case [] if operation:
+            return lambda _: operation()
+        case [f] if operation:
+            return lambda at: operation(f(at))
+        case [f, g] if operation:
+            return lambda at: operation(f(at), g(at))
+        case [f, g] if term.op is ops.MUL:
+            return lambda at: (first := f(at)) and first * g(at)  # 0 * log(0) is 0, as in the logic
+        case [f, g] if term.op is ops.AND:
+            return lambda at: f(at) and g(at)
+        case [f, g] if term.op is ops.OR:
+            return lambda at: f(at) or g(at)
+        case [f, g] if term.op is ops.IMPLIES:
+            return lambda at: not f(at) or g(at)
+        case [f, g, h] if term.op is ops.ITE:
+            return lambda at: g(at) if f(at) else h(at)
+    return _compiled(unfolded(term))
+
+
+def _folded(term: App) -> _Function:
+    index, body = opened(term.args[2], term.free)
+    low, high, summand = map(_compiled, (*term.args[:2], body))
+
+    def fold(at: Point) -> float:
+        indices = range(int(low(at)), int(high(at)) + 1)
+        if len(indices) > _LONGEST_SUM:
+            raise OverflowError
+        terms = (summand({**at, index.key: float(i)}) for i in indices)
+        return math.fsum(terms) if term.op is ops.SUM else float(math.prod(terms))
+
+    return fold
+
+
+def simple(number: float, tolerance: float) -> Fraction:
+    """A fraction with a small denominator within the tolerance of a number."""
+    exact, limit = Fraction(number), 1
+    while abs((near := exact.limit_denominator(limit)) - exact) > tolerance:
+        limit *= 4
+    return near
+
+
+def fails(statement: Term, point: Point) -> bool:
+    """Whether a statement is false at a point, by more than rounding can explain."""
+    if value(statement, point) != 0:
+        return False
+    if not is_relation(statement):
+        return False
+    left, right = statement.args
+    a, b = value(left, point), value(right, point)
+    if not math.isfinite(a - b) or abs(a - b) <= 1e-9 * (abs(a) + abs(b)):
+        return False
+    box = {}
+    for unknown in variables(statement):
+        centre = Fraction(point[unknown.key])
+        radius = 0 if unknown.sort is INT else abs(centre) / 2**44
+        box[unknown] = centre - radius, centre + radius
+    try:
+        low, high = enclosed(kernel.enclosure(left - right, box).conclusion)
+    except kernel.Rejected:
+        return abs(a - b) > 1e-7 * (1 + max(map(abs, point.values()), default=0))
+    return low > 0 if a > b else high < 0
+
+
+class Samples:
+    """A walk that changes one unknown at a time, and likes the boundaries that the hypotheses draw."""
+
+    def __init__(self, hypotheses: Sequence[Term]) -> None:
+        self._hypotheses = hypotheses
+        self._random = random.Random(0)
+        self._points: list[Point] | None = None
+
+    def points(self, *terms: Term) -> list[Point]:
+        """Points that also give values to the unknowns of the terms. There may be none."""
+        if self._points is None:
+            self._points = list(self._walk())
+        for unknown in variables(*terms):
+            if self._points and unknown.key not in self._points[0]:
+                for point in self._points:
+                    point[unknown.key] = self._fitted(unknown, self._anywhere())
+        return self._points
+
+    def allow(self, statement: Term) -> bool:
+        """Whether no point is against the statement."""
+        return not any(fails(statement, point) for point in self.points(statement))
+
+    def values(self, term: Term) -> list[float]:
+        return [number for point in self.points(term) if not math.isnan(number := value(term, point))]
+
+    def _walk(self) -> Iterable[Point]:
+        own = {u: [h for h in self._hypotheses if u in unknowns(h)] for u in variables(*self._hypotheses)}
+        point = {unknown.key: 1.0 if unknown.sort is INT else 0.5 for unknown in own}
+        found = 0
+        for sweep in range(_SWEEPS):
+            for unknown, hypotheses in own.items():
+                self._move(unknown, hypotheses, point)
+            if all(value(hypothesis, point) == 1 for hypothesis in self._hypotheses):
+                found += 1
+                yield dict(point)
+            if found == COUNT or (not found and sweep * len(own) > 2 * _SWEEPS):
+                return
+
+    def _move(self, unknown: Term, hypotheses: Sequence[Term], point: Point) -> None:
+        key, current = unknown.key, point[unknown.key]
+        broken = sum(value(hypothesis, point) != 1 for hypothesis in hypotheses)
+        edges = [edge for h in hypotheses if is_relation(h) and math.isfinite(edge := _edge(h, key, point))]
+        for _ in range(_TRIES):
+            point[key] = self._fitted(unknown, self._proposal(current, edges))
+            if sum(value(hypothesis, point) != 1 for hypothesis in hypotheses) <= broken:
+                return
+        point[key] = current
+
+    def _proposal(self, current: float, edges: Sequence[float]) -> float:
+        draw = self._random.random()
+        if not edges or draw < 0.15:
+            return self._anywhere()
+        edge = self._random.choice(edges)
+        below = max((e for e in edges if e <= current), default=None)
+        above = min((e for e in edges if e >= current and e != below), default=None)
+        if draw < 0.25:
+            return edge
+        if below is not None and above is not None:
+            share = self._random.random() ** (1 if draw < 0.7 else 4)
+            return self._random.choice((below + share * (above - below), above - share * (above - below)))
+        outwards = current != edge and draw < 0.85
+        return edge + (math.copysign(self._anywhere(), current - edge) if outwards else self._anywhere())
+
+    def _anywhere(self) -> float:
+        return self._random.choice((-1, 1)) * math.exp(self._random.gauss(0, self._random.choice((0.8, 2.5))))
+
+    @staticmethod
+    def _fitted(unknown: Term, number: float) -> float:
+        return float(number > 0) if unknown.sort is PROP else float(round(number)) if unknown.sort is INT else number
+
+
+def _edge(relation: App, key: int, point: Point) -> float:
+    """Where the two sides would meet if they were linear in one unknown."""
+    gap, start = relation.args[0] - relation.args[1], point[key]
+    here, there = value(gap, point), value(gap, {**point, key: start + 1})
+    edge = start + here / (here - there) if here != there else math.nan
+    return round(edge, 12) if abs(edge) < 1e12 else math.nan

@@ -18,6 +18,14 @@ MAX_DIGITS = 4_000
 """Of a numeral, and of the number that a power or factorial of numerals stands for."""
 MAX_EXPONENT = 10_000
 """The size of a numerical exponent. Those of powers inside one another are multiplied."""
+MAX_ARMS = 1_000
+"""Of a simulated bandit."""
+MAX_HORIZON = 1_000_000
+"""Rounds of one simulated run."""
+MAX_RUNS = 1_000_000_000
+"""Of one simulation."""
+MAX_MEAN = 1_000
+"""The size of the mean of a simulated Gaussian arm."""
 
 
 def require_moderate(term: Term) -> None:

@@ -23,7 +23,7 @@ def within(variable: Term, low: TermLike | None, high: TermLike | None) -> Term:
     return And(*([] if low is None else [ops.LT(low, variable)]), *([] if high is None else [ops.LT(variable, high)]))
 
 
-def Density(density: TermLike, over: tuple[Var, TermLike | None, TermLike | None]) -> Measure:
+def Density(over: tuple[Var, TermLike | None, TermLike | None], density: TermLike) -> Measure:
     """The law with this density on an interval. It is defined only if the density is nonnegative, of integral 1."""
     variable, low, high = over
     body = density if low is None and high is None else If(within(*over), density, 0)
@@ -45,7 +45,7 @@ Normal = _family(
     "Normal",
     [mean, variance],
     variance > 0,
-    Density(exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance), _LINE),
+    Density(_LINE, exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)),
 )
 Bernoulli = _family("Bernoulli", [p], between(0, p, 1), _masses(If(Eq(x, 1), p, If(Eq(x, 0), 1 - p, 0))))
 Binomial = _family(
@@ -56,53 +56,53 @@ Binomial = _family(
 )
 Poisson = _family("Poisson", [rate], rate > 0, _masses(If(x >= 0, exp(-rate) * rate**x / factorial(x), 0)))
 Geometric = _family("Geometric", [p], And(p > 0, p <= 1), _masses(If(x >= 0, p * (1 - p) ** x, 0)))
-Exponential = _family("Exponential", [rate], rate > 0, Density(rate * exp(-rate * x), _POSITIVE))
+Exponential = _family("Exponential", [rate], rate > 0, Density(_POSITIVE, rate * exp(-rate * x)))
 Gamma = _family(
     "Gamma",
     [shape, rate],
     And(shape > 0, rate > 0),
-    Density(rate**shape * x ** (shape - 1) * exp(-rate * x) / gamma(shape), _POSITIVE),
+    Density(_POSITIVE, rate**shape * x ** (shape - 1) * exp(-rate * x) / gamma(shape)),
 )
 Beta = _family(
     "Beta",
     [a, b],
     And(a > 0, b > 0),
-    Density(gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1), (x, 0, 1)),
+    Density((x, 0, 1), gamma(a + b) / (gamma(a) * gamma(b)) * x ** (a - 1) * (1 - x) ** (b - 1)),
 )
-Laplace = _family("Laplace", [loc, scale], scale > 0, Density(exp(-Abs(x - loc) / scale) / (2 * scale), _LINE))
-Uniform = _family("Uniform", [lo, hi], lo < hi, Density(1 / (hi - lo), (x, lo, hi)))
+Laplace = _family("Laplace", [loc, scale], scale > 0, Density(_LINE, exp(-Abs(x - loc) / scale) / (2 * scale)))
+Uniform = _family("Uniform", [lo, hi], lo < hi, Density((x, lo, hi), 1 / (hi - lo)))
 Pareto = _family(
     "Pareto",
     [scale, shape],
     And(scale > 0, shape > 0),
-    Density(shape * scale**shape / x ** (shape + 1), (x, scale, None)),
+    Density((x, scale, None), shape * scale**shape / x ** (shape + 1)),
 )
 LogNormal = _family(
     "LogNormal",
     [mean, variance],
     variance > 0,
-    Density(exp(-((log(x) - mean) ** 2) / (2 * variance)) / (x * sqrt(2 * pi * variance)), _POSITIVE),
+    Density(_POSITIVE, exp(-((log(x) - mean) ** 2) / (2 * variance)) / (x * sqrt(2 * pi * variance))),
 )
 HalfNormal = _family(
     "HalfNormal",
     [variance],
     variance > 0,
-    Density(2 * exp(-(x**2) / (2 * variance)) / sqrt(2 * pi * variance), _POSITIVE),
+    Density(_POSITIVE, 2 * exp(-(x**2) / (2 * variance)) / sqrt(2 * pi * variance)),
 )
-Gumbel = _family("Gumbel", [loc, scale], scale > 0, Density(exp(-_z - exp(-_z)) / scale, _LINE))
-Cauchy = _family("Cauchy", [loc, scale], scale > 0, Density(1 / (pi * scale * (1 + _z**2)), _LINE))
-Rayleigh = _family("Rayleigh", [scale], scale > 0, Density(x / scale**2 * exp(-(x**2) / (2 * scale**2)), _POSITIVE))
+Gumbel = _family("Gumbel", [loc, scale], scale > 0, Density(_LINE, exp(-_z - exp(-_z)) / scale))
+Cauchy = _family("Cauchy", [loc, scale], scale > 0, Density(_LINE, 1 / (pi * scale * (1 + _z**2))))
+Rayleigh = _family("Rayleigh", [scale], scale > 0, Density(_POSITIVE, x / scale**2 * exp(-(x**2) / (2 * scale**2))))
 Weibull = _family(
     "Weibull",
     [shape, scale],
     And(shape > 0, scale > 0),
-    Density(shape / scale * (x / scale) ** (shape - 1) * exp(-((x / scale) ** shape)), _POSITIVE),
+    Density(_POSITIVE, shape / scale * (x / scale) ** (shape - 1) * exp(-((x / scale) ** shape))),
 )
 InverseGamma = _family(
     "InverseGamma",
     [shape, scale],
     And(shape > 0, scale > 0),
-    Density(scale**shape * x ** (-shape - 1) * exp(-scale / x) / gamma(shape), _POSITIVE),
+    Density(_POSITIVE, scale**shape * x ** (-shape - 1) * exp(-scale / x) / gamma(shape)),
 )
 
 NORMAL, BERNOULLI = FAMILIES["Normal"], FAMILIES["Bernoulli"]

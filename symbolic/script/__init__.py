@@ -1,5 +1,7 @@
 """The proof language: all that a proof file imports. See docs/writing-a-proof.md."""
 
+from symbolic.script import algebra
+from symbolic.script.hints import axiom, cases, induction, taking
 from symbolic.script.outline import Proof
 from symbolic.script.theorems import Theorem, theorem
 from symbolic.terms.build import (
@@ -33,7 +35,7 @@ from symbolic.terms.build import (
 )
 from symbolic.terms.families import Bernoulli, Normal
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Iff, Implies, Ne, Not, Or, Product, Sum, between
-from symbolic.terms.tree import Num, Term
+from symbolic.terms.tree import Num, Term, bind
 
 __all__ = [
     "KL",
@@ -63,7 +65,11 @@ __all__ = [
     "Sum",
     "Term",
     "Theorem",
+    "algebra",
+    "axiom",
     "between",
+    "bind",
+    "cases",
     "ceil",
     "dP_dQ",
     "e",
@@ -71,6 +77,7 @@ __all__ = [
     "exp",
     "finite",
     "floor",
+    "induction",
     "infinite",
     "kl",
     "lebesgue",
@@ -82,5 +89,6 @@ __all__ = [
     "probability",
     "random_variable",
     "sqrt",
+    "taking",
     "theorem",
 ]

@@ -1,28 +1,116 @@
 """Judge the lines of a theorem in order."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from symbolic import kernel
+from symbolic.script.outline import Citation, Line
 from symbolic.script.results import Result
-from symbolic.script.steps import Step, Verdict
+from symbolic.script.steps import Derivation, Step, Verdict
 from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import Claim, Memory, judge
+from symbolic.script.verdict import Claim, Memory, StepAt, judge, on_trust
+from symbolic.tactics.derived import cut, pieces
+from symbolic.tactics.hints import Hint, Lemma, premises
+from symbolic.terms.build import surely
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And, Eq, closure
+from symbolic.terms.remarks import joined, remark
+from symbolic.terms.tree import App, Term, Var
 
 
-def check(theorem: Theorem) -> Result:
-    outline, memory = theorem.outline, Memory()
-    steps: list[Step] = []
+def check(theorem: Theorem, library: Iterable[Lemma] = ()) -> Result:
+    outline, checker = theorem.outline, Checker(library)
     for line in outline.lines:
-        if line.assumed:
-            steps.append(Step(line.place, Verdict.ASSUMED, line.statement, line.given))
-            continue
-        step = judge(Claim(line.statement, line.given, line.place, tuple(steps), memory=memory))
-        steps.append(replace(step, continues=line.continues))
-    conclusion = outline.conclusion.statement
+        checker.steps[line] = checker.judged(line)
+    steps, conclusion = tuple(checker.steps.values()), outline.conclusion.statement
     return Result(
-        theorem.name, tuple(steps), theorem.title, theorem.summary, outline.hypotheses, outline.definitions, conclusion
+        theorem.name, steps, theorem.title, theorem.summary, outline.hypotheses, outline.definitions, conclusion
     )
 
 
-def closed_proof(theorem: Theorem) -> kernel.Theorem | None:
-    return None
+class Checker:
+    def __init__(self, library: Iterable[Lemma] = ()) -> None:
+        self.steps: dict[Line, Step] = {}
+        self._library, self._memory = library, Memory()
+
+    def judged(self, line: Line) -> Step:
+        if line.assumed:
+            return Step(line.place, Verdict.ASSUMED, line.statement, line.given, remark("{}", line.why))
+        algebra = dict(self._derivations(line))
+        try:
+            step = self._judge(line, line.statement, [*self._hints(line), *filter(None, algebra.values())])
+        except InputError as error:
+            raise InputError(error.cause, error.file or line.place.file, error.line or line.place.line) from error
+        if step.verdict is Verdict.PROVED:
+            reason = (
+                remark("{}", line.why)
+                if line.why
+                else joined([remark("{}", d.operation) for d in algebra]) or step.reason
+            )
+            step = self._without_witnesses(replace(step, reason=reason, algebra=tuple(algebra)))
+        return replace(step, continues=line.continues)
+
+    def _judge(self, line: Line, statement: Term, hints: list[Step | StepAt | Hint]) -> Step:
+        earlier = tuple(self.steps.values())
+        return judge(
+            Claim(statement, line.given, line.place, earlier, hints, self._library, self._memory, expected=True)
+        )
+
+    def _hints(self, line: Line) -> Iterator[Step | StepAt | Hint]:
+        for reason in line.reasons:
+            source, values = (reason.source, reason.values) if isinstance(reason, Citation) else (reason, {})
+            if isinstance(source, Theorem):
+                yield replace(source.lemma, values=values) if values else source.lemma
+            elif isinstance(source, Line) and source in self.steps:
+                yield StepAt(self.steps[source], values)
+            elif isinstance(source, Hint):
+                yield source
+            elif not isinstance(source, Derivation):
+                raise InputError(f"{source!r} is not a theorem, an earlier step of this proof, or another kind of hint")
+
+    def _derivations(self, line: Line) -> Iterator[tuple[Derivation, Step | None]]:
+        """SymPy's algebra, where the kernel confirms it. If the line says just that, its own verdict will."""
+        for reason in (reason for reason in line.reasons if isinstance(reason, Derivation)):
+            equation = Eq(reason.before, reason.after)
+            if line.statement == surely(equation):
+                yield reason, None
+            elif (step := self._judge(line, surely(equation), list(self._hints(line)))).verdict is Verdict.PROVED:
+                yield reason, step
+
+    def _without_witnesses(self, step: Step) -> Step:
+        """A step that does not mention a chosen value does not depend on the choice."""
+        for line, existence in reversed(self.steps.items()):
+            if line.obtains is None or line.obtains[1] not in step.given or not existence.holds:
+                continue
+            variables, chosen = line.obtains
+            given = tuple(hypothesis for hypothesis in step.given if hypothesis != chosen)
+            assert step.statement is not None and step.proof is not None
+            if And(step.statement, *(hypothesis.term for hypothesis in given)).free.isdisjoint(variables):
+                try:
+                    proof = _eliminated(
+                        existence.proof or on_trust(existence, self._memory), variables, chosen.term, step.proof
+                    )
+                except kernel.Rejected:
+                    continue
+                trusted = [statement for statement in self._memory.trusted if statement in proof.hypotheses]
+                if kernel.accepts(proof, step.statement, [*(hypothesis.term for hypothesis in given), *trusted]):
+                    rests_on = tuple(dict.fromkeys(s for statement in trusted for s in self._memory.trusted[statement]))
+                    used = tuple(h for h in given if not proof.hypotheses.isdisjoint(premises((h.term,))))
+                    step = replace(step, proof=proof, given=given, used=used, rests_on=rests_on)
+        return step
+
+
+def _eliminated(
+    existence: kernel.Theorem, variables: tuple[Var, ...], chosen: Term, proof: kernel.Theorem
+) -> kernel.Theorem:
+    found = {piece.conclusion: piece for piece in pieces(existence)}
+    for condition in kernel.obligations(chosen):
+        mentioned = [variable for variable in variables if variable in condition.free]
+        proof = cut(kernel.specialise(found[closure(mentioned, condition)], *mentioned), proof)
+    stages = [next(reversed(found.values()))]
+    for variable in variables[:-1]:
+        assert isinstance(stages[-1].conclusion, App)
+        stages.append(kernel.assume(stages[-1].conclusion.args[0](variable)))
+    for stage, variable in reversed(list(zip(stages, variables, strict=True))) if chosen in proof.hypotheses else ():
+        proof = kernel.choose(stage, variable, proof)
+    return proof

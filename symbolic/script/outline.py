@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 from symbolic.script.steps import Derivation, Hypothesis, Place
-from symbolic.tactics.hints import Cases, Induction, Witnesses
+from symbolic.tactics.hints import ByAxiom, Cases, Induction, Witnesses
 from symbolic.terms import build, ops
 from symbolic.terms.abbreviations import abbreviation
 from symbolic.terms.bandits import Bandit
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, Exists, ForAll, Index, between
 from symbolic.terms.names import notation
-from symbolic.terms.sorts import PROP
+from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import Op, Term, TermLike, Var, as_term
 
 if TYPE_CHECKING:
-    from symbolic.script.theorems import Citation, Theorem
+    from symbolic.script.theorems import Theorem
 
-Reason: TypeAlias = "Line | Theorem | Citation | Witnesses | Induction | Cases | Derivation"
+Reason: TypeAlias = "Line | Theorem | Citation | Witnesses | Induction | Cases | ByAxiom | Derivation"
 Reasons: TypeAlias = "Reason | Sequence[Reason]"
 
 
@@ -39,6 +39,24 @@ class Line:
     continues: bool = False
     obtains: tuple[tuple[Var, ...], Hypothesis] | None = None  # the witnesses that it names, and what they satisfy
 
+    def __call__(self, **values: TermLike | build.Measure) -> Citation:
+        """The step at other values of some of its variables, as a hint."""
+        return Citation(self, named_values(values))
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: Theorem | Line
+    values: dict[str, Term]
+
+
+def named_values(values: Mapping[str, TermLike | build.Measure]) -> dict[str, Term]:
+    """Keyword arguments as values of variables. Python has no primes, so `p_` stands for `p'`."""
+    return {
+        name.rstrip("_").ljust(len(name), "'"): value.term if isinstance(value, build.Measure) else as_term(value)
+        for name, value in values.items()
+    }
+
 
 @dataclass
 class Proof:
@@ -53,6 +71,16 @@ class Proof:
 
     reals = staticmethod(build.reals)
     integers = staticmethod(build.integers)
+
+    @staticmethod
+    def sequences(names: str) -> tuple[Var, ...]:
+        """Real functions of an integer: `f(i)`."""
+        return tuple(Var(name, function(INT, REAL)) for name in names.split())
+
+    @staticmethod
+    def functions(names: str) -> tuple[Var, ...]:
+        """Measurable real functions of a real."""
+        return tuple(Var(name, function(REAL, REAL)) for name in names.split())
 
     def index(self, name: str, low: TermLike, high: TermLike) -> Index:
         """An integer in low..high. A hypothesis or a step in which it is free is about all its values."""
@@ -78,7 +106,7 @@ class Proof:
         self._in_force[outside:] = [h for h in self._in_force[outside:] if h.origin == "given"]
 
     def let(self, name: str, value: TermLike, *indices: Var) -> Term:
-        """A name for a term. With `indices` as its subscripts, put values for them with `at`."""
+        """A name for a term. `indices` are shown as its subscripts."""
         self.definitions.append(abbreviation(notation(name, len(indices)), *indices, value=value))
         return self.definitions[-1]
 
@@ -117,7 +145,7 @@ class Proof:
         continues: bool = False,
         obtains: tuple[tuple[Var, ...], Hypothesis] | None = None,
     ) -> Line:
-        claim = self._surely(self._checked(claim))
+        claim = build.surely(self._checked(claim))
         mentioned = And(claim, *(hypothesis.term for hypothesis in self._in_force))
         ranges = [Hypothesis(between(i.low, i, i.high), "range") for i in self._free_indices(mentioned)]
         reasons = tuple(by) if isinstance(by, Sequence) else (by,)
@@ -135,12 +163,8 @@ class Proof:
         further = And(term, *(index.low <= index.high for index in found))
         return found if further.free == term.free else self._free_indices(further)
 
-    def _surely(self, claim: Term) -> Term:
-        """What is said of a random variable is said of every outcome."""
-        return ForAll([variable for variable in claim.free if variable == build.outcome(variable.sort)], claim)
-
     def _closed(self, hypothesis: Term) -> Term:
-        hypothesis = self._surely(self._checked(hypothesis))
+        hypothesis = build.surely(self._checked(hypothesis))
         return ForAll(list[Var](self._free_indices(hypothesis)), hypothesis)
 
     def _caller(self) -> tuple[str, int]:
@@ -176,7 +200,8 @@ class Chain:
 
     def _link(self, relation: Op, term: TermLike | Derivation, label: str, by: Reasons, why: str) -> Chain:
         if isinstance(term, Derivation):
-            term, by = term.after, (term, *(by if isinstance(by, Sequence) else (by,)))
+            by = (term, *(by if isinstance(by, Sequence) else (by,)))
+            term = term.after
         self.proof._record(relation(self.end, term), label, by, why, continues=bool(self.relations))
         return Chain(self.proof, self.start, as_term(term), (*self.relations, relation))
 

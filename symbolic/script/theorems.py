@@ -7,15 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from symbolic import kernel
-from symbolic.script.outline import Chain, Line, Proof
+from symbolic.script.outline import Chain, Citation, Line, Proof, named_values
 from symbolic.script.results import Result
-from symbolic.script.steps import Hypothesis
-from symbolic.tactics.hints import Lemma
+from symbolic.script.steps import Hypothesis, Step
+from symbolic.script.verdict import Stated
 from symbolic.terms.build import Measure
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And
-from symbolic.terms.tree import Term, TermLike, as_term
+from symbolic.terms.tree import Term, TermLike
 
 Script = Callable[[Proof], Line | Chain | Term]
 
@@ -66,12 +65,12 @@ class Theorem:
         return Outline(hypotheses, tuple(proof.definitions), tuple(proof.lines), last)
 
     @cached_property
-    def lemma(self) -> Lemma:
+    def lemma(self) -> Stated:
         """The statement, unchecked."""
         hypotheses = tuple(hypothesis.term for hypothesis in self.outline.hypotheses)
         conclusion = self.outline.conclusion.statement
         variables = sorted(And(conclusion, *hypotheses).free, key=lambda variable: (variable.name, str(variable.sort)))
-        return Lemma(self.name, tuple(variables), hypotheses, conclusion)
+        return Stated(self.name, tuple(variables), hypotheses, conclusion, checked=lambda: self.conclusion)
 
     @cached_property
     def result(self) -> Result:
@@ -86,23 +85,14 @@ class Theorem:
         finally:
             self._busy = False
 
-    @cached_property
-    def proof(self) -> kernel.Theorem | None:
-        """The kernel's theorem of `lemma.statement`, if the conclusion holds."""
-        from symbolic.script.checking import closed_proof
-
-        return closed_proof(self)
+    @property
+    def conclusion(self) -> Step:
+        """The step that concludes the theorem, checked."""
+        return self.result.steps[self.outline.lines.index(self.outline.conclusion)]
 
     def __call__(self, **values: TermLike | Measure) -> Citation:
         """The theorem at chosen values of some of its variables, as a hint. Write `p_` for `p'`."""
-        chosen = {name: value.term if isinstance(value, Measure) else as_term(value) for name, value in values.items()}
-        return Citation(self, {name.replace("_", "'") if name.endswith("_") else name: v for name, v in chosen.items()})
-
-
-@dataclass(frozen=True)
-class Citation:
-    theorem: Theorem
-    values: dict[str, Term]
+        return Citation(self, named_values(values))
 
 
 def theorem(title: str = "") -> Callable[[Script], Theorem]:

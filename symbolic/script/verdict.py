@@ -2,24 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbolic import kernel
-from symbolic.numeric.search import search
 from symbolic.script.steps import Hypothesis, Place, Step, Verdict
-from symbolic.tactics import real
-from symbolic.tactics.derived import backwards, pieces, without_abbreviations
+from symbolic.tactics import context
+from symbolic.tactics.context import Effort
+from symbolic.tactics.derived import cut
 from symbolic.tactics.effort import Budget, OutOfTime
-from symbolic.terms import ops
-from symbolic.terms.abbreviations import erased
-from symbolic.terms.logic import is_app
-from symbolic.terms.remarks import joined, remark
-from symbolic.terms.tree import Term, opened
+from symbolic.tactics.hints import Hint, Lemma, premises
+from symbolic.tactics.prover import Cited, Earlier, Prover
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And, Implies, closure
+from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.tree import Term, Var
+
+MAX_EARLIER = 40
+"""A claim is offered this many earlier steps: the latest that share a variable with it, and any that it cites."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stated(Lemma):
+    """A theorem's statement, with the way to its concluding step."""
+
+    checked: Callable[[], Step]
+
+
+@dataclass(frozen=True)
+class StepAt:
+    """An earlier step as a hint, at values for some of its variables."""
+
+    step: Step
+    values: Mapping[str, Term]
+
+
+@dataclass
 class Memory:
     """What the steps of one proof or document share, so that none repeats another's work."""
+
+    search: context.Memory = field(default_factory=context.Memory)
+    earlier: dict[Step, Earlier] = field(default_factory=dict)
+    trusted: dict[Term, tuple[Step, ...]] = field(default_factory=dict)  # what is assumed, and on whose word
+    consistent: set[tuple[Term, ...]] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -28,51 +53,157 @@ class Claim:
     given: Sequence[Hypothesis] = ()
     place: Place = Place()  # noqa: RUF009
     earlier: Sequence[Step] = ()  # those that hold serve it, for all values that satisfy their hypotheses
-    hints: Sequence[object] = ()  # earlier steps and library theorems to try first
-    library: Sequence[object] = ()  # library theorems to try last, unasked
+    hints: Sequence[Step | StepAt | Hint] = ()
+    library: Iterable[Lemma] = ()  # tried unasked, and read only if all else fails
     memory: Memory = field(default_factory=Memory)
+    expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
 
 
-def judge(claim: Claim, *, seconds: float = 30, refute: bool = True) -> Step:
+def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     """Prove or refute a claim. Raises `InputError` if its hypotheses are contradictory."""
-    step = Step(claim.place, Verdict.OPEN, claim.statement, tuple(claim.given))
-    step = replace(step, side_conditions=kernel.obligations(claim.statement))
-    hypotheses = [hypothesis.term for hypothesis in claim.given]
-    budget = Budget(seconds)
-    for thorough in (False, True):
-        found = search(claim.statement, hypotheses, seconds=seconds / 4, thorough=thorough) if refute else None
-        if found and found.counterexample:
-            verdict = Verdict.REFUTED if found.counterexample.undefined is None else Verdict.UNDEFINED
-            return replace(step, verdict=verdict, counterexample=found.counterexample)
-        if thorough:
-            break
-        parts = [part for h in hypotheses for part in (*kernel.obligations(h), h)]
-        facts = [piece for part in parts for piece in pieces(without_abbreviations(kernel.assume(part)))]
-        proved, explanation = [], []
-        try:
-            for goal in (*step.side_conditions, claim.statement):
-                theorem = _proved(erased(goal), facts, budget, explanation)
-                if theorem is None:
-                    step = replace(step, reason=remark("left to show: {}", goal))
-                    break
-                facts.append(theorem)
-                proved.append(backwards(kernel.erase(goal), theorem))
-            else:
-                if kernel.accepts(proof := kernel.conjoin(*proved), claim.statement, hypotheses):
-                    return replace(step, verdict=Verdict.PROVED, proof=proof, reason=joined(explanation))
-        except OutOfTime:
-            return replace(step, reason=remark("out of time"))
-    return step
+    trial = _Trial(claim, Budget(seconds), refute)
+    try:
+        return trial.verdict()
+    except OutOfTime:
+        return replace(trial.step, reason=remark("out of time after {} s; {}", f"{seconds:g}", trial.remainder()))
 
 
-def _proved(goal, facts, budget, explanation):
-    if is_app(goal, ops.FORALL):
-        variable, body = opened(goal.args[0], *(fact.conclusion.free for fact in facts))
-        inner = _proved(body, facts, budget, explanation)
-        return inner and kernel.generalise(variable, inner)
-    if is_app(goal, ops.IMPLIES):
-        inner = _proved(goal.args[1], [*facts, *pieces(kernel.assume(goal.args[0]))], budget, explanation)
-        return inner and kernel.discharge(goal.args[0], inner)
-    proof = real.thorough(goal, facts, budget)
-    explanation += proof.explanation if proof else ()
-    return proof and proof.theorem
+class _Trial:
+    def __init__(self, claim: Claim, budget: Budget, refute: bool) -> None:
+        self.claim, self.budget, self.refute, self.memory = claim, budget, refute, claim.memory
+        self.hypotheses = tuple(hypothesis.term for hypothesis in claim.given)
+        conditions = kernel.obligations(claim.statement)
+        self.step = Step(claim.place, Verdict.OPEN, claim.statement, tuple(claim.given), side_conditions=conditions)
+        self.prover: Prover | None = None
+        self.cases: int | None = None  # in how many models of the hypotheses it was tested, if it was
+
+    def verdict(self) -> Step:
+        found = None if self.claim.expected else self.refuted(thorough=False)
+        if found is not None:
+            return found
+        self.prover = prover = self.new_prover()
+        self.require_consistent(prover)
+        found = self.proved(Effort.ROUTINE)
+        if found is None and self.claim.expected:
+            found = self.proved(Effort.THOROUGH)
+        found = found or self.refuted(thorough=True)
+        if found is None and not self.claim.expected:
+            found = self.proved(Effort.THOROUGH)
+        if found is None and prover.widen(self.claim.library):
+            found = self.proved(Effort.ROUTINE)
+        return found or replace(self.step, reason=self.remainder())
+
+    def new_prover(self) -> Prover:
+        claim, variables = self.claim, And(self.claim.statement, *self.hypotheses).free
+        hints: list[Hint | Cited] = []
+        for hint in claim.hints:
+            cited = StepAt(hint, {}) if isinstance(hint, Step) else hint
+            if not isinstance(cited, StepAt):
+                hints.append(cited)
+            elif cited.step.holds:
+                hints.append(Cited(self.usable(cited.step), cited.values))
+        steps = [hint.step for hint in hints if isinstance(hint, Cited) and not hint.values]
+        for step in reversed(claim.earlier):
+            if len(steps) < MAX_EARLIER and step.holds and step.statement is not None:
+                steps += [self.usable(step)] * (not variables.isdisjoint(step.statement.free) or claim.expected)
+        fixed = frozenset[Var]().union(*(h.term.free for h in claim.given if h.origin not in ("range", "supposed")))
+        return Prover(claim.statement, self.hypotheses, steps[::-1], hints, fixed, self.memory.search, self.budget)
+
+    def usable(self, step: Step) -> Earlier:
+        if step not in self.memory.earlier:
+            assert step.statement is not None
+            hypotheses = tuple(hypothesis.term for hypothesis in step.given)
+            self.memory.earlier[step] = Earlier(step.proof or on_trust(step, self.memory), step.statement, hypotheses)
+        return self.memory.earlier[step]
+
+    def require_consistent(self, prover: Prover) -> None:
+        """A supposition may be absurd, since that is how contradictions are found. Hypotheses may not."""
+        stated = tuple(h.term for h in self.claim.given if h.origin not in ("range", "supposed", "chosen"))
+        if stated and not self.cases and stated not in self.memory.consistent:
+            if prover.contradictory(stated):
+                listed = ", ".join(map(str, stated))
+                raise InputError(
+                    f"the hypotheses contradict each other: {listed}", self.claim.place.file, self.claim.place.line
+                )
+            self.memory.consistent.add(stated)
+
+    def refuted(self, thorough: bool) -> Step | None:
+        if not self.refute:
+            return None
+        from symbolic.numeric.search import search
+
+        findings = search(self.claim.statement, self.hypotheses, seconds=self.budget.left() / 3, thorough=thorough)
+        self.cases = max(self.cases or 0, findings.cases)
+        found = findings.counterexample
+        if found is None:
+            return None
+        if found.undefined is None:
+            return replace(
+                self.step, verdict=Verdict.REFUTED, counterexample=found, reason=remark("false at the witness")
+            )
+        reason = remark("{} has no value at the witness", found.undefined)
+        return replace(self.step, verdict=Verdict.UNDEFINED, counterexample=found, reason=reason)
+
+    def proved(self, effort: Effort) -> Step | None:
+        assert self.prover is not None
+        proof = self.prover.attempt(effort)
+        if proof is None:
+            return None
+        cites = []
+        for statement, (lemma, space) in self.prover.borrowed.items():
+            if statement in proof.hypotheses:
+                source = lemma.checked() if isinstance(lemma, Stated) else None
+                if source is None or not source.holds:
+                    return replace(self.step, reason=remark("it follows from {}, which is not proved", lemma.name))
+                cites.append(lemma.name)
+                if source.proof is None or source.rests_on:
+                    self.memory.trusted[statement] = source.rests_on or (source,)
+                else:
+                    proof = cut(kernel.on_space(_closed(source.proof, lemma), space), proof)
+        trusted = [statement for statement in self.memory.trusted if statement in proof.hypotheses]
+        if not kernel.accepts(proof, self.claim.statement, (*self.hypotheses, *trusted)):
+            return None
+        if self.cases == 0 and self.hypotheses:
+            self.refuted(thorough=True)
+        untested = (
+            remark("no instance of the hypotheses was found") if self.cases == 0 and self.hypotheses else Remark()
+        )
+        return replace(
+            self.step,
+            verdict=Verdict.PROVED,
+            proof=proof,
+            reason=joined(
+                [*(remark("by {}", name) for name in dict.fromkeys(cites)), *self.prover.explanation, untested]
+            ),
+            used=tuple(h for h in self.claim.given if not proof.hypotheses.isdisjoint(premises((h.term,)))),
+            rests_on=tuple(dict.fromkeys(step for statement in trusted for step in self.memory.trusted[statement])),
+            cites=tuple(dict.fromkeys(cites)),
+        )
+
+    def remainder(self) -> Remark:
+        left = remark("left to show: {}", self.claim.statement if self.prover is None else self.prover.left)
+        if self.cases is None:
+            return left
+        tested = (
+            f"no counterexample in {self.cases} cases" if self.cases else "no case that meets the hypotheses was found"
+        )
+        return joined([left, remark("{}", tested)])
+
+
+def on_trust(step: Step, memory: Memory) -> kernel.Theorem:
+    """An assumed step, as its author meant it: for these variables only, but for each index in its range."""
+    assert step.statement is not None
+    parts = premises(tuple(hypothesis.term for hypothesis in step.given))
+    ranged = And(*(h.term for h in step.given if h.origin == "range")).free
+    indices = sorted(ranged - And(*(h.term for h in step.given if h.origin != "range")).free, key=str)
+    statement = closure(indices, Implies(*parts, kernel.meaning(step.statement)))
+    memory.trusted[statement] = (step,)
+    return kernel.modus_ponens(kernel.specialise(kernel.assume(statement), *indices), *map(kernel.assume, parts))
+
+
+def _closed(proof: kernel.Theorem, lemma: Lemma) -> kernel.Theorem:
+    for premise in reversed(premises(lemma.hypotheses)):
+        proof = kernel.discharge(premise, proof)
+    for variable in reversed(lemma.variables):
+        proof = kernel.generalise(variable, proof)
+    return proof

@@ -1,14 +1,14 @@
 """Rules that are shorthand for a few of the kernel's."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.terms import ops, sorts
 from symbolic.terms.logic import TRUE, is_app
 from symbolic.terms.sorts import OUTCOME, Sort
-from symbolic.terms.tree import App, Term, TermLike, as_term
+from symbolic.terms.tree import App, Term, TermLike, Var, as_term
 
 Discharger = Callable[[Term], Theorem | None]
 
@@ -79,3 +79,32 @@ def linear(goal: Term, *facts: Theorem) -> Theorem:
     if theorem is None:
         raise kernel.Rejected(f"{goal} does not follow from {[fact.conclusion for fact in facts]}")
     return theorem
+
+
+def unchanged(equation: Theorem) -> bool:
+    return left(equation) == right(equation)
+
+
+def implied(implication: Theorem, *premises: Theorem | None) -> Theorem | None:
+    """Modus ponens, if there is a proof of each premise."""
+    found = [premise for premise in premises if premise is not None]
+    return kernel.modus_ponens(implication, *found) if len(found) == len(premises) else None
+
+
+class Schema:
+    """A small fact of logic or arithmetic, proved once for variables and then used at any values."""
+
+    def __init__(self, variables: Sequence[Var], statement: Term) -> None:
+        self._variables, self._statement = variables, statement
+
+    @cached_property
+    def _theorem(self) -> Theorem:
+        theorem = kernel.arithmetic(self._statement)
+        assert theorem is not None, self._statement
+        for variable in reversed(self._variables):
+            theorem = kernel.generalise(variable, theorem)
+        return theorem
+
+    def __call__(self, *values: TermLike, given: Sequence[Theorem] = ()) -> Theorem:
+        instance = kernel.specialise(self._theorem, *map(as_term, values))
+        return kernel.modus_ponens(instance, *given) if given else instance

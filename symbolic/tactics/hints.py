@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from symbolic import kernel
 from symbolic.terms.logic import Implies, closure
 from symbolic.terms.tree import Term, Var
+
+
+@cache
+def premises(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
+    """What hypotheses say: each one, after what makes it defined."""
+    return tuple(dict.fromkeys(part for h in hypotheses for part in (*kernel.obligations(h), h)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,16 +29,11 @@ class Lemma:
     variables: tuple[Var, ...]
     hypotheses: tuple[Term, ...]
     conclusion: Term
-    values: Mapping[Var, Term] = field(default_factory=dict)  # what the author chose for some of the variables
-
-    @cached_property
-    def premises(self) -> tuple[Term, ...]:
-        """The hypotheses, each after what makes it defined."""
-        return tuple(dict.fromkeys(part for h in self.hypotheses for part in (*kernel.obligations(h), h)))
+    values: Mapping[str, Term] = field(default_factory=dict)  # what the author chose for some variables, by name
 
     @cached_property
     def statement(self) -> Term:
-        return closure(self.variables, Implies(*self.premises, kernel.meaning(self.conclusion)))
+        return closure(self.variables, Implies(*premises(self.hypotheses), kernel.meaning(self.conclusion)))
 
 
 @dataclass(frozen=True)
@@ -57,4 +58,12 @@ class Cases:
     proposition: Term
 
 
-Hint = Lemma | Witnesses | Induction | Cases
+@dataclass(frozen=True)
+class ByAxiom:
+    """An axiom that no tactic applies by itself, with values for some of its variables, by name."""
+
+    name: str
+    values: Mapping[str, Term] = field(default_factory=dict)
+
+
+Hint = Lemma | Witnesses | Induction | Cases | ByAxiom

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
-from symbolic.terms.logic import Not, Range, is_app, ranged
+from symbolic.terms.logic import ForAll, Not, Range, is_app, ranged
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, function, law
 from symbolic.terms.tree import Lam, Op, Term, TermLike, Var, as_term, bind
 
@@ -62,6 +62,11 @@ def Integral(over: tuple[Var, TermLike | None, TermLike | None], body: TermLike)
 def outcome(space: Sort = OUTCOME) -> Var:
     """The hidden outcome. On the real line it is the value drawn."""
     return Var("omega", space)
+
+
+def surely(claim: Term) -> Term:
+    """What is said of a random variable is said of every outcome."""
+    return ForAll([variable for variable in claim.free if variable == outcome(variable.sort)], claim)
 
 
 def random_variable(name: str, space: Sort = OUTCOME) -> Term:

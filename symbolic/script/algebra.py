@@ -1,0 +1,55 @@
+"""Algebra that SymPy does for a proof. What it returns is only a claim until the kernel has checked the step."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from symbolic.script.steps import Derivation
+from symbolic.terms.errors import InputError
+from symbolic.terms.tree import Term, Var
+
+
+def _derived(operation: str, term: Term, positive: Sequence[Term], work: Callable[[Any, Any], Any]) -> Derivation:
+    import sympy
+
+    from symbolic.terms.sympy_bridge import Bridge
+
+    bridge = Bridge(positive)
+    return Derivation(operation, term, bridge.from_sympy(work(sympy, bridge.to_sympy(term))))
+
+
+def cancel(term: Term) -> Derivation:
+    """Cancel common factors."""
+    return _derived("cancel common factors", term, (), lambda sympy, expression: sympy.factor_terms(expression))
+
+
+def expand_logs(term: Term, positive: Sequence[Term] = ()) -> Derivation:
+    """Expand logarithms of products, quotients and powers of the `positive` terms."""
+    return _derived("expand the logarithm", term, positive, lambda sympy, expression: sympy.expand_log(expression))
+
+
+def substitute(term: Term, name: Term, value: Term, positive: Sequence[Term] = ()) -> Derivation:
+    """Put a value for a variable or a `let` name, and simplify."""
+    from symbolic.terms.tree import replace
+
+    found = _derived(
+        "substitute", replace(term, {name: value}), positive, lambda sympy, e: sympy.factor_terms(sympy.powsimp(e))
+    )
+    return Derivation(found.operation, term, found.after)
+
+
+def maximiser(term: Term, variable: Var, positive: Sequence[Term] = ()) -> Term:
+    """The one positive value of the variable at which the term's derivative vanishes."""
+    import sympy
+
+    from symbolic.terms.sympy_bridge import Bridge
+
+    bridge = Bridge([variable, *positive])
+    expression, unknown = bridge.to_sympy(term), bridge.to_sympy(variable)
+    # At a stationary point of a product the logarithmic derivative vanishes too, and has no exponentials left.
+    slope = sum(sympy.diff(factor, unknown) / factor for factor in sympy.Mul.make_args(expression))
+    roots = [
+        root for root in sympy.roots(sympy.numer(sympy.together(slope)), unknown) if not root.could_extract_minus_sign()
+    ]
+    if len(roots) != 1:
+        raise InputError(f"SymPy finds no single positive {variable} at which {term} is largest")
+    return bridge.from_sympy(roots[0])

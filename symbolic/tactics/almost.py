@@ -1,0 +1,203 @@
+"""Almost-sure statements: argue at one outcome, assuming there whatever is known to hold almost surely."""
+
+from collections.abc import Callable, Iterator
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import densities
+from symbolic.tactics.context import Context, Effort
+from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, use
+from symbolic.tactics.instances import instances
+from symbolic.tactics.shapes import as_lambda, closed_parts, is_family_member, pairs_of_laws
+from symbolic.terms import ops
+from symbolic.terms.build import Ind
+from symbolic.terms.logic import Eq, Not, is_app
+from symbolic.terms.sorts import INT, is_law, is_number
+from symbolic.terms.tree import App, Term, Var, bind, opened
+
+MAX_FACTS = 12
+
+
+def almost_surely(
+    context: Context, measure: Term, point: Var, about: Term, argue: Callable[[Context], Theorem | None]
+) -> Theorem | None:
+    """Whatever `argue` proves at the point holds almost everywhere. `about` says which facts may help it."""
+    facts = [*_plain_facts(context, measure), *_ratios(context, measure, about), *_stated(context, measure, about)]
+    return _from(context, measure, point, list({fact.conclusion: fact for fact in facts}.values())[-MAX_FACTS:], argue)
+
+
+def _from(
+    context: Context, measure: Term, point: Var, facts: list[Theorem], argue: Callable[[Context], Theorem | None]
+) -> Theorem | None:
+    facts = [fact for fact in facts if point in right(fact)(point).free]
+    inner = context
+    for fact in facts:
+        inner = inner.supposing(right(fact)(point))
+    theorem = argue(inner)
+    return theorem and weakened(measure, point, facts, theorem)
+
+
+def weakened(measure: Term, point: Var, facts: list[Theorem], theorem: Theorem) -> Theorem:
+    """From almost-sure facts, and a theorem that assumes them at a point, that it holds almost surely."""
+    used = []
+    for fact in facts:
+        if right(fact)(point) in theorem.hypotheses:
+            theorem = kernel.discharge(right(fact)(point), theorem)
+            used.append(fact)
+    rest = theorem.conclusion
+    result = kernel.modus_ponens(use("surely", measure, bind(point, rest)), kernel.generalise(point, theorem))
+    for fact in reversed(used):
+        assert isinstance(rest, App)
+        rest = rest.args[1]
+        result = kernel.modus_ponens(
+            use("almost_surely_implies", measure, right(fact), bind(point, rest)), result, fact
+        )
+    return result
+
+
+def _stated(context: Context, measure: Term, about: Term) -> list[Theorem]:
+    facts = context.stating(ops.ALMOST_EVERYWHERE) + instances(context, [measure, about], rounds=1)
+    return [fact for fact in facts if is_app(fact.conclusion, ops.ALMOST_EVERYWHERE) and left(fact) == measure]
+
+
+def _plain_facts(context: Context, measure: Term) -> list[Theorem]:
+    """That each density is positive, and whatever holds almost everywhere under its base."""
+
+    def find() -> list[Theorem]:
+        found = _stated(context, measure, measure)
+        family = densities.family_density(context, measure)
+        for density in densities.densities_of(context, measure) + [family] * (family is not None):
+            assert density is not None
+            _, function, base = densities.parts(density)
+            point, value = opened(function, context.free, density.conclusion.free)
+            found.append(
+                _under_law(density, weakened(base, point, [], kernel.discharge(value > 0, kernel.assume(value > 0))))
+            )
+            found += [transferred(context, density, fact) for fact in _plain_facts(context, base)]
+        return found
+
+    return context.listed(("almost surely", measure), find)
+
+
+def _under_law(density: Theorem, where_positive: Theorem) -> Theorem:
+    """From "almost everywhere, p > 0 implies A", A almost surely."""
+    implication = as_lambda(right(where_positive))
+    point, body = opened(implication)
+    assert isinstance(body, App)
+    axiom = use("density_null_sets", *densities.parts(density), bind(point, body.args[1]))
+    return backwards(kernel.modus_ponens(axiom, density), where_positive)
+
+
+def transferred(context: Context, density: Theorem, fact: Theorem) -> Theorem:
+    """What holds almost everywhere under the base holds almost surely under the law."""
+    _, function, base = densities.parts(density)
+    point, value = opened(function, context.free, density.conclusion.free, fact.conclusion.free)
+    return _under_law(
+        density, weakened(base, point, [fact], kernel.discharge(value > 0, kernel.assume(right(fact)(point))))
+    )
+
+
+def density_ratio(context: Context, first: Term, second: Term) -> Theorem | None:
+    """P << Q and dP/dQ = p/q almost surely under Q, from densities against one base."""
+
+    def with_family(law: Term) -> list[Theorem]:
+        family = densities.family_density(context, law)
+        return densities.densities_of(context, law) + ([family] if family else [])
+
+    def derive() -> Theorem | None:
+        for upper in with_family(first):
+            for lower in with_family(second):
+                (_, p, base), (_, q, other_base) = densities.parts(upper), densities.parts(lower)
+                if base != other_base:
+                    continue
+                point, value = opened(q, context.free, upper.conclusion.free, lower.conclusion.free)
+                positive = _from(context, first, point, _plain_facts(context, first), lambda c, v=value: c.holds(v > 0))  # type: ignore[misc]
+                if positive is not None:
+                    return implied(use("density_ratio", first, p, second, q, base), upper, lower, positive)
+        return None
+
+    return context.once(("density ratio", first, second), derive, None)
+
+
+def _ratios(context: Context, measure: Term, about: Term) -> Iterator[Theorem]:
+    for first, second in dict.fromkeys(pairs_of_laws(about)):
+        found = density_ratio(context, first, second) if measure in (first, second) else None
+        if found is not None:
+            continuous, ratio = kernel.split(found)
+            density = kernel.modus_ponens(use("radon_nikodym", first, second), continuous)
+            yield ratio if measure == second else transferred(context, density, ratio)
+
+
+def prove_almost_surely(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    """Goals of the form "almost surely ...": at one outcome, one index at a time, or by a vanishing integral."""
+    measure, event = goal.args
+    point, body = opened(event, context.free, goal.free)
+    surely = context.evident(body)
+    if surely is not None or effort is Effort.EVIDENT:
+        return surely and weakened(measure, point, [], surely)
+    found = almost_surely(context, measure, point, body, lambda inner: inner.prove(body, min(effort, Effort.SIDE)))
+    found = found or _index_by_index(context, measure, point, body, effort)
+    if found is not None or effort is Effort.SIDE:
+        return found
+    draws = any(is_app(part, ops.REWARD) for part in closed_parts(body))
+    found = _by_null_probability(context, measure, point, body) if draws else None
+    found = found or almost_surely(context, measure, point, body, lambda inner: inner.prove(body, effort))
+    found = found or _by_vanishing(context, measure, point, body, effort)
+    return found or (None if draws else _by_null_probability(context, measure, point, body))
+
+
+def _index_by_index(context: Context, measure: Term, point: Var, body: Term, effort: Effort) -> Theorem | None:
+    if is_app(body, ops.FORALL) and as_lambda(body.args[0]).domain is INT:
+        index, each = opened(body.args[0], context.free, body.free, measure.free)
+        found = context.prove(ops.ALMOST_EVERYWHERE(measure, bind(point, each)), effort)
+        return implied(
+            use("almost_surely_countable", measure, bind(index, bind(point, each))),
+            found and kernel.generalise(index, found),
+        )
+    if is_app(body, ops.IMPLIES) and point not in body.args[0].free:
+        condition, claim = body.args
+        found = context.supposing(condition).prove(ops.ALMOST_EVERYWHERE(measure, bind(point, claim)), effort)
+        if found is not None:
+            holds = weakened(measure, point, [found], kernel.discharge(condition, kernel.assume(claim)))
+            return kernel.cases(
+                condition, holds, weakened(measure, point, [], linear(body, kernel.assume(Not(condition))))
+            )
+    return None
+
+
+def _vanishes(context: Context, measure: Term, point: Var, value: Term, effort: Effort) -> Theorem | None:
+    """A nonnegative function with integral 0 is 0 almost everywhere."""
+    fact = guarded(
+        "integral_nonnegative",
+        measure,
+        bind(point, value),
+        by=lambda g: context.holds(g) or _at_point(context, g, effort),
+    )
+    if fact is None:
+        return None
+    sign, vanishing = kernel.split(fact)
+    return implied(vanishing, context.knowing(sign).deeper.prove(left(vanishing), effort))
+
+
+def _at_point(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    if not is_app(goal, ops.ALMOST_EVERYWHERE):
+        return None
+    point, body = opened(goal.args[1], context.free, goal.free)
+    return almost_surely(context, goal.args[0], point, body, lambda inner: inner.prove(body, effort))
+
+
+def _by_null_probability(context: Context, measure: Term, point: Var, body: Term) -> Theorem | None:
+    if not is_law(measure.sort) or is_family_member(measure) or is_app(body, ops.FORALL, ops.IMPLIES):
+        return None
+    null = _vanishes(context, measure, point, Ind(Not(body)), Effort.ROUTINE)
+    return null and weakened(measure, point, [null], linear(body, kernel.assume(right(null)(point))))
+
+
+def _by_vanishing(context: Context, measure: Term, point: Var, body: Term, effort: Effort) -> Theorem | None:
+    if not (is_app(body, ops.EQ) and is_number(body.args[0].sort)):
+        return None
+    for a, b in (body.args, body.args[::-1]):
+        null = _vanishes(context, measure, point, a - b, effort)
+        if null is not None:
+            return weakened(measure, point, [null], linear(body, kernel.assume(Eq(a - b, 0))))
+    return None

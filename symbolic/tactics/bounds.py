@@ -1,0 +1,140 @@
+"""Bounds on the size of a term that do not depend on the outcome."""
+
+from collections.abc import Iterator
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import polynomials
+from symbolic.tactics.context import Context
+from symbolic.tactics.derived import Schema, linear, right, use
+from symbolic.tactics.instances import instances
+from symbolic.tactics.shapes import as_lambda, atoms, dependent_parts
+from symbolic.tactics.sums import throughout
+from symbolic.terms import definitions, ops
+from symbolic.terms.build import Abs, Ind, exp, reals
+from symbolic.terms.logic import If, Implies, Sum, between, conjuncts, is_app
+from symbolic.terms.sorts import INT, PROP
+from symbolic.terms.tree import App, Num, Op, Term, Var, bind, fresh, replace
+
+a, b, A, B = reals("a b A B")
+p = Var("p", PROP)
+_BOTH = (Abs(a) <= A, Abs(b) <= B)
+_BINARY: dict[Op, Schema] = {
+    op: Schema([a, b, A, B], Implies(*_BOTH, Abs(op(a, b)) <= (A * B if op is ops.MUL else A + B)))
+    for op in (ops.ADD, ops.SUB, ops.MUL, definitions.MIN, definitions.MAX)
+}
+_UNARY: dict[Op, Schema] = {
+    op: Schema([a, A], Implies(Abs(a) <= A, Abs(op(a)) <= A)) for op in (ops.NEG, definitions.ABS)
+}
+_CONSTANT = Schema([a], Abs(a) <= Abs(a))
+_INDICATOR = Schema([p], Abs(Ind(p)) <= 1)
+_CASES = Schema([p, a, b, A, B], Implies(*_BOTH, Abs(If(p, a, b)) <= A + B))
+
+
+def size(context: Context, term: Term, point: Var) -> Theorem | None:
+    """|term| <= some term that does not mention the point."""
+    if point not in term.free:
+        return _CONSTANT(term)
+    if is_app(term, definitions.INDICATOR):
+        return _INDICATOR(term.args[0])
+    return context.once(
+        ("size", term, point),
+        lambda: (
+            _by_structure(context, term, point) or _by_index(context, term, point) or _by_facts(context, term, point)
+        ),
+        None,
+    )
+
+
+def _by_structure(context: Context, term: Term, point: Var) -> Theorem | None:
+    if not isinstance(term, App):
+        return None
+    if is_app(term, ops.POW, ops.DIV) and len(factors := _as_product(term, point)) > 1:
+        found = size(context, polynomials.product(factors), point)
+        return found and linear(Abs(term) <= right(found), found, kernel.identity(term, polynomials.product(factors)))
+    if term.op is ops.SUM and not any(point in end.free for end in term.args[:2]):
+        return _of_sum(context, term, point)
+    if term.op not in (*_BINARY, *_UNARY, ops.ITE, ops.EXP):
+        return None
+    operands, sizes = term.args[term.op is ops.ITE :], []
+    for operand in operands:
+        if (found := size(context, operand, point)) is None:
+            return None
+        sizes.append(found)
+    if term.op is ops.EXP:
+        limit = right(sizes[0])
+        facts = (use("exp_positive", operands[0]), use("exp_increasing", operands[0], limit), sizes[0])
+        return linear(Abs(term) <= exp(limit), *facts)
+    schema = _CASES if term.op is ops.ITE else (_BINARY | _UNARY)[term.op]
+    return schema(*term.args, *map(right, sizes), given=sizes)
+
+
+def _as_product(term: App, point: Var) -> list[Term]:
+    first, second = term.args
+    if term.op is ops.DIV:
+        return [first, 1 / second] if first != Num(1) else []
+    whole = isinstance(second, Num) and second.sort is INT and second.value <= polynomials.MAX_POWER
+    return [first] * int(second.value) if whole and isinstance(second, Num) else []
+
+
+def _of_sum(context: Context, term: App, point: Var) -> Theorem | None:
+    index, body, inside = context.in_range(term)
+    each = size(inside, body, point)
+    if each is None:
+        return None
+    low, high, summand = term.args
+    limits, facts = bind(index, right(each)), []
+    for sign in (1, -1):
+        margin = sign * body + right(each)
+        axiom = use("sum_nonnegative", low, high, bind(index, margin))
+        nonnegative = kernel.modus_ponens(axiom, throughout(term, index, linear(margin >= 0, each)))
+        facts += [kernel.split(nonnegative)[0], use("sum_linear", low, high, sign, summand, limits)]
+    return linear(Abs(term) <= ops.SUM(low, high, limits), *facts)
+
+
+def over_indices(context: Context, term: Term, point: Var) -> Iterator[Theorem]:
+    """|f(N)| <= the sum of |f(i)|, for each random index N in the term that has a known range."""
+    for random in dependent_parts(term, point):
+        ends = _range_of(random)
+        if ends is None or any(point in end.free for end in ends) or random == term:
+            continue
+        index = fresh("i", INT, context.free, term.free)
+        each = Abs(replace(term, {random: index}))
+        everywhere = kernel.generalise(index, linear(Implies(between(ends[0], index, ends[1]), each >= 0)))
+        at_least = kernel.split(kernel.modus_ponens(use("sum_nonnegative", *ends, bind(index, each)), everywhere))[1]
+        in_range = context.holds(between(ends[0], random, ends[1]))
+        if in_range is not None:
+            yield kernel.modus_ponens(kernel.specialise(at_least, random), in_range)
+
+
+def _range_of(term: Term) -> tuple[Term, Term] | None:
+    if is_app(term, ops.ACTION):
+        return Num(1), term.args[0]
+    if is_app(term, ops.ARGMAX, definitions.ARGMIN):
+        return term.args[0], term.args[1]
+    if is_app(term, ops.SUM) and is_app(as_lambda(term.args[2]).body, definitions.INDICATOR):
+        return Num(0), Sum((Var("i", INT), term.args[0], term.args[1]), 1)
+    return None
+
+
+def _by_index(context: Context, term: Term, point: Var) -> Theorem | None:
+    if is_app(term, ops.ACTION):
+        in_range = context.evident(between(1, term, term.args[0]))
+        return in_range and linear(Abs(term) <= term.args[0], in_range)
+    for found in over_indices(context, term, point):
+        further = size(context, right(found), point) if point in right(found).free else _CONSTANT(right(found))
+        return further and linear(Abs(term) <= right(further), found, further)
+    return None
+
+
+def _by_facts(context: Context, term: Term, point: Var) -> Theorem | None:
+    """Try as a bound the constants that the facts compare the term's unknowns with."""
+    unknowns = {atom for atom in atoms(term) if point in atom.free}
+    limits: dict[Term, None] = {}
+    for fact in [known.theorem for known in context.facts] + instances(context, [term], rounds=1):
+        for statement in conjuncts(fact.conclusion):
+            if is_app(statement, ops.LE, ops.LT, ops.GE, ops.GT, ops.EQ) and not unknowns.isdisjoint(atoms(statement)):
+                limits.update((side, None) for side in statement.args if point not in side.free)
+    if not limits and len(unknowns) == 1 and term in unknowns:
+        return None
+    return context.holds(Abs(term) <= polynomials.total([Num(1), *map(Abs, limits)]))

@@ -1,0 +1,172 @@
+"""Arithmetic about sums, expectations and indexed quantities: gather what is known, and call the real prover."""
+
+from collections.abc import Iterable, Sequence
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import estimates, induction, real
+from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
+from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
+from symbolic.tactics.instances import informed, instances, is_arithmetic_fact, normal_facts, relevant
+from symbolic.tactics.pointwise import by_gathering
+from symbolic.tactics.polynomials import TooLarge
+from symbolic.tactics.shapes import closed_parts, is_elementary
+from symbolic.terms import definitions, ops
+from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
+from symbolic.terms.remarks import remark
+from symbolic.terms.sorts import is_number
+from symbolic.terms.tree import Term
+
+
+def as_they_stand(context: Context, goal: Term) -> list[Theorem]:
+    facts = [fact.theorem for fact in context.facts] + instances(context, [goal])
+    return facts if goal == FALSE else relevant(facts, goal)
+
+
+def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    if effort is Effort.EVIDENT:
+        return real.quick(goal, as_they_stand(context, goal))
+    found = context.evident(goal)
+    if found is None and effort > Effort.SIDE and is_elementary(goal):
+        facts = as_they_stand(context, goal)
+        found = _real(
+            context, goal, facts, effort if all(is_elementary(f.conclusion) for f in facts) else Effort.ROUTINE
+        )
+    if found is not None:
+        return found
+    try:
+        return _Goal(informed(context, goal, effort) if effort > Effort.SIDE else context, goal, effort).proof()
+    except TooLarge:
+        return None
+
+
+def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | None:
+    facts = facts if goal == FALSE else relevant(facts, goal)
+    key = ("real", goal, effort, frozenset(fact.conclusion for fact in facts))
+    if key in context.search.failures:
+        return None
+    if effort <= Effort.SIDE:
+        theorem = real.quick(goal, facts)
+    else:
+        proof = (real.routine if effort is Effort.ROUTINE else real.thorough)(goal, facts, context.search.budget)
+        for line in proof.explanation if proof else ():
+            context.note(line)
+        theorem = proof.theorem if proof else None
+    if theorem is None:
+        context.search.failures.add(key)
+    return theorem
+
+
+class _Goal:
+    """One goal, its normal form, and the facts in normal form that have been gathered for it."""
+
+    def __init__(self, context: Context, goal: Term, effort: Effort) -> None:
+        self.context, self.goal, self.effort = context, goal, effort
+        self.normal = context.simplified(goal)
+        self.target = right(self.normal)
+        self.facts = {fact.conclusion: fact for fact in normal_facts(context)}
+        self.rules: list[Theorem] = []
+
+    def add(self, theorems: Iterable[Theorem]) -> list[Term]:
+        new = []
+        for piece in (piece for theorem in theorems for piece in pieces(theorem)):
+            if is_rule(piece.conclusion):
+                self.rules.append(piece)
+            elif is_arithmetic_fact(piece.conclusion):
+                fact = self.context.restated(piece)
+                new += [fact.conclusion] * (fact.conclusion not in self.facts)
+                self.facts[fact.conclusion] = fact
+        return new
+
+    def instantiate(self, terms: Sequence[Term]) -> None:
+        further = self.add(instances(self.context, terms))
+        self.add(instances(self.context, further, rounds=1))
+
+    def attempt(self, effort: Effort) -> Theorem | None:
+        found = _real(self.context, self.target, list(self.facts.values()), effort)
+        return found and backwards(self.normal, found)
+
+    def proof(self) -> Theorem | None:
+        context, both = self.context, list(dict.fromkeys((self.goal, self.target)))
+        self.instantiate(both)
+        found = self.attempt(Effort.SIDE)
+        if found is None and self.add(estimates.signs(context, both)):
+            found = self.attempt(Effort.SIDE)
+        if found is not None or self.effort is Effort.SIDE:
+            return found
+        related = [fact.conclusion for fact in relevant(list(self.facts.values()), self.target)]
+        self.instantiate([self.target, *related])
+        self.add(estimates.ranges(context, [self.target, *related]))
+        found = self.attempt(Effort.ROUTINE)
+        if found is not None or context.nesting >= MAX_NESTING:
+            return found
+        if not estimates.binders([*both, *related]):
+            return self.attempt(self.effort)
+        found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
+        found = found or self.with_estimates(related) or self.pointwise(context.shallow, with_facts=True)
+        found = found or self.pointwise(context.deeper) or self.by_cases() or self.both_ways()
+        if found is not None or self.effort is Effort.ROUTINE:
+            return found
+        by_induction = induction.on_an_end(context, self.goal, Effort.ROUTINE) if context.nesting < 2 else None
+        return by_induction or self.attempt(Effort.THOROUGH)
+
+    def by_parts(self) -> Theorem | None:
+        """A disjunction holds if one side does wherever the other fails."""
+        if not is_app(self.goal, ops.OR):
+            return None
+        for kept, other in (self.goal.args, self.goal.args[::-1]):
+            found = self.context.deeper.supposing(Not(other)).prove(kept, self.effort)
+            if found is not None:
+                return linear(self.goal, kernel.discharge(Not(other), found))
+        return None
+
+    def on_one_range(self) -> Theorem | None:
+        equation = estimates.aligned(self.context, self.target)
+        found = equation and self.context.deeper.prove(right(equation), self.effort)
+        return equation and found and backwards(self.normal, backwards(equation, found))
+
+    def pointwise(self, context: Context, with_facts: bool = False) -> Theorem | None:
+        stated = [fact.theorem for fact in context.facts] if with_facts else []
+        normal = relevant(list(self.facts.values()), self.target) if with_facts else []
+        found = by_gathering(context, self.goal, self.effort, stated) if stated or not with_facts else None
+        if found is not None or (unchanged(self.normal) and not with_facts) or (with_facts and not normal):
+            return found
+        found = by_gathering(context, self.target, self.effort, normal)
+        return found and backwards(self.normal, found)
+
+    def with_estimates(self, related: list[Term]) -> Theorem | None:
+        context, count = self.context, len(self.facts)
+        self.add(estimates.signs(context, related))
+        self.add(estimates.comparisons(context, [self.target, *related]))
+        self.add(instances(context.knowing(*self.rules), [self.target], rounds=1))
+        return self.attempt(Effort.ROUTINE) if len(self.facts) > count else None
+
+    def by_cases(self, on_sums: bool = False) -> Theorem | None:
+        """Split on the condition of an indicator, so that it becomes a fact."""
+        switches = [part for part in closed_parts(self.goal) if is_app(part, definitions.INDICATOR, ops.ITE)]
+        switches = [switch for switch in switches if bool(estimates.binders([switch.args[0]])) == on_sums]
+        if not switches or not estimates.binders([self.goal]) or not self.context.search.may_attempt():
+            return None
+        condition, branches = switches[0].args[0], []
+        for fact, truth in ((condition, TRUE), (Not(condition), FALSE)):
+            assumed = kernel.assume(fact)
+            equations = [linear(Eq(condition, truth), assumed)]
+            for switch in (switch for switch in switches if switch.args[0] == condition):
+                values = switch.args[1:] or (1, 0)
+                equations.append(linear(Eq(switch, values[truth == FALSE]), assumed))
+            if truth == TRUE and is_app(condition, ops.EQ) and is_app(condition.args[0], ops.ACTION):
+                equations.append(assumed)
+            there = kernel.rewrite(self.goal, *equations)
+            found = self.context.deeper.supposing(fact).prove(right(there), self.effort)
+            if found is None:
+                return None
+            branches.append(backwards(there, found))
+        self.context.note(remark("by cases"))
+        return kernel.cases(condition, *branches)
+
+    def both_ways(self) -> Theorem | None:
+        if not is_app(self.goal, ops.EQ) or not is_number(self.goal.args[0].sort) or self.context.nesting:
+            return None
+        a, b = self.goal.args
+        found = self.context.deeper.prove(And(a <= b, a >= b), Effort.ROUTINE)
+        return found and linear(self.goal, found)

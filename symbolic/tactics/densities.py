@@ -1,0 +1,127 @@
+"""What densities say about integrals: closed forms for named laws, and changes of measure."""
+
+from collections.abc import Iterator
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import polynomials
+from symbolic.tactics.context import Context
+from symbolic.tactics.derived import backwards, guarded, left, pieces, right, use
+from symbolic.tactics.instances import instances, is_arithmetic_fact, relevant
+from symbolic.tactics.shapes import is_family_member
+from symbolic.terms import definitions, ops
+from symbolic.terms.logic import And, is_app
+from symbolic.terms.sorts import REAL, is_law, is_number
+from symbolic.terms.tree import App, Term, Var, bind, opened, replace
+
+
+def _is_concrete(measure: Term) -> bool:
+    return is_family_member(measure) or is_app(measure, ops.LEBESGUE, ops.COUNTING)
+
+
+def _numerical_facts(context: Context, term: Term) -> list[Theorem]:
+    about = And(*(ops.EQ(variable, variable) for variable in term.free if is_number(variable.sort)))
+    found = instances(context, [term])
+    known = [fact.theorem for fact in context.facts]
+    opaque = any(not is_number(variable.sort) for variable in term.free)
+    return [
+        f for f in (known + found if opaque else relevant(known, about) + found) if is_arithmetic_fact(f.conclusion)
+    ]
+
+
+def closed_form(context: Context, term: App) -> list[Theorem]:
+    """What can be derived about an integral or divergence of laws that are given by formulas."""
+    if not all(map(_is_concrete, term.args if term.op is definitions.KL else term.args[:1])):
+        return []
+
+    def derive() -> list[Theorem]:
+        from symbolic.tactics import integrals
+
+        proof = integrals.closed_form(term, _numerical_facts(context, term), context.search.budget)
+        return list(pieces(proof.theorem)) if proof else []
+
+    remembered = context.recall(("closed form", term))
+    found = list(pieces(remembered)) if remembered else context.listed(("closed form", term), derive)
+    if found and not remembered and not any(is_app(fact.conclusion, ops.IMPLIES) for fact in found):
+        context.remember(("closed form", term), kernel.conjoin(*found))
+    return found
+
+
+def family_density(context: Context, law: Term) -> Theorem | None:
+    if not is_family_member(law):
+        return None
+    from symbolic.tactics import integrals
+
+    return context.once(
+        ("density", law), lambda: integrals.density(law, _numerical_facts(context, law), context.search.budget), None
+    )
+
+
+def evaluated(context: Context, term: App) -> Theorem | None:
+    """term = its closed form, or the integral against a known distribution that it is."""
+    for fact in closed_form(context, term):
+        if is_app(fact.conclusion, ops.EQ) and left(fact) == term:
+            return fact
+    context.search.memory.misses += _is_concrete(term.args[0])
+    for equivalence, equation in through_distribution(context, term) if term.op is ops.INTEGRAL else ():
+        integrable = context.holds(right(equivalence))
+        if integrable is not None:
+            return kernel.modus_ponens(equation, backwards(equivalence, integrable))
+    return None
+
+
+def through_distribution(context: Context, term: App) -> Iterator[tuple[Theorem, Theorem]]:
+    """For an integrand u(X) with X of a named law: the two halves of the axiom that moves it to that law."""
+    if not context.definitions or not is_law(term.args[0].sort):
+        return
+    point, body = opened(term.args[1], context.free, term.free)
+    value = Var("?value", REAL)
+    for fact in context.stating(ops.EQ) + instances(context, [term], rounds=1):
+        if (
+            is_app(fact.conclusion, ops.EQ)
+            and is_app(image := left(fact), ops.DISTRIBUTION)
+            and image.args[0] == term.args[0]
+        ):
+            function = replace(body, {image.args[1](point): value}) if image.args[1](point).sort is REAL else body
+            if point not in function.free:
+                equivalence, equation = kernel.split(
+                    use("distribution_integral", *image.args, bind(value, function, "x"))
+                )
+                yield equivalence, equation
+
+
+def densities_of(context: Context, law: Term) -> list[Theorem]:
+    """The known densities of a law, its likelihood ratios against other laws among them."""
+
+    def find() -> list[Theorem]:
+        found = []
+        for fact in context.stating(ops.HAS_DENSITY, ops.ABSOLUTELY_CONTINUOUS) + instances(context, [law], rounds=1):
+            statement = fact.conclusion
+            if is_app(statement, ops.HAS_DENSITY) and statement.args[0] == law:
+                found.append(fact)
+            elif is_app(statement, ops.ABSOLUTELY_CONTINUOUS) and statement.args[0] == law:
+                found.append(kernel.modus_ponens(use("radon_nikodym", *statement.args), fact))
+        return list({fact.conclusion: fact for fact in found}.values())
+
+    return context.listed(("densities", law), find) if is_law(law.sort) else []
+
+
+def parts(density: Theorem) -> tuple[Term, ...]:
+    """The law, the density and the base."""
+    assert isinstance(density.conclusion, App)
+    return density.conclusion.args
+
+
+def changes_of_measure(context: Context, term: App) -> Iterator[tuple[Theorem, Theorem]]:
+    """For an integral that is an expectation, or one against a density, the two halves of E_P[f] = integral of p f."""
+    measure, integrand = term.args
+    for density in densities_of(context, measure):
+        found = guarded("density_integral", *parts(density), integrand, by=lambda _, known=density: known)  # type: ignore[misc]
+        assert found is not None
+        yield kernel.split(found)
+    point, body = opened(integrand, context.free, term.free)
+    factors = polynomials.factors(body)
+    for fact in context.stating(ops.HAS_DENSITY) + instances(context, [term], rounds=1):
+        if is_app(fact.conclusion, ops.HAS_DENSITY) and parts(fact)[2] == measure and parts(fact)[1](point) in factors:
+            rest = polynomials.product(polynomials.without(factors, parts(fact)[1](point)))
+            yield kernel.split(kernel.modus_ponens(use("density_integral", *parts(fact), bind(point, rest)), fact))

@@ -1,0 +1,173 @@
+"""Take a goal apart by its logical form, and send each part to the tactic for its kind."""
+
+from collections.abc import Sequence
+
+from symbolic import kernel
+from symbolic.kernel import Rejected, Theorem
+from symbolic.tactics import densities
+from symbolic.tactics.almost import density_ratio, prove_almost_surely
+from symbolic.tactics.closing import close
+from symbolic.tactics.context import Context, Effort
+from symbolic.tactics.derived import backwards, guarded, linear, right, unchanged, use
+from symbolic.tactics.instances import informed, instances
+from symbolic.tactics.integrability import prove_integrable
+from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_arithmetic, is_quantifier_free
+from symbolic.terms import definitions, ops
+from symbolic.terms.logic import FALSE, TRUE, And, Implies, Not, Or, conjuncts, is_app
+from symbolic.terms.sorts import PROP, fits, is_law
+from symbolic.terms.tree import App, Term, opened
+
+MAX_WITNESSES = 6
+
+
+def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    if goal == TRUE:
+        return kernel.conjoin()
+    if is_app(goal, ops.FORALL):
+        variable, body = opened(goal.args[0], context.free)
+        found = context.prove(body, effort)
+        return found and kernel.generalise(variable, found)
+    if is_app(goal, ops.IMPLIES):
+        found = context.supposing(goal.args[0]).prove(goal.args[1], effort)
+        return found and kernel.discharge(goal.args[0], found)
+    if is_app(goal, ops.AND) and not (effort is Effort.EVIDENT and _is_numerical(goal)):
+        first = context.prove(goal.args[0], effort)
+        second = first and (context if effort <= Effort.SIDE else context.knowing(first)).prove(goal.args[1], effort)
+        return first and second and kernel.conjoin(first, second)
+    if _is_numerical(goal):
+        return close(context, goal, effort)
+    if effort > Effort.SIDE:
+        found = context.holds(goal)
+        if found is not None:
+            return found
+        context = informed(context, goal, effort)
+    if goal in context.known:
+        return context.known[goal]
+    found = _by_kind(context, goal, effort) if isinstance(goal, App) else None
+    return found or (
+        None
+        if is_app(goal, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE)
+        else close(context, goal, min(effort, Effort.ROUTINE))
+    )
+
+
+def _is_numerical(goal: Term) -> bool:
+    return all(atom.sort is not PROP and not is_law(atom.sort) for atom in atoms(goal)) and is_arithmetic(goal)
+
+
+def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    if goal.op is ops.INTEGRABLE:
+        return prove_integrable(context, goal, effort)
+    if goal.op is ops.ALMOST_EVERYWHERE:
+        return prove_almost_surely(context, goal, effort)
+    stated = next((fact for fact in instances(context, [goal], rounds=1) if fact.conclusion == goal), None)
+    if stated is not None or effort is Effort.EVIDENT:
+        return stated
+    if goal.op is ops.EXISTS:
+        return by_witnesses(context, goal, _candidates(context, goal), effort) if effort > Effort.SIDE else None
+    if goal.op in (ops.NOT, ops.OR, ops.EQ):
+        return _connective(context, goal, effort)
+    named = context.simplified(goal)
+    if not unchanged(named) and (found := context.prove(right(named), effort)) is not None:
+        return backwards(named, found)
+    return _about_laws(context, goal, effort)
+
+
+def _about_laws(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    if goal.op is ops.HAS_DENSITY:
+        return _has_density(context, goal)
+    if goal.op in (definitions.FINITE_KL, ops.ABSOLUTELY_CONTINUOUS):
+        derived = densities.closed_form(context, definitions.KL(*goal.args))
+        found = context.knowing(*derived).evident(goal) if derived else None
+        if found is not None:
+            return found
+    if goal.op is ops.ABSOLUTELY_CONTINUOUS:
+        ratio = density_ratio(context, *goal.args)
+        if ratio is not None:
+            return kernel.split(ratio)[0]
+        meaning = (
+            use("absolute_continuity", *goal.args) if effort > Effort.SIDE or goal.args[0] == goal.args[1] else None
+        )
+    else:
+        meaning = kernel.unfold(goal) if goal.op.definition is not None else None
+    found = meaning and context.prove(right(meaning), effort)
+    return meaning and found and backwards(meaning, found)
+
+
+def _has_density(context: Context, goal: App) -> Theorem | None:
+    law, function, base = goal.args
+    for density in (densities.family_density(context, law), *densities.densities_of(context, law)):
+        if density is not None and densities.parts(density)[2] == base:
+            point, body = opened(densities.parts(density)[1], context.free, goal.free)
+            same = context.holds(ops.EQ(body, function(point)))
+            if same is not None:
+                assert isinstance(density.conclusion, App)
+                return kernel.convert(
+                    kernel.congruence(density.conclusion, [None, kernel.generalise(point, same), None]), density
+                )
+    return (
+        guarded("density_makes_law", base, function, by=context.holds)
+        if law == ops.WITH_DENSITY(base, function)
+        else None
+    )
+
+
+def _connective(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    first, last = goal.args[0], goal.args[-1]
+    if goal.op is ops.EQ and is_law(first.sort):
+        return (
+            guarded("law_extensional", first, last, by=lambda g: context.prove(g, effort))
+            if effort > Effort.SIDE
+            else None
+        )
+    if goal.op is ops.NOT and is_app(first, definitions.FINITE_KL):
+        named = right(context.simplified(first))
+        assert isinstance(named, App)
+        derived = densities.closed_form(context, definitions.KL(*named.args))
+        if derived and (found := context.knowing(*derived, context.simplified(first)).evident(goal)):
+            return found
+    if goal.op is ops.EQ and first.sort is not PROP:
+        return None
+    options = {
+        ops.NOT: lambda: [Implies(first, FALSE)],
+        ops.OR: lambda: [Implies(Not(first), last), Implies(Not(last), first)],
+        ops.EQ: lambda: [And(Implies(first, last), Implies(last, first))],
+    }
+    found = next(filter(None, (context.prove(option, effort) for option in options[goal.op]())), None)
+    return found and linear(goal, found)
+
+
+def _candidates(context: Context, goal: App) -> list[tuple[Term, ...]]:
+    """Witnesses worth a try: the goal's own terms, the best index of its range, and the variables in use."""
+    binder = as_lambda(goal.args[0])
+    own = [part for part in closed_parts(goal) if fits(part.sort, binder.domain)]
+    in_use = sorted((variable for variable in context.free if fits(variable.sort, binder.domain)), key=lambda v: v.name)
+    return [(term,) for term in list(dict.fromkeys([*own, *in_use]))[:MAX_WITNESSES]]
+
+
+def by_witnesses(
+    context: Context, goal: Term, candidates: Sequence[tuple[Term, ...]], effort: Effort
+) -> Theorem | None:
+    """There is a value with some property, if one of the candidates has it; which one may depend on the case."""
+    claims, implications = [], []
+    for values in candidates:
+        stages = [goal]
+        for value in values:
+            if not is_app(stages[-1], ops.EXISTS) or not fits(value.sort, as_lambda(stages[-1].args[0]).domain):
+                return None
+            stages.append(stages[-1].args[0](value))
+        parts = list(conjuncts(stages[-1]))
+        proofs = [context.prove(part, Effort.SIDE if is_quantifier_free(part) else effort) for part in parts]
+        claims.append(And(*(part for part, proof in zip(parts, proofs, strict=True) if proof is None)))
+        theorem = linear(stages[-1], kernel.assume(claims[-1]), *filter(None, proofs))
+        try:
+            for stage, value in reversed(list(zip(stages, values, strict=False))):
+                theorem = kernel.witness(stage, value, theorem)
+        except Rejected:
+            return None
+        implications.append(kernel.discharge(claims[-1], theorem))
+    for claim in [*claims] + [Or(*claims)] * (len(claims) > 1):
+        found = context.prove(claim, min(effort, Effort.ROUTINE) if len(claims) > 1 else effort)
+        if found is not None:
+            return linear(goal, found, *implications)
+    return None

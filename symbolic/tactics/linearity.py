@@ -1,0 +1,78 @@
+"""Linearity, once for sums and integrals: constants come out, and the binder goes to each product."""
+
+from collections.abc import Callable
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import polynomials
+from symbolic.tactics.derived import linear, right, use
+from symbolic.tactics.polynomials import Monomial
+from symbolic.terms import ops
+from symbolic.terms.logic import Eq, is_app
+from symbolic.terms.tree import App, Num, Term, Var, bind
+
+
+def over(binder: App, variable: Var, body: Term) -> App:
+    """The same sum, product or integral, of another body."""
+    return binder.op(*binder.args[:-1], bind(variable, body))
+
+
+def combination(body: Term, variable: Var) -> list[tuple[Term, Term]] | None:
+    """A body in normal form as constants times products that depend on the variable; None if it is one product."""
+    groups = polynomials.collected(polynomials.polynomial(body), variable)
+    parts = [(polynomials.as_term(c), polynomials.product(factors)) for factors, c in groups.items()]
+    return None if len(parts) == 1 and parts[0][0] == Num(1) else parts
+
+
+def nested(parts: list[tuple[Term, Term]]) -> Term:
+    return parts[0][0] * parts[0][1] + nested(parts[1:]) if parts else Num(0)
+
+
+def distributed(parts: list[tuple[Term, Term]], zero: Theorem, split: Callable[[Term, Term, Term], Theorem]) -> Theorem:
+    """binder(nested(parts)) = the same combination of binders. `split(c, f, g)` takes binder(c f + g) apart."""
+    equation = zero
+    for position in reversed(range(len(parts))):
+        step = split(*parts[position], nested(parts[position + 1 :]))
+        apart = right(step)
+        assert isinstance(apart, App)
+        equation = kernel.transitive(step, kernel.congruence(apart, [None, equation]))
+    return equation
+
+
+def exponentials_apart(body: Term, variable: Var) -> Theorem | None:
+    """A product, with its exponentials made into one that depends on the variable and one that does not."""
+    factors: Monomial = polynomials.factors(body)
+    found = [factor for factor in factors if is_app(factor, ops.EXP) and variable in factor.free]
+    if len(found) > 1:
+        first, second = (factor.args[0] for factor in found[:2])
+        before: Term = found[0] * found[1]
+        equation = kernel.symmetric(use("exp_add", first, second))
+        others = polynomials.without(polynomials.without(factors, found[0]), found[1])
+    elif found:
+        exponent = found[0].args[0]
+        constant = polynomials.collected(polynomials.polynomial(exponent), variable).get(())
+        if not constant:
+            return None
+        moving = polynomials.as_term(polynomials.plus(polynomials.polynomial(exponent), constant, -1))
+        before, others = found[0], polynomials.without(factors, found[0])
+        apart = kernel.identity(exponent, polynomials.as_term(constant) + moving)
+        equation = kernel.transitive(
+            kernel.congruence(found[0], [apart]), use("exp_add", polynomials.as_term(constant), moving)
+        )
+    else:
+        return None
+    grouped = ops.MUL(before, polynomials.product(others))
+    return kernel.transitive(kernel.identity(body, grouped), kernel.congruence(grouped, [equation, None]))
+
+
+def into_sum(body: Term, inner: App) -> Theorem:
+    """A product with a sum among its factors = the sum of the other factors times its terms."""
+    others = polynomials.product(polynomials.without(polynomials.factors(body), inner))
+    low, high, summand = inner.args
+    index = Var("?index", low.sort)
+    scaled = ops.SUM(low, high, bind(index, others * summand(index) + 0, getattr(summand, "name", None)))
+    nothing = linear(Eq(ops.SUM(low, high, bind(index, 0)), 0), use("sum_constant", low, high, 0))
+    apart = use("sum_linear", low, high, others, summand, bind(index, 0))
+    apart = kernel.transitive(apart, kernel.rewrite(right(apart), nothing))
+    assert apart.conclusion == Eq(scaled, right(apart))
+    return kernel.transitive(kernel.identity(body, right(apart)), kernel.symmetric(apart))

@@ -1,0 +1,253 @@
+"""The front door of the tactics: prove what a claim means, from hypotheses, earlier steps and hints."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics import goals, induction
+from symbolic.tactics.context import Context, Effort, Memory, Search
+from symbolic.tactics.derived import backwards, without_abbreviations
+from symbolic.tactics.effort import Budget
+from symbolic.tactics.hints import ByAxiom, Cases, Hint, Induction, Lemma, Witnesses, premises
+from symbolic.tactics.instances import informed
+from symbolic.tactics.normal import normal
+from symbolic.tactics.rules import Rule, patterns
+from symbolic.tactics.shapes import is_arithmetic
+from symbolic.terms import sorts
+from symbolic.terms.abbreviations import erased
+from symbolic.terms.build import outcome
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import FALSE, And, Not
+from symbolic.terms.remarks import Remark
+from symbolic.terms.sorts import INT, OUTCOME, Sort
+from symbolic.terms.tree import Lam, Num, Term, Var, bind, on_space, subterms
+
+ATTEMPTS = 60
+"""How many speculative subgoals (a pointwise bound, a case split, an induction) one goal may try."""
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """A step that holds: `theorem` concludes the meaning of `statement`."""
+
+    theorem: Theorem
+    statement: Term
+    hypotheses: tuple[Term, ...]
+    _forms: dict[object, Theorem] = field(default_factory=dict)
+
+    @cached_property
+    def fact(self) -> Theorem:
+        """The statement, and those of its side conditions that took more than arithmetic."""
+        rest, kept = self.theorem, []
+        for condition in kernel.obligations(self.statement):
+            proof, rest = kernel.split(rest)
+            kept += [proof] * (not all(is_arithmetic(pattern.conclusion) for pattern in patterns(condition)))
+        return without_abbreviations(kernel.conjoin(*kept, rest))
+
+    def general(self, in_force: frozenset[Term], fixed: frozenset[Var]) -> tuple[Theorem, list[Var]]:
+        """The step for all values, other than the fixed ones, that satisfy the hypotheses it needs."""
+        needed = [part for part in premises(self.hypotheses) if part in self.theorem.hypotheses]
+        fixed = fixed.union(*(trusted.free for trusted in self.theorem.hypotheses.difference(needed)))
+        loose = And(self.statement, *(part for part in needed if part not in in_force)).free - fixed
+        conditions = tuple(part for part in needed if part not in in_force or not loose.isdisjoint(part.free))
+        variables = sorted(loose, key=lambda variable: (variable.name, str(variable.sort)))
+        key = (conditions, loose)
+        if key not in self._forms:
+            theorem = self.fact
+            for condition in reversed(conditions):
+                theorem = kernel.discharge(condition, theorem)
+            for variable in reversed(variables):
+                theorem = kernel.generalise(variable, theorem)
+            self._forms[key] = without_abbreviations(theorem)
+        return self._forms[key], variables
+
+
+@dataclass(frozen=True)
+class Cited:
+    """An earlier step as a hint, with values for some of its variables, by name."""
+
+    step: Earlier
+    values: Mapping[str, Term] = field(default_factory=dict)
+
+
+class Prover:
+    """The search for one claim. What one attempt has proved, the next keeps."""
+
+    def __init__(
+        self,
+        claim: Term,
+        hypotheses: Sequence[Term],
+        earlier: Sequence[Earlier],
+        hints: Sequence[Hint | Cited],
+        fixed: frozenset[Var],
+        memory: Memory,
+        budget: Budget,
+    ) -> None:
+        self.claim, self.earlier, self.hints = claim, earlier, hints
+        self.search = Search(goals.prove, normal, memory, budget)
+        self.borrowed: dict[Term, tuple[Lemma, Sort]] = {}  # the lemmas that it may have assumed
+        self.proved: list[Theorem] = []
+        parts = premises(tuple(hypotheses))
+        self.in_force = frozenset(parts)
+        self.spaces = _spaces(erased(And(claim, *hypotheses)))
+        facts, lemmas = [], list(self._hinted())
+        for step in earlier:
+            if all(part in self.in_force for part in premises(step.hypotheses) if part in step.theorem.hypotheses):
+                facts.append(step.fact)
+            theorem, variables = step.general(self.in_force, fixed)
+            if all(variable.sort is INT for variable in variables):
+                facts.append(theorem)
+            else:
+                lemmas += self._rules(theorem, variables)
+        self.context = self._with_lemmas(Context(self.search, None, [*map(_assumed, parts), *facts]), lemmas)
+
+    @property
+    def explanation(self) -> list[Remark]:
+        return list(self.search.notes)
+
+    @property
+    def left(self) -> Term:
+        """The first side condition that is not proved yet, or else the claim."""
+        return (*kernel.obligations(self.claim), self.claim)[len(self.proved)]
+
+    def contradictory(self, hypotheses: tuple[Term, ...]) -> bool:
+        """Whether some of the hypotheses can be seen to have no instance."""
+        context = Context(self.search, None, map(_assumed, premises(hypotheses)))
+        self.search.attempts = 0
+        elementary = all(sorts.is_number(variable.sort) for variable in context.free)
+        return (context.prove(FALSE, Effort.ROUTINE) if elementary else context.evident(FALSE)) is not None
+
+    def widen(self, library: Iterable[Lemma]) -> bool:
+        """Also use the library, and earlier steps at all values of all their variables. False if that adds nothing."""
+        lemmas = [rule for lemma in library for rule in self._from_lemma(lemma, insists=False)]
+        for step in self.earlier:
+            lemmas += self._rules(*step.general(frozenset(), frozenset()))
+        self.context = self._with_lemmas(self.context, lemmas)
+        return bool(lemmas)
+
+    def attempt(self, effort: Effort) -> Theorem | None:
+        """What the claim means: its side conditions, and then itself."""
+        conditions = kernel.obligations(self.claim)
+        for goal in (*conditions, self.claim)[len(self.proved) :]:
+            self.search.attempts, notes = ATTEMPTS, dict(self.search.notes)
+            found = self._side_condition(erased(goal), effort) if goal is not self.claim else self._claim(effort)
+            if found is None or goal is not self.claim:
+                self.search.notes = notes
+            if found is None:
+                return None
+            self.proved.append(backwards(kernel.erase(goal), found))
+            if goal is not self.claim and not all(is_arithmetic(p.conclusion) for p in patterns(found.conclusion)):
+                self.context.learn(found)
+        return kernel.conjoin(*self.proved)
+
+    def _informed(self, effort: Effort) -> Context:
+        return informed(self.context, erased(self.claim), effort)
+
+    def _side_condition(self, goal: Term, effort: Effort) -> Theorem | None:
+        if self.context.lemmas and not is_arithmetic(goal) and goal in self._informed(effort).known:
+            return self._informed(effort).known[goal]
+        found = self.context.holds(goal) or self._informed(effort).holds(goal)
+        return found or self._by_induction(goal, effort) or self._informed(effort).prove(goal, effort)
+
+    def _claim(self, effort: Effort) -> Theorem | None:
+        goal, context = erased(self.claim), self._informed(effort)
+        for hint in self.hints:
+            found = None
+            if isinstance(hint, Witnesses):
+                found = goals.by_witnesses(context, goal, [tuple(map(erased, c)) for c in hint.candidates], effort)
+            elif isinstance(hint, Cases):
+                split = erased(hint.proposition)
+                first = context.supposing(split).prove(goal, effort)
+                second = first and context.supposing(Not(split)).prove(goal, effort)
+                found = first and second and kernel.cases(split, first, second)
+            if found is not None:
+                return found
+        return self._by_induction(goal, effort) or context.prove(goal, effort)
+
+    def _by_induction(self, goal: Term, effort: Effort) -> Theorem | None:
+        for hint in (hint for hint in self.hints if isinstance(hint, Induction)):
+            context = self._informed(effort)
+            if hint.variable is None:
+                return induction.on_quantifier(context, goal, effort) or induction.on_an_end(context, goal, effort)
+            if hint.variable in goal.free:
+                return induction.up_to(
+                    context, goal, hint.variable, Num(0) if hint.base is None else erased(hint.base), effort
+                )
+        return None
+
+    def _with_lemmas(self, context: Context, lemmas: list[Rule]) -> Context:
+        extended = Context(self.search, context)
+        extended.lemmas = (*context.lemmas, *lemmas)
+        for lemma in lemmas:
+            extended.admit(lemma.theorem)
+        return extended
+
+    def _hinted(self) -> Iterator[Rule]:
+        for hint in self.hints:
+            if isinstance(hint, Lemma):
+                yield from self._from_lemma(hint, insists=True)
+            elif isinstance(hint, Cited):
+                chosen = And(hint.step.statement, *hint.step.hypotheses).free
+                fixed = frozenset(variable for variable in chosen if variable.name not in hint.values)
+                general = hint.step.general(frozenset(), fixed if hint.values else frozenset())
+                yield from self._rules(*general, hint.values, insists=True)
+            elif isinstance(hint, ByAxiom):
+                if hint.name not in kernel.AXIOMS:
+                    raise InputError(f"there is no axiom called {hint.name}")
+                axiom, variables = kernel.axiom(hint.name), kernel.AXIOMS[hint.name].variables
+                for space in self._spaces_for(axiom.conclusion):
+                    moved = [on_space(variable, space) for variable in variables]
+                    yield from self._rules(kernel.on_space(axiom, space), moved, hint.values, insists=True)
+
+    def _spaces_for(self, statement: Term) -> list[Sort]:
+        return self.spaces if OUTCOME in _spaces(statement) else [OUTCOME]
+
+    def _from_lemma(self, lemma: Lemma, insists: bool) -> Iterator[Rule]:
+        for space in self._spaces_for(lemma.statement):
+            statement = lemma.statement if space is OUTCOME else on_space(lemma.statement, space)
+            self.borrowed[statement] = lemma, space
+            variables = [on_space(variable, space) for variable in lemma.variables]
+            yield from self._rules(_assumed(statement), variables, lemma.values, insists)
+
+    def _rules(
+        self,
+        theorem: Theorem,
+        variables: Sequence[Term],
+        values: Mapping[str, Term] | None = None,
+        insists: bool = False,
+    ) -> Iterator[Rule]:
+        (pattern,) = patterns(theorem.conclusion, True)
+        namesakes = dict(zip((step for step in pattern.path if isinstance(step, Var)), variables, strict=False))
+        names = {unknown: getattr(variable, "name", "") for unknown, variable in namesakes.items()}
+        for name in set(values or ()).difference(names.values()):
+            raise InputError(f"the hint has no variable called {name}: it has {', '.join(names.values())}")
+        chosen = {
+            u: _as_function(erased(values[name]), u.sort) for u, name in names.items() if values and name in values
+        }
+        if all(sorts.fits(value.sort, unknown.sort) for unknown, value in chosen.items()):
+            yield Rule(theorem, pattern, chosen, namesakes, insists)
+
+
+@cache
+def _assumed(statement: Term) -> Theorem:
+    return without_abbreviations(kernel.assume(statement))
+
+
+def _as_function(value: Term, sort: Sort) -> Term:
+    """A random variable or an event, given with its outcome hidden, as the function that a lemma expects."""
+    if sorts.is_function(sort) and not sorts.is_function(value.sort) and sort.parts[0] in sorts.SPACES:
+        return bind(outcome(sort.parts[0]), value)
+    if sorts.is_function(sort) and isinstance(value, Lam) and sorts.is_function(sort.parts[1]):
+        inner = Var("?inner", value.domain)
+        return bind(inner, _as_function(value(inner), sort.parts[1]), value.name)
+    return value
+
+
+@cache
+def _spaces(term: Term) -> list[Sort]:
+    found = (sorts.final(part.sort) for part in subterms(term))
+    return list(dict.fromkeys(sort.parts[0] for sort in found if sorts.is_measure(sort)))

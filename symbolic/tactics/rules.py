@@ -1,0 +1,241 @@
+"""Quantified facts and lemmas as rules, and the choice of the values at which a goal needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import islice, product
+
+from symbolic import kernel
+from symbolic.kernel import Rejected, Theorem
+from symbolic.tactics import polynomials
+from symbolic.tactics.derived import left
+from symbolic.tactics.matching import Values, matches
+from symbolic.tactics.shapes import (
+    CONNECTIVES,
+    as_lambda,
+    atoms,
+    call_arguments,
+    closed_parts,
+    head,
+    is_arithmetic,
+    is_quantifier_free,
+    pairs_of_laws,
+)
+from symbolic.terms import definitions, ops
+from symbolic.terms.errors import SortError
+from symbolic.terms.logic import And, conjuncts, is_app
+from symbolic.terms.sorts import INT, fits, is_function, is_number
+from symbolic.terms.tree import App, Call, Term, Var, subterms
+
+MAX_INSTANCES = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """One consequence of a statement. `path` leads to it: a variable, "premise", or the side of an "and"."""
+
+    path: tuple[Var | str | int, ...]
+    premises: tuple[Term, ...]
+    conclusion: Term
+
+    @cached_property
+    def unknowns(self) -> frozenset[Var]:
+        return (
+            frozenset(step for step in self.path if isinstance(step, Var)) & And(self.conclusion, *self.premises).free
+        )
+
+    @cached_property
+    def anchors(self) -> tuple[Term, ...]:
+        """The parts of the conclusion that a goal must share for the rule to bear on it."""
+        found = [atom for atom in atoms(self.conclusion) if not isinstance(atom, Var)]
+        found += [definitions.KL(*pair) for pair in pairs_of_laws(self.conclusion)]
+        quantified = [atom for atom in found if not is_quantifier_free(atom)]
+        found += [
+            p for atom in quantified for p in closed_parts(atom)[1:] if isinstance(p, App) and not is_arithmetic(p)
+        ]
+        if not found:
+            found = [p for p in closed_parts(self.conclusion) if isinstance(p, App) and p.op not in CONNECTIVES]
+        return tuple(part for part in dict.fromkeys(found) if not part.free.isdisjoint(self.unknowns))
+
+    @cached_property
+    def slots(self) -> Mapping[Var, list[tuple[object, int]]]:
+        """For each unknown, where it is an argument or an index, and with what offset."""
+        found: dict[Var, list[tuple[object, int]]] = {}
+        for slot, arguments in _slots(self.conclusion).items():
+            for argument, unknown in product(arguments, self.unknowns):
+                if argument == unknown:
+                    found.setdefault(unknown, []).append((slot, 0))
+                elif argument.sort is INT is unknown.sort and unknown in argument.free:
+                    offset = polynomials.whole_difference(argument, unknown)
+                    found.setdefault(unknown, []).extend([] if offset is None else [(slot, offset)])
+        return found
+
+
+@cache
+def _slots(term: Term) -> dict[object, list[Term]]:
+    found: dict[object, list[Term]] = {}
+    for part in subterms(term):
+        if isinstance(part, Call):
+            filled: list[tuple[object, Term]] = [((head(part), len(call_arguments(part))), part.argument)]
+        elif is_app(part, ops.EQ, ops.NE) and part.args[0].sort is INT:
+            filled = [(ops.EQ, side) for side in part.args]
+        elif isinstance(part, App) and not is_arithmetic(part):
+            filled = [((part.op, position), argument) for position, argument in enumerate(part.args)]
+        else:
+            continue
+        for slot, argument in filled:
+            if not argument.loose and not is_function(argument.sort):
+                found.setdefault(slot, []).append(argument)
+    return found
+
+
+@cache
+def patterns(statement: Term, whole: bool = False) -> tuple[Pattern, ...]:
+    """The consequences of a statement. With `whole`, a conjunction stays one consequence."""
+
+    def walk(term: Term, path: tuple[Var | str | int, ...], premises: tuple[Term, ...]) -> Iterator[Pattern]:
+        if is_app(term, ops.FORALL) and not (whole and premises):
+            binder = as_lambda(term.args[0])
+            unknown = Var(f"?{len(path)}", binder.domain)
+            yield from walk(binder(unknown), (*path, unknown), premises)
+        elif is_app(term, ops.IMPLIES):
+            yield from walk(term.args[1], (*path, "premise"), (*premises, term.args[0]))
+        elif is_app(term, ops.AND) and not whole and not is_quantifier_free(term):
+            for side, part in enumerate(term.args):
+                yield from walk(part, (*path, side), premises)
+        else:
+            yield Pattern(path, premises, term)
+
+    return tuple(walk(statement, (), ()))
+
+
+class Targets:
+    """The terms that a rule is to be fitted to."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self.terms = terms
+
+    @cached_property
+    def by_head(self) -> dict[object, list[Term]]:
+        found: dict[object, list[Term]] = {}
+        pairs = [definitions.KL(*pair) for term in self.terms for pair in pairs_of_laws(term)]
+        for part in dict.fromkeys([*(part for term in self.terms for part in closed_parts(term)), *pairs]):
+            found.setdefault(Call if isinstance(part, Call) else head(part), []).append(part)
+        return found
+
+    def like(self, pattern: Term) -> list[Term]:
+        return self.by_head.get(Call if isinstance(pattern, Call) else head(pattern), [])
+
+    @cached_property
+    def slots(self) -> dict[object, list[Term]]:
+        found: dict[object, list[Term]] = {}
+        for term in self.terms:
+            for slot, arguments in _slots(term).items():
+                found.setdefault(slot, []).extend(arguments)
+        return found
+
+    @cached_property
+    def free(self) -> frozenset[Var]:
+        return frozenset[Var]().union(*(term.free for term in self.terms))
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    theorem: Theorem
+    pattern: Pattern
+    chosen: Values = field(default_factory=dict)  # by the author
+    namesakes: Values = field(default_factory=dict)  # what an unknown is if nothing else says
+    insists: bool = False  # the author asked for it, so try it even where the goal shares nothing with it
+
+    def choices(self, goal: Targets, facts: Targets | None = None) -> list[Values]:
+        """Values for the unknowns at which the rule speaks of the goal's terms."""
+        pattern = self.pattern
+        if not pattern.unknowns:
+            return [{}]
+        if facts is None and all(pattern.slots.get(unknown) for unknown in pattern.unknowns):
+            partial: list[Values] = [{}]
+        else:
+            anchored = (
+                values
+                for anchor in pattern.anchors
+                for target in goal.like(anchor)
+                for values in matches(anchor, target, pattern.unknowns, self.chosen)
+            )
+            partial = list(islice(anchored, 4 * MAX_INSTANCES))
+            partial += [self.chosen] * (self.insists and (not partial or bool(self.chosen)))
+            partial = [
+                more for values in partial for more in islice(self._extended(values, goal, facts), MAX_INSTANCES)
+            ]
+        found = {frozenset(v.items()): v for values in partial for v in self._completed(values, goal, facts)}
+        return list(found.values())[:MAX_INSTANCES]
+
+    def _extended(self, values: Values, goal: Targets, facts: Targets | None, start: int = 0) -> Iterator[Values]:
+        pattern = self.pattern
+        triggers = [*pattern.anchors, *(part for premise in pattern.premises for part in _premise_triggers(premise))]
+        for position in range(start, len(triggers)):
+            trigger = triggers[position]
+            if all(unknown in values for unknown in trigger.free & pattern.unknowns):
+                continue
+            for targets in (goal, facts) if facts else (goal,):
+                more = [
+                    v for target in targets.like(trigger) for v in matches(trigger, target, pattern.unknowns, values)
+                ]
+                if more:
+                    for extended in more:
+                        yield from self._extended(extended, goal, facts, position + 1)
+                    return
+        yield values
+
+    def _completed(self, values: Values, goal: Targets, facts: Targets | None) -> Iterator[Values]:
+        missing = sorted(self.pattern.unknowns.difference(values), key=lambda unknown: unknown.name)
+        options = []
+        for unknown in missing:
+            found = [
+                polynomials.as_term(polynomials.polynomial(argument - offset)) if offset else argument
+                for slot, offset in self.pattern.slots.get(unknown, ())
+                for argument in goal.slots.get(slot, ())
+                if fits(argument.sort, unknown.sort)
+            ]
+            namesake = self.namesakes.get(unknown)
+            if namesake is not None and (namesake in goal.free or (facts and namesake in facts.free)):
+                found.insert(0, namesake)
+            options.append(dict.fromkeys(found))
+        for choice in islice(product(*options), MAX_INSTANCES):
+            yield {**values, **dict(zip(missing, choice, strict=True))}
+
+    def at(self, values: Values, prove: Callable[[Term, Sequence[Theorem]], Theorem | None]) -> Theorem | None:
+        """The rule at the values. `prove` is given each premise and those before it that had to be assumed.
+
+        A premise of plain arithmetic that it cannot prove stays, as a condition.
+        """
+        theorem, pending = self.theorem, []
+        kept: list[Theorem] = []
+        try:
+            for step in (*self.pattern.path, "end"):
+                if isinstance(step, Var):
+                    pending.append(values.get(step, step))
+                    continue
+                theorem, pending = kernel.specialise(theorem, *pending) if pending else theorem, []
+                if isinstance(step, int):
+                    theorem = kernel.split(theorem)[step]
+                elif step == "premise":
+                    premise = prove(left(theorem), kept)
+                    if premise is None and not all(is_number(atom.sort) for atom in atoms(left(theorem))):
+                        return None
+                    if premise is None:
+                        kept.append(premise := kernel.assume(left(theorem)))
+                    theorem = kernel.modus_ponens(theorem, premise)
+        except (Rejected, SortError):
+            return None
+        for premise in reversed(kept):
+            theorem = kernel.discharge(premise.conclusion, theorem)
+        return theorem
+
+
+@cache
+def _premise_triggers(premise: Term) -> tuple[Term, ...]:
+    found = [atom for part in conjuncts(premise) for atom in atoms(part) if isinstance(atom, App)]
+    equations = [part for part in conjuncts(premise) if is_app(part, ops.EQ)]
+    return (*equations, *found)

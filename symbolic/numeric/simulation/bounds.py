@@ -131,7 +131,7 @@ class UpperBound(Bound):
 
 
 def bounds_in(theorem: str, hypotheses: Sequence[Term], conclusion: Term) -> Iterator[LowerBound | UpperBound]:
-    """The bounds that a statement makes: "some means have regret >= b", or "regret <= b" for a rule that is followed."""
+    """The bounds in a statement: "some means have regret >= b", or "regret <= b" if a rule is followed."""
     given = _parts(hypotheses)
     for claim in conjuncts(conclusion):
         if is_app(claim, ops.IMPLIES):

@@ -61,7 +61,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Curve:
-    """A lower bound with the worst regret on its instances, an upper bound with the regret it bounds, or regret alone."""
+    """A lower bound and the worst regret on its instances, an upper bound and its regret, or regret alone."""
 
     kind: Literal["lower", "upper", "regret"]
     theorem: str | None

@@ -1,4 +1,4 @@
-"""Draw a model to sample in: moderate numbers, Gaussian or Bernoulli laws and a real policy that meet the hypotheses."""
+"""Draw a model: moderate numbers, Gaussian or Bernoulli laws and a real policy that meet the hypotheses."""
 
 from __future__ import annotations
 
@@ -95,14 +95,14 @@ class Model:
                 named, value = part.args
             elif is_app(part, ops.HAS_DENSITY):
                 point, named = opened(part.args[1], frozenset(indices))
-                named, value = (
-                    named.function if isinstance(named, Call) and named.argument == point else point,
-                    part.args[0],
-                )
+                if not isinstance(named, Call) or named.argument != point:
+                    continue
+                named, value = named.function, part.args[0]
             else:
                 continue
             while isinstance(named, Call) and isinstance(named.argument, Var) and named.argument in indices:
-                named, value = named.function, bind(named.argument, value)
+                value = bind(named.argument, value)
+                named = named.function
             if isinstance(named, Var) and named not in value.free and value.free.isdisjoint(indices):
                 if part.op is ops.HAS_DENSITY:
                     yield named, (value.free, partial(self._density, value))
@@ -134,7 +134,7 @@ class Model:
             )
             return float(number), str(Fraction(number).limit_denominator(100))
         if sort is sorts.PROP:
-            return self._pick(((TRUE, "true"), (FALSE, "false")))
+            return (TRUE, "true") if self.rng.integers(2) else (FALSE, "false")
         if sorts.is_measure(sort) and sort.parts[0] in (sorts.REAL, sorts.OUTCOME):
             return self._law() if sorts.is_law(sort) else (BASES[self.family], BASES[self.family].name)
         if not sorts.is_function(sort):

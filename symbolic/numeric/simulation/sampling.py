@@ -273,7 +273,7 @@ def _hermite_mean(law: Gaussian, function: Callable[[Any], Any], axes: int) -> A
         if isinstance(heights, Interval):
             return None
         results.append((weights * heights).sum(axis=0) / weights.sum())
-    return results[1] if np.allclose(*results, rtol=ROUNDING / 10, atol=ROUNDING / 1000) else None
+    return results[1] if np.allclose(results[0], results[1], rtol=ROUNDING / 10, atol=ROUNDING / 1000) else None
 
 
 @cache

@@ -1,5 +1,7 @@
 """The kernel's own derivatives, with the conditions under which they hold. The mean value theorem is an axiom."""
 
+from functools import cache
+
 from symbolic.kernel.theorem import Rejected, Theorem, derive
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
@@ -13,9 +15,15 @@ _ZERO, _ONE = Num(0), Num(1)
 def differentiate(function: Lam) -> Theorem:
     """|- for all x, conditions(x) implies has_derivative(f, x, f'(x))."""
     x, body = _opened(function)
-    conditions: dict[Term, None] = {}
-    slope = _derivative(body, x, conditions, {})
+    slope, conditions = derivative(body, x)
     return derive(closure([x], Implies(And(*conditions), ops.HAS_DERIVATIVE(function, x, slope))), by="differentiation")
+
+
+@cache
+def derivative(term: Term, x: Var) -> tuple[Term, tuple[Term, ...]]:
+    """The derivative in x, and the conditions under which it is one."""
+    conditions: dict[Term, None] = {}
+    return _derivative(term, x, conditions, {}), tuple(conditions)
 
 
 def continuity(function: Lam) -> Theorem:
@@ -118,6 +126,8 @@ def _continuous(term: Term, x: Var, conditions: dict[Term, None], seen: set[Term
         needed, parts = [], (parts[-1] if op.definition is None else unfolded(term),)
     elif op is ops.SQRT:
         needed = [parts[0] >= 0]
+    elif op is ops.MUL and parts[1] == ops.LOG(parts[0]):  # u*log(u) tends to 0, which is 0 times whatever log(0) is
+        needed, parts = [parts[0] >= 0], parts[:1]
     elif op is ops.POW and x not in parts[1].free and parts[1].sort is not INT:
         needed = [Or(parts[0] > 0, And(parts[0] >= 0, parts[1] > 0))]
     else:

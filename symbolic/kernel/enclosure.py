@@ -6,14 +6,16 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from symbolic.kernel.calculus import derivative
 from symbolic.kernel.theorem import Rejected, Theorem, derive
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import Implies, between
-from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Num, Op, Term, unfolded
+from symbolic.terms.sorts import INT, REAL
+from symbolic.terms.tree import App, Num, Op, Term, Var, unfolded
 
 MAX_BITS = 4_096
+Box = Mapping[Term, tuple[Fraction, Fraction]]
 Interval = tuple[Any, Any]  # exact ends
 _INCREASING: dict[Op, Callable[[Any], Any]] = {
     ops.EXP: arb.exp,
@@ -25,16 +27,39 @@ _INCREASING: dict[Op, Callable[[Any], Any]] = {
 }
 
 
-def enclosure(term: Term, box: Mapping[Term, tuple[Fraction, Fraction]], precision: int = 64) -> Theorem:
+def enclosure(term: Term, box: Box, precision: int = 64, order: int = 0) -> Theorem:
     """|- each low <= x <= high of the box implies a <= term <= b, for the numerals a and b that Arb finds.
 
-    Rejects a term that may be undefined somewhere on the box.
+    Rejects a term that may be undefined somewhere on the box. With an `order`, the mean value theorem is applied
+    that many times about the centre, which is sharper on small boxes; the term must then be smooth.
     """
     with ctx.workprec(precision):
         known = {x: _hull(_ball(low), _ball(high)) for x, (low, high) in box.items()}
-        lower, upper = map(_fraction, _interval(term, known))
+        centre = {x: _hull(_ball((low + high) / 2)) for x, (low, high) in box.items()}
+        lower, upper = map(_fraction, _centred(term, box, known, centre, order))
     sides = [between(low, x, high) for x, (low, high) in box.items()]
     return derive(Implies(*sides, between(lower, term, upper)), by="Arb enclosure")
+
+
+def _centred(term: Term, box: Box, known: dict[Term, Interval], centre: dict[Term, Interval], order: int) -> Interval:
+    plain = _interval(term, known)
+    if order <= 0:
+        return plain
+    low, high = _interval(term, centre)
+    for x, (start, end) in box.items():
+        if not (isinstance(x, Var) and x.sort is REAL):
+            raise Rejected(f"cannot differentiate in {x}")
+        slope, conditions = derivative(term, x)
+        for condition in conditions:  # each says that a term is positive, or that it is not 0
+            assert isinstance(condition, App)
+            a, b = _interval(condition.args[0], known)
+            if not (a > 0 or (condition.op is ops.NE and b < 0)):
+                raise Rejected(f"{term} may not be smooth on the box")
+        steepest = max(abs(edge).upper() for edge in _centred(slope, box, known, centre, order - 1))
+        low, high = _hull(
+            *(edge + sign * steepest * _ball((end - start) / 2) for edge in (low, high) for sign in (1, -1))
+        )
+    return max(low, plain[0]), min(high, plain[1])
 
 
 def _ball(value: Fraction) -> Any:

@@ -5,32 +5,85 @@ call of a function variable) is an unknown real. Many of the facts may be irrele
 """
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from symbolic import kernel
-from symbolic.kernel import Theorem
+from symbolic.kernel import Rejected, Theorem
 from symbolic.tactics.effort import Budget, Proof
-from symbolic.tactics.real import algebra, rearranging, reductions
+from symbolic.tactics.real import (
+    algebra,
+    induction,
+    monotone,
+    rearranging,
+    reductions,
+    series,
+    subdivision,
+    substitution,
+)
 from symbolic.tactics.real.known import Known, basics
 from symbolic.tactics.real.problem import Exhausted, Move, Search
 from symbolic.terms.tree import Term
 
-_MOST_HYPOTHESES = 30
-_ROUTINE = (
+_MOST_HYPOTHESES, _DEPTHS = 30, (0, 2, 4, 8)
+_ALGEBRA = (
     Move(algebra.at_once, once=True),
     Move(algebra.by_constants, once=True),
-    Move(algebra.by_normal_form, once=True),
     Move(reductions.by_definitions, final=True),
+    Move(algebra.by_normal_form, once=True),
     Move(algebra.by_tangents, once=True),
-    Move(reductions.unless_algebraic, final=True),
+)
+_CASES = (
     Move(reductions.unless_false, final=True),
     Move(reductions.by_logic, final=True),
     Move(reductions.by_pieces, final=True),
+)
+_ROUTINE = (
+    *_ALGEBRA,
+    Move(reductions.unless_algebraic, final=True),
+    *_CASES,
     Move(reductions.by_edges, final=True),
     Move(reductions.in_normal_form, final=True),
     Move(rearranging.by_exponentials),
-    Move(partial(rearranging.by_logarithms, hard=True)),
 )
+_CALCULUS = (
+    *_ALGEBRA,
+    *_CASES,
+    Move(reductions.by_contradiction, depth=1),
+    Move(series.by_writing_out, final=True),
+    Move(series.by_telescoping, depth=1),
+    Move(series.by_first_term, depth=1),
+    Move(induction.by_rounding, depth=1),
+    Move(reductions.by_edges, final=True),
+    Move(reductions.by_both_sides, depth=1),
+    Move(reductions.in_normal_form, final=True),
+    Move(rearranging.by_exponentials),
+    Move(substitution.by_abstraction),
+    Move(induction.by_induction, depth=1),
+    Move(induction.by_small_values, depth=3),
+    Move(substitution.unless_discrete, final=True),
+    Move(rearranging.by_factors),
+    Move(rearranging.by_squaring),
+    Move(partial(rearranging.by_logarithms, hard=True)),
+    Move(monotone.by_monotonicity, depth=1),
+    Move(monotone.by_concavity, depth=1),
+    Move(subdivision.by_boxes, once=True),
+    Move(partial(rearranging.by_logarithms, hard=False), depth=2),
+    Move(substitution.by_scaling, depth=2),
+    Move(substitution.by_reciprocal, depth=2),
+    Move(subdivision.by_splitting, depth=2),
+)
+
+
+@cache
+def _bound(statement: Term) -> Theorem:
+    """A Taylor or Pade bound, proved by calculus when it is first wanted."""
+    proof = _searched(statement, Known(()), Search(_CALCULUS, Budget(60), 100), _DEPTHS[-1:])
+    if proof is None:
+        raise Rejected(f"cannot show {statement}")
+    return proof.theorem
+
+
+_THOROUGH = (*_CALCULUS, Move(partial(algebra.by_curves, prove=_bound), once=True, depth=3))
 
 
 def quick(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -46,7 +99,8 @@ def routine(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Proof | Non
 
 def thorough(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Proof | None:
     """Everything: what `routine` does, then calculus, induction over sums and subdivision."""
-    return routine(goal, facts, budget)
+    known = Known(facts)
+    return _directly(goal, known, budget) or _searched(goal, known, Search(_THOROUGH, budget, 250), _DEPTHS)
 
 
 def _directly(goal: Term, known: Known, budget: Budget) -> Proof | None:
@@ -58,7 +112,7 @@ def _directly(goal: Term, known: Known, budget: Budget) -> Proof | None:
     return theorem and Proof(theorem)
 
 
-def _searched(goal: Term, known: Known, search: Search, depths: Sequence[int]) -> Proof | None:
+def _searched(goal: Term, known: Known, search: Search, depths: Sequence[float]) -> Proof | None:
     context = search.context(fact.conclusion for fact in known.near(goal, _MOST_HYPOTHESES))
     try:
         for depth in depths:

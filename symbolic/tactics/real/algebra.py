@@ -64,8 +64,7 @@ def by_tangents(problem: Problem) -> Attempts:
 
 def by_curves(problem: Problem, prove: bounds.Prover) -> Attempts:
     """The same with Taylor and Pade bounds and tangents at numerals, for as long as Z3 keeps finding models."""
-    if problem.depth:
-        yield _refined(problem, rounds=20, effort=400_000, prove=prove)
+    yield _refined(problem, rounds=20, effort=400_000, prove=prove)
 
 
 def _refined(problem: Problem, rounds: int, effort: int, prove: bounds.Prover | None) -> Proof | None:

@@ -155,7 +155,7 @@ class Normaliser:
         alone = sum(count > 0 and len(factor) > 1 for factor, count in factors) == 1
         for factor, count in factors:
             stays = (alone and len(factor) > 1) or (keep and quotient.term(factor) not in self.exponentials)
-            if sign := 0 if stays and count > 0 else self._sign(quotient, factor):
+            if sign := 0 if stays and count > 0 else self.sign(quotient, factor):
                 term = quotient.term(sign * factor)
                 dropped.append(power(term, count))
                 if keep and count < 0:
@@ -175,7 +175,7 @@ class Normaliser:
     def _polynomial(self, term: Term) -> Theorem:
         return self.form(term) if any(leaf in self.exponentials for leaf in leaves(term)) else kernel.reflexive(term)
 
-    def _sign(self, quotient: Quotient, factor: Polynomial) -> int:
+    def sign(self, quotient: Quotient, factor: Polynomial) -> int:
         for firmly in (False, True):
             for sign in (1, -1):
                 if self.known.holds(quotient.term(sign * factor) > 0, firmly):
@@ -332,7 +332,7 @@ class Normaliser:
         one = quotient.ring.constant(1)
         above, below, signed = one if content > 0 else -one, one, _primes(abs(content))
         for factor, count in factors:
-            if sign := self._sign(quotient, factor):
+            if sign := self.sign(quotient, factor):
                 signed.append((quotient.term(sign * factor), count))
                 above *= sign ** abs(count)
             elif count > 0:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from symbolic.kernel import Rejected, Theorem
 from symbolic.kernel.identity import Fractions
 from symbolic.tactics.derived import left
-from symbolic.tactics.real.structure import ONE, ZERO, order
+from symbolic.tactics.real.structure import ONE, ZERO, denominators, leaves, order
 from symbolic.terms import ops
 from symbolic.terms.tree import Num, Term
 
@@ -67,8 +67,14 @@ class Quotient:
 
     def __init__(self, term: Term, nonzero: Sequence[Theorem]) -> None:
         fractions = Fractions(set(map(left, nonzero)), [term], order)
+        self._fractions = fractions
         self.atoms, self.ring = fractions.unknowns, fractions.ring
         self.above, self.below = fractions.of(term)
+
+    def polynomial(self, term: Term) -> Polynomial | None:
+        """Another term, if it is a polynomial in the same atoms."""
+        known = not denominators(term) and set(leaves(term)) <= set(self.atoms)
+        return self._fractions.of(term)[0] if known else None
 
     def monomial(self, exponents: Monomial) -> Term:
         return product(map(power, self.atoms, exponents))

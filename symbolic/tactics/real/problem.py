@@ -15,7 +15,7 @@ from symbolic.tactics.real.known import Known
 from symbolic.tactics.real.laws import for_all
 from symbolic.tactics.real.normal import Normaliser
 from symbolic.tactics.real.samples import Samples
-from symbolic.tactics.real.structure import relevant
+from symbolic.tactics.real.structure import order, relevant
 from symbolic.terms import ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Not, conjuncts, is_app
@@ -35,6 +35,7 @@ class Move:
     attempts: Callable[[Problem], Attempts]
     final: bool = False
     once: bool = False  # it leaves no subgoal, so a deeper search need not repeat it
+    depth: float = 0  # how much of the search's depth must be left for it to be tried
 
 
 class Exhausted(Exception):
@@ -67,7 +68,7 @@ class Search:
             self._contexts[key] = Context(listed)
         return self._contexts[key]
 
-    def solve(self, goal: Term, context: Context, depth: int) -> Proof | None:
+    def solve(self, goal: Term, context: Context, depth: float) -> Proof | None:
         self.budget.left()
         if (goal, context) not in self._problems:
             if len(self._problems) >= self._goals:
@@ -83,11 +84,11 @@ class Problem:
         self.goal, self.context, self.search = goal, context, search
         self.known, self.normal, self.samples = context.known, context.normal, context.samples
         self.hypotheses = context.hypotheses
-        self.depth = -1  # how many costly moves may still follow one another
+        self.depth = -1.0  # how many costly moves may still follow one another
         self._proof: Proof | None = None
         self._remembered: dict[object, Any] = {}
 
-    def settle(self, depth: int) -> Proof | None:
+    def settle(self, depth: float) -> Proof | None:
         if self._proof is None and depth > self.depth:
             self.depth = depth
             self._proof = self._moved()
@@ -95,7 +96,7 @@ class Problem:
 
     def _moved(self) -> Proof | None:
         for move in self.search.moves:
-            if move.once and move in self._remembered:
+            if self.depth < move.depth or (move.once and move in self._remembered):
                 continue
             self._remembered[move], applied = None, False
             try:
@@ -125,24 +126,24 @@ class Problem:
         taken = {variable.name for term in (self.goal, *self.hypotheses) for variable in term.free}
         return fresh(name, sort, frozenset(Var(other, sort) for other in taken))
 
-    def solve(self, goal: Term, *extra: Term, cost: int = 0) -> Proof | None:
+    def solve(self, goal: Term, *extra: Term, cost: float = 0) -> Proof | None:
         """Another goal, perhaps under more hypotheses."""
         return self.solve_under([*self.hypotheses, *extra], goal, cost)
 
-    def solve_under(self, hypotheses: Iterable[Term], goal: Term, cost: int = 0) -> Proof | None:
+    def solve_under(self, hypotheses: Iterable[Term], goal: Term, cost: float = 0) -> Proof | None:
         return self.search.solve(goal, self.search.context(hypotheses), self.depth - cost)
 
-    def solve_from(self, facts: Iterable[Theorem], goal: Term, cost: int = 0) -> Proof | None:
+    def solve_from(self, facts: Iterable[Theorem], goal: Term, cost: float = 0) -> Proof | None:
         """Another goal, with consequences of the hypotheses in their place."""
         given = Known(facts)
         proof = self.solve_under(given.facts, goal, cost)
         return proof and Proof(given.justified(proof.theorem), proof.explanation)
 
-    def solve_with(self, facts: Iterable[Theorem], goal: Term, cost: int = 0) -> Proof | None:
+    def solve_with(self, facts: Iterable[Theorem], goal: Term, cost: float = 0) -> Proof | None:
         """Another goal, with some consequences of the hypotheses at hand."""
         return self.solve_from([*facts, *self.known.facts.values()], goal, cost)
 
-    def solve_all(self, goals: Iterable[Term], cost: int = 0) -> list[Proof] | None:
+    def solve_all(self, goals: Iterable[Term], cost: float = 0) -> list[Proof] | None:
         proofs = []
         for goal in goals:
             if (proof := self.solve(goal, cost=cost)) is None:
@@ -150,7 +151,7 @@ class Problem:
             proofs.append(proof)
         return proofs
 
-    def by_cases(self, condition: Term, why: Remark | None = None, cost: int = 0) -> Proof | None:
+    def by_cases(self, condition: Term, why: Remark | None = None, cost: float = 0) -> Proof | None:
         proofs = []
         for case, stated in ((condition, condition), (Not(condition), negated(condition))):
             shown = linear(stated, kernel.assume(case)) if stated != case else kernel.assume(case)
@@ -158,6 +159,16 @@ class Problem:
                 return None
             proofs.append(proof)
         return explained(kernel.cases(condition, proofs[0].theorem, proofs[1].theorem), why, *proofs)
+
+
+def pruned(hypotheses: Iterable[Term]) -> list[Term]:
+    """The hypotheses, less those that plainly follow from the others."""
+    kept = list(dict.fromkeys(hypotheses))
+    for hypothesis in sorted(kept, key=order, reverse=True):
+        others = [other for other in kept if other != hypothesis]
+        if Known(map(kernel.assume, others)).holds(hypothesis):
+            kept = others
+    return kept
 
 
 def negated(statement: Term) -> Term:

@@ -10,11 +10,10 @@ from symbolic.tactics.effort import Proof
 from symbolic.tactics.real.laws import rewritten
 from symbolic.tactics.real.normal import PIECEWISE
 from symbolic.tactics.real.polynomials import Quotient
-from symbolic.tactics.real.problem import Attempts, Problem, explained, given, instantiated, negated
+from symbolic.tactics.real.problem import Attempts, Problem, explained, given, negated
 from symbolic.tactics.real.structure import (
     applications,
     is_algebraic,
-    is_explicit_sum,
     is_relation,
     parts,
     transcendentals,
@@ -25,8 +24,8 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import FALSE, TRUE, Eq, Implies, Ne, Not, is_app
 from symbolic.terms.remarks import remark
-from symbolic.terms.sorts import INT, PROP, REAL, is_number
-from symbolic.terms.tree import App, Term, Var, replace, subterms, unfolded
+from symbolic.terms.sorts import INT, PROP, REAL
+from symbolic.terms.tree import App, Term, subterms, unfolded
 
 
 def unless_false(problem: Problem) -> Attempts:
@@ -108,7 +107,7 @@ def _supposing(problem: Problem, premise: Term, conclusion: Term) -> Proof | Non
 
 def by_contradiction(problem: Problem) -> Attempts:
     """Show that a hypothesis about exp or log cannot hold, where no sample point meets them all."""
-    if problem.depth and not problem.samples.points() and (problem.goal == FALSE or not transcendentals(problem.goal)):
+    if not problem.samples.points() and (problem.goal == FALSE or not transcendentals(problem.goal)):
         suspects = [h for h in problem.relevant if is_relation(h) and transcendentals(h)]
         for suspect in suspects[:-4:-1]:
             others = [h for h in problem.hypotheses if h != suspect]
@@ -191,68 +190,3 @@ def in_normal_form(problem: Problem) -> Attempts:
     if right(step) != problem.goal or facts:
         proof = problem.solve_with(facts, right(step))
         yield proof and explained(backwards(step, proof.theorem), proof)
-
-
-def by_abstraction(problem: Problem) -> Attempts:
-    """Put real variables for integers, floors, expectations and whatever else cannot be differentiated in."""
-    terms = [problem.goal, *problem.relevant]
-    floors = [atom for atom in applications(*terms) if atom.op is ops.FLOOR]
-    hidden = [u for u in variables(*terms) if is_number(u.sort) and not (isinstance(u, Var) and u.sort is REAL)]
-    hidden += [u for term in terms for u in unknowns(term) if is_explicit_sum(u)]
-    if not hidden and not floors:
-        return
-    names: dict[Term, Term] = {}
-    taken = {variable.name for term in terms for variable in term.free if variable not in hidden or floors}
-    for atom in dict.fromkeys([*hidden, *floors]):
-        name = atom.name if isinstance(atom, Var) else "k" if atom in floors else "u"
-        while name in taken or any(Var(name) in h.free for h in problem.hypotheses):
-            name += "'"
-        taken.add(name)
-        names[atom] = Var(name)
-    facts = [_tightened(problem.known.facts[h]) for h in problem.relevant if is_relation(h) or _is_real(h)]
-    for floor in floors:
-        facts += [linear(floor <= floor.args[0]), linear(floor.args[0] < floor + 1)]
-    shown = {fact.conclusion: fact for fact in facts}
-    proof = problem.solve_under([replace(s, names) for s in shown], replace(problem.goal, names))
-    if proof is None:
-        yield None
-        return
-    back = {variable: atom for atom, variable in names.items() if isinstance(variable, Var)}
-    theorem = instantiated(proof.theorem, back, lambda s: shown.get(s) or problem.known.holds(s))
-    yield explained(given(theorem, *facts), *(_restored(proof, back),))
-
-
-def _is_real(statement: Term) -> bool:
-    return all(is_number(unknown.sort) for unknown in unknowns(statement))
-
-
-def _restored(proof: Proof, back: dict[Var, Term]) -> Proof:
-    values: dict[Term, Term] = dict(back.items())
-    remarks = [
-        type(line)(tuple(part if isinstance(part, str) else replace(part, values) for part in line.parts))
-        for line in proof.explanation
-    ]
-    return Proof(proof.theorem, tuple(remarks))
-
-
-def _tightened(fact: Theorem) -> Theorem:
-    """A strict inequality between integers, as one that says as much about reals."""
-    statement = fact.conclusion
-    if is_app(statement, ops.LT, ops.GT) and all(side.sort is INT for side in statement.args):
-        small, large = statement.args if statement.op is ops.LT else statement.args[::-1]
-        return linear(small + 1 <= large, fact)
-    return fact
-
-
-def substituting(problem: Problem, x: Term, new: Var, old_value: Term, new_value: Term, *extra: Term) -> Proof | None:
-    """The goal after a change of variable: x is `old_value` in terms of `new`, which is `new_value`."""
-    proof = problem.solve(problem.goal, Eq(x, old_value), *extra, cost=1)
-    if proof is None:
-        return None
-
-    def shown(statement: Term) -> Theorem | None:
-        is_definition = is_app(statement, ops.EQ) and statement.args[0] == x
-        return (problem.normal.equal(*statement.args) if is_definition else None) or problem.known.firmly(statement)  # type: ignore[attr-defined]
-
-    theorem = instantiated(proof.theorem, {new: new_value}, shown)
-    return explained(theorem, remark("put {}", Eq(new, new_value)), proof)

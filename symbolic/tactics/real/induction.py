@@ -1,0 +1,186 @@
+"""Goals about an integer: by induction, by its first few values, or with bounds in place of a floor."""
+
+import math
+from collections.abc import Iterator
+
+from symbolic import kernel
+from symbolic.kernel import Rejected, Theorem
+from symbolic.tactics.derived import backwards, linear, right, use
+from symbolic.tactics.effort import Proof
+from symbolic.tactics.real.laws import then
+from symbolic.tactics.real.normal import Normaliser
+from symbolic.tactics.real.problem import Attempts, Problem, explained
+from symbolic.tactics.real.samples import fails, value
+from symbolic.tactics.real.structure import (
+    applications,
+    is_explicit_sum,
+    is_relation,
+    order,
+    parts,
+    rational,
+    unknowns,
+    variables,
+)
+from symbolic.tactics.real.substitution import abstracted
+from symbolic.tactics.real.views import edges, extent
+from symbolic.terms import definitions, ops
+from symbolic.terms.logic import And, Eq, Implies, is_app
+from symbolic.terms.remarks import remark
+from symbolic.terms.sorts import INT
+from symbolic.terms.tree import App, Num, Term, Var, bind, replace, substitute
+
+_MOST_VALUES = 40
+
+
+def inducted(n: Var, claim: Term, start: Term, base: Theorem, step: Theorem, at: Term) -> Theorem:
+    """|- at >= start implies the claim at `at`; from it at `start`, and from n >= start and it at n to it at n + 1."""
+    principle = use("induction", bind(n, claim), start)
+    return kernel.specialise(kernel.modus_ponens(principle, base, kernel.generalise(n, step)), at)
+
+
+def last_terms(total: App, count: int, normal: Normaliser) -> tuple[Theorem, App]:
+    """|- a sum or product = a shorter one and its last terms; and that shorter one."""
+    if count <= 0:
+        return kernel.reflexive(total), total
+    low, high, body = total.args
+    law = use("sum_last" if total.op is ops.SUM else "product_last", low, high, body)
+    equation = kernel.modus_ponens(law, normal.known.require(low <= high))
+    tidy = kernel.congruence(total.op(low, high - 1, body), [None, normal.form(high - 1), None])
+    whole, shorter = right(equation), right(tidy)
+    assert isinstance(whole, App) and isinstance(shorter, App)
+    inner, rest = last_terms(shorter, count - 1, normal)
+    return kernel.transitive(equation, kernel.congruence(whole, [kernel.transitive(tidy, inner), None])), rest
+
+
+def without_first_term(total: App, normal: Normaliser) -> Theorem:
+    """|- a sum that is not empty = its first term + the rest."""
+    low, high, body = total.args
+    start = normal.form(low + 1)
+    facts = [
+        use("sum_split", low, high, body, low),
+        use("sum_last", low, low, body),
+        use("sum_empty", low, low - 1, body),
+    ]
+    split = linear(Eq(total, body(low) + ops.SUM(low + 1, high, body)), *facts, normal.known.require(low <= high))
+    tidy = kernel.congruence(ops.SUM(low + 1, high, body), [start, None, None])
+    return then(split, lambda term: kernel.rewrite(term, tidy))
+
+
+def _integers(problem: Problem) -> list[Var]:
+    return [n for n in variables(problem.goal) if isinstance(n, Var) and n.sort is INT]
+
+
+def by_induction(problem: Problem) -> Attempts:
+    """Products, factorials and whole powers, such as (1 + x)**n >= 1 + n*x for x >= -2."""
+    recursive = [u for u in unknowns(problem.goal) if is_explicit_sum(u)]
+    recursive += [
+        atom
+        for atom in applications(problem.goal)
+        if atom.op is ops.GAMMA or (atom.op is ops.POW and atom.args[1].sort is INT)
+    ]
+    for n in _integers(problem):
+        if any(n in (atom.args[0] if atom.op is ops.GAMMA else atom.args[1]).free for atom in recursive):
+            low = extent(problem, n)[0]
+            starts = [edge for edge in edges(problem, n) if edge.sort is INT and unknowns(edge)]
+            starts += [Num(math.ceil(low))] if low is not None else []
+            for start in [start for start in starts if problem.known.holds(n >= start)][:1]:
+                yield _upwards(problem, n, start)
+
+
+def _upwards(problem: Problem, n: Var, start: Term) -> Proof | None:
+    fixed = [h for h in problem.hypotheses if n not in h.free]
+    beyond = problem.search.context([*fixed, n >= start]).known
+    limits = [h for h in problem.hypotheses if n in h.free and not beyond.holds(h)]
+    claim = Implies(And(*limits), problem.goal) if limits else problem.goal
+    base = problem.solve_under(fixed, substitute(claim, {n: start}), cost=1)
+    if base is None:
+        return None
+    after = substitute(claim, {n: n + 1})
+    context = problem.search.context([*fixed, n >= start])
+    totals = sorted((u for u in unknowns(claim) if is_explicit_sum(u)), key=order)
+    unfolded = kernel.rewrite(after, *(_grown(total, n, context.normal) for total in totals))
+    facts = [*context.known.facts.values(), kernel.assume(claim)]
+    step = abstracted(problem, totals, facts, right(unfolded), cost=1)
+    if step is None:
+        return None
+    onward = kernel.discharge(n >= start, kernel.discharge(claim, backwards(unfolded, step.theorem)))
+    theorem = kernel.modus_ponens(inducted(n, claim, start, base.theorem, onward, n), problem.known.require(n >= start))
+    if limits:
+        theorem = kernel.modus_ponens(theorem, kernel.conjoin(*map(kernel.assume, limits)))
+    return explained(theorem, remark("by induction on {} from {}", n, start), step)
+
+
+def _grown(total: App, n: Var, normal: Normaliser) -> Theorem:
+    """|- the sum or product at n + 1 = itself at n, and the terms that are new."""
+    after = substitute(total, {n: n + 1})
+    assert isinstance(after, App)
+    count = rational(right(normal.form(after.args[1] - total.args[1])))
+    if count is None or not 0 <= count <= _MOST_VALUES:
+        raise Rejected(f"{total} does not grow by a few terms")
+    equation, rest = last_terms(after, int(count), normal)
+    same = kernel.congruence(rest, [None, normal.known.identity(rest.args[1], total.args[1]), None])
+    return then(equation, lambda term: kernel.rewrite(term, same))
+
+
+def by_small_values(problem: Problem) -> Attempts:
+    """Check the first values of an integer one by one, where the goal is false between them: n**(1/n) <= 3**(1/3)."""
+    for n in _integers(problem):
+        low, high = extent(problem, n)
+        if low is None:
+            continue
+        first = math.ceil(low)
+        between = (first + k / 4 for k in range(4 * _MOST_VALUES, 0, -1) if high is None or first + k / 4 < high)
+        points = problem.samples.points(problem.goal)[:6]
+        gaps = (x for x in between if x % 1 and any(_fails_at(problem, {**point, n.key: x}) for point in points))
+        last = next(map(math.floor, gaps), first)
+        if high is not None and high - low < _MOST_VALUES:
+            last = math.floor(high)
+        yield _one_by_one(problem, n, first, last)
+        return
+
+
+def _fails_at(problem: Problem, point: dict[int, float]) -> bool:
+    return all(value(h, point) == 1 for h in problem.relevant) and fails(problem.goal, point)
+
+
+def _one_by_one(problem: Problem, n: Var, first: int, last: int) -> Proof | None:
+    cases, proofs = [n >= last + 1, *(Eq(n, k) for k in range(first, last + 1))], []
+    for case in cases:
+        if (proof := problem.solve(problem.goal, case, cost=1)) is None:
+            return None
+        proofs.append(proof)
+    shown = [kernel.discharge(case, proof.theorem) for case, proof in zip(cases, proofs, strict=True)]
+    theorem = linear(problem.goal, *shown, problem.known.require(n >= first))
+    return explained(theorem, remark("check {} one by one", And(first <= n, n <= last)), proofs[0])
+
+
+def by_rounding(problem: Problem) -> Attempts:
+    """Bound each summand by itself with a floor or a ceiling moved to whichever end of its range is worse."""
+    goal = problem.goal
+    if not is_relation(goal) or goal.op in (ops.EQ, ops.NE):
+        return
+    smaller = 1 if goal.op in (ops.LE, ops.LT) else -1
+    steps, weaker = [], {}
+    for sign, summand in (*_summands(goal.args[0], smaller), *_summands(goal.args[1], -smaller)):
+        rounded = [part for part in parts(summand) if part.op is definitions.CEIL]
+        rounded = rounded or [part for part in parts(summand) if part.op is ops.FLOOR]
+        if rounded:
+            atom, relation = rounded[-1], ops.LE if sign > 0 else ops.GE
+            ends = atom.args[0], atom.args[0] + (1 if atom.op is definitions.CEIL else -1)
+            options = (relation(summand, replace(summand, {atom: end})) for end in ends)
+            step = next(filter(problem.samples.allow, options), None)
+            if step is None:
+                return
+            steps.append(step)
+            weaker[summand] = step.args[1]
+    if steps and (proofs := problem.solve_all([replace(goal, weaker), *steps], cost=1)):
+        theorem = linear(goal, *(proof.theorem for proof in proofs))
+        yield explained(theorem, *(remark("{}", step) for step in steps), proofs[0])
+
+
+def _summands(term: Term, sign: int) -> Iterator[tuple[int, Term]]:
+    if is_app(term, ops.ADD, ops.SUB):
+        yield from _summands(term.args[0], sign)
+        yield from _summands(term.args[1], sign if term.op is ops.ADD else -sign)
+    else:
+        yield sign, term

@@ -36,9 +36,20 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 def checked(subject: Subject) -> Result:
     if isinstance(subject, Document):
         raise InputError("documents cannot be read", subject.name)
+    return _outlined(subject).result
+
+
+def outlines(targets: Target | Iterable[Target] | None = None) -> list[Theorem]:
+    """The theorems that the targets name, stated but not checked."""
+    return [_outlined(subject) for subject in subjects(targets)]
+
+
+def _outlined(subject: Subject) -> Theorem:
+    if isinstance(subject, Document):
+        raise InputError("only theorems can be listed; `stepcheck verify -v` shows a document's steps", subject.name)
     with user_errors(subject.script.__code__.co_filename):
         subject.outline  # noqa: B018 (runs the author's function)
-    return subject.result
+    return subject
 
 
 def _named(target: Target, macros: tuple[str, ...]) -> Sequence[Subject]:

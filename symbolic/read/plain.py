@@ -278,7 +278,7 @@ class _Parser:
             over = (variable, low, high)
             if token.text == "Integral":
                 return self._built(token, build.Integral, over, body)
-            return self._built(token, lambda: families.Density(body, over).term)
+            return self._built(token, lambda: families.Density(over, body).term)
         for end in (low, high):
             if end is not None and is_number(end.sort) and end.sort is not INT:
                 real = sorted(free.name for free in end.free if free.sort is REAL)

@@ -17,6 +17,7 @@ from symbolic.terms.glyphs import is_inert, latex_text
 from symbolic.terms.layout import Form, Level, Piece, Printer, Slot
 from symbolic.terms.logic import is_app
 from symbolic.terms.names import latex_name, subscripted
+from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Num, Op, Term
 
 _SIGNS = {
@@ -240,3 +241,11 @@ class _Latex(Printer):
 
 def latex(term: Term) -> str:
     return _Latex(term).text()
+
+
+def sides(term: Term) -> tuple[str, str]:
+    """The left side of a relation between numbers, and the rest of it. Any other statement is all left side."""
+    if not is_app(term, *ops.RELATIONS, ops.LESSSIM) or not is_number(term.args[0].sort):
+        return latex(term), ""
+    printer = _Latex(term)
+    return printer.at(term.args[0], Level.SUM), _SIGNS[term.op].lstrip() + printer.at(term.args[1], Level.SUM)

@@ -1,0 +1,1 @@
+"""The `stepcheck` command: arguments in, one call, an exit status out. Commands import the prover when they run."""

@@ -1,0 +1,100 @@
+"""`stepcheck verify`, `prove` and `kl`."""
+
+import json
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from symbolic.cli.console import say, say_json, wants_colour
+from symbolic.cli.options import Given, Jobs, Json, Latex, Macros, Targets, Verbose
+from symbolic.render.text import short_path, tally
+from symbolic.terms.errors import InputError
+
+_GRACE_OF_ONE_CLAIM = 0.4  # seconds
+_WIDEST_NAME = 40
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+
+
+def verify(
+    targets: Targets = None,
+    macros: Macros = None,
+    verbose: Verbose = False,
+    as_json: Json = False,
+    form: Annotated[Format, Option("--format", help="github annotates the lines of a pull request.")] = Format.TEXT,
+    jobs: Jobs = 1,
+) -> None:
+    """Check library theorems, proof files or documents."""
+    from symbolic.api.targets import Subject, checked, subjects
+    from symbolic.cli.runs import Run
+    from symbolic.render import github
+    from symbolic.render.terminal import Terminal
+    from symbolic.script.results import Report
+
+    form, found = Format.JSON if as_json else form, subjects(targets, macros or ())
+    terminal = Terminal(wants_colour(), verbose)
+    width = min(max((len(short_path(subject.name)) for subject in found), default=0), _WIDEST_NAME)
+
+    def check(subject: Subject) -> tuple[int, tuple[list[str], Any]]:
+        report = Report((result := checked(subject),))
+        shown = {
+            Format.JSON: report.to_dict,
+            Format.GITHUB: lambda: github.annotations(result),
+            Format.TEXT: lambda: terminal.result(result, width),
+        }[form]()
+        return report.exit_status, ([step.verdict for step in result.steps], shown)
+
+    run, verdicts, content = Run(jobs), list[str](), Report(()).to_dict()
+    for theirs, shown in run.each(check, found):
+        verdicts += theirs
+        if form is Format.JSON:
+            content = {key: content[key] + shown[key] for key in content}
+        elif shown:
+            say(shown)
+    for error in run.errors if form is Format.GITHUB else ():
+        say(github.failure(error))
+    if len(run.errors) < max(len(found), 1):
+        say_json(content) if form is Format.JSON else say(tally(verdicts))
+    raise Exit(run.status)
+
+
+def prove(
+    claim: Annotated[str, Argument(metavar="CLAIM", help="Plain syntax, or LaTeX between $ signs.")],
+    given: Given = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="Give up after this long.")] = 3,
+    verbose: Verbose = False,
+    as_json: Json = False,
+    as_latex: Latex = False,
+) -> None:
+    """Prove or refute one claim."""
+    from symbolic.api.prove import prove
+    from symbolic.cli.runs import Run
+    from symbolic.render.terminal import Terminal
+
+    _require_one_format(as_json, as_latex)
+    terminal = Terminal(wants_colour(), verbose)
+
+    def check(text: str) -> tuple[int, str]:
+        report = prove(text, given or (), timeout)
+        if as_latex:
+            from symbolic.render import latex
+
+            return report.exit_status, latex.document([latex.section(report.results[0], fragment=True)], fragment=True)
+        return report.exit_status, json.dumps(report.to_dict(), indent=2) if as_json else terminal.claim(
+            report.steps[0]
+        )
+
+    run = Run(grace=_GRACE_OF_ONE_CLAIM)
+    for shown in run.each(check, [claim]):
+        say(shown)
+    raise Exit(run.status)
+
+
+def _require_one_format(as_json: bool, as_latex: bool) -> None:
+    if as_json and as_latex:
+        raise InputError("choose one of --json and --latex")

@@ -1,0 +1,39 @@
+"""`stepcheck list` and `axioms`."""
+
+from typer import Exit
+
+from symbolic.cli.console import say
+from symbolic.cli.options import Jobs, Macros, Targets
+
+
+def list_theorems(targets: Targets = None) -> None:
+    """Show theorems with their hypotheses."""
+    from symbolic.api.targets import outlines
+    from symbolic.render.catalogue import entry
+
+    for theorem in outlines(targets):
+        say(entry(theorem) + "\n")
+
+
+def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = 1) -> None:
+    """Show the axioms and oracles that results rest on. With no target, show every axiom."""
+    from symbolic.api.targets import Subject, checked, subjects
+    from symbolic.cli.runs import Run
+    from symbolic.kernel import AXIOMS
+    from symbolic.render.catalogue import foundations, gaps
+    from symbolic.script.results import Report
+
+    def check(subject: Subject) -> tuple[int, tuple[frozenset[str], list[str]]]:
+        result = checked(subject)
+        return Report((result,)).exit_status, (result.basis, gaps(result))
+
+    if not targets:
+        say(foundations(frozenset(AXIOMS), []))
+        return
+    run = Run(jobs)
+    parts = list(run.each(check, subjects(targets, macros or ())))
+    if parts:
+        say(
+            foundations(frozenset().union(*(basis for basis, _ in parts)), [gap for _, found in parts for gap in found])
+        )
+    raise Exit(run.status)

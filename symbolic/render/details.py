@@ -1,0 +1,106 @@
+"""What there is to say about a step or a result, whatever the medium."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symbolic.script.results import Result
+from symbolic.script.steps import Hypothesis, Step, Verdict
+from symbolic.terms import ops
+from symbolic.terms.logic import Eq
+from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.sorts import INT
+from symbolic.terms.tree import App, Term
+
+_WORST_FIRST = (
+    *(Verdict.REFUTED, Verdict.UNDEFINED, Verdict.OPEN, Verdict.UNREAD),
+    *(Verdict.CONDITIONAL, Verdict.ASSUMED, Verdict.PROVED),
+)
+_PLAIN_ORIGINS = ("", "given", "range")
+
+
+class Detail(NamedTuple):
+    heading: str
+    content: Remark
+
+
+def overall(result: Result) -> Verdict:
+    """The worst verdict among a result's steps, and those of other results that it rests on."""
+    found = {step.verdict for step in result.steps} | {s.verdict for step in result.steps for s in step.rests_on}
+    return next((verdict for verdict in _WORST_FIRST if verdict in found), Verdict.OPEN)
+
+
+def listed(terms: Sequence[Term]) -> Remark:
+    return joined([remark("{}", term) for term in terms])
+
+
+def name_of(step: Step) -> str:
+    """How another step refers to this one."""
+    return f"({step.place.label})" if step.place.label else f"line {step.place.line}" if step.place.line else "a step"
+
+
+def integers_of(terms: Sequence[Term]) -> list[Term]:
+    """The integer variables of a statement, which its terms do not show."""
+    return sorted({variable for term in terms for variable in term.free if variable.sort is INT}, key=str)
+
+
+def equation(definition: Term) -> Term:
+    """An abbreviation with what it stands for."""
+    assert isinstance(definition, App)
+    return Eq(definition, definition.args[-1])
+
+
+def _with_origin(hypothesis: Hypothesis) -> Remark:
+    plain = hypothesis.origin in _PLAIN_ORIGINS
+    return remark("{}", hypothesis.term) if plain else remark("{} ({})", hypothesis.term, hypothesis.origin)
+
+
+def findings(step: Step) -> Iterator[Detail]:
+    """The verdict's grounds: the witness, the reason and any repair."""
+    if found := step.counterexample:
+        if found.witness:
+            yield Detail("at", remark("{}", ", ".join(f"{name} = {value}" for name, value in found.witness.items())))
+        if found.sides:
+            yield Detail("sides", remark("left {}, right {}", *found.sides))
+        if found.undefined is not None and found.undefined not in step.reason.parts:
+            yield Detail("no value", remark("{}", found.undefined))
+    if step.reason:
+        yield Detail("reason", step.reason)
+    if step.needs and not step.repair:
+        yield Detail("needs", listed(step.needs))
+    if step.repair:
+        yield Detail("repair", step.repair)
+    if step.rests_on:
+        yield Detail("assumes", remark("{}", ", ".join(map(name_of, step.rests_on))))
+
+
+def details(step: Step) -> Iterator[Detail]:
+    """All that is known of a step: its hypotheses, its findings, its side conditions and SymPy's algebra."""
+    hypotheses = step.used if step.verdict is Verdict.PROVED else step.given
+    if hypotheses:
+        yield Detail("using" if step.verdict is Verdict.PROVED else "given", joined([*map(_with_origin, hypotheses)]))
+    yield from findings(step)
+    if step.holds and step.side_conditions:
+        yield Detail("defined as", listed(step.side_conditions))
+    for work in step.algebra:
+        yield Detail("SymPy", remark("{}: {}", work.operation, ops.EQ(work.before, work.after)))
+
+
+def source_of(step: Step) -> str:
+    return " ".join(step.source.split())
+
+
+def statement(hypotheses: Sequence[Hypothesis], definitions: Sequence[Term], conclusion: Term) -> Iterator[Detail]:
+    terms = [hypothesis.term for hypothesis in hypotheses]
+    if integers := integers_of([*terms, conclusion]):
+        yield Detail("integers", remark("{}", ", ".join(map(str, integers))))
+    if terms:
+        yield Detail("given", listed(terms))
+    yield from (Detail("let", remark("{}", equation(definition))) for definition in definitions)
+    yield Detail("then", remark("{}", conclusion))
+
+
+def step_details(step: Step) -> Iterator[Detail]:
+    """The details of a step, after its source if it was read from text."""
+    if step.source and step.statement is not None:
+        yield Detail("source", remark("{}", source_of(step)))
+    yield from details(step)

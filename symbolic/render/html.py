@@ -1,0 +1,123 @@
+"""Checked results as one HTML page that needs no other file. All text in it is escaped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from typing import NamedTuple
+
+from symbolic.render.details import Detail, overall, source_of, statement, step_details
+from symbolic.render.graph import Vertex, graph
+from symbolic.render.mathml import mathml
+from symbolic.render.text import printable, short_path, tally
+from symbolic.script.results import Result
+from symbolic.script.steps import Step, Verdict
+from symbolic.terms.remarks import Remark
+
+_BADGES = {
+    Verdict.PROVED: "✓",
+    Verdict.REFUTED: "✗",
+    Verdict.UNDEFINED: "∅",
+    Verdict.OPEN: "?",
+    Verdict.ASSUMED: "†",
+    Verdict.CONDITIONAL: "≈",
+    Verdict.UNREAD: "…",
+}
+_SEARCH = """document.getElementById("search").addEventListener("input", ({target}) => {
+  const wanted = target.value.trim().toLowerCase();
+  for (const section of document.querySelectorAll("section[data-text]")) {
+    const steps = [...section.querySelectorAll("details")], named = section.dataset.text.includes(wanted);
+    for (const step of steps) step.hidden = !named && !step.dataset.text.includes(wanted);
+    section.hidden = !named && steps.every(step => step.hidden);
+  }
+});"""
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+
+
+class Section(NamedTuple):
+    """A result, typeset, with what the top of the page says of it."""
+
+    html: str
+    vertex: Vertex
+    verdicts: tuple[Verdict, ...]
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _prose(content: Remark) -> str:
+    return "".join(_text(part) if isinstance(part, str) else mathml(part) for part in content.parts)
+
+
+def _badge(verdict: Verdict) -> str:
+    return f'<span class="verdict {verdict}">{_BADGES[verdict]} {verdict}</span>'
+
+
+def _table(found: Iterable[Detail]) -> str:
+    return f"<dl>{''.join(f'<dt>{heading}</dt><dd>{_prose(content)}</dd>' for heading, content in found)}</dl>"
+
+
+def _step(step: Step) -> str:
+    place = step.place
+    shown = f"<code>{_text(source_of(step))}</code>" if step.statement is None else mathml(step.statement, display=True)
+    line = f"line {place.line}" if place.line and (step.source or not step.holds) else ""
+    where = " ".join(filter(None, (line, place.label and f"({place.label})")))
+    words = f"{step.verdict} {where} {step.statement} {step.source}".lower()
+    state = 'class="settled"' if step.verdict is Verdict.PROVED else "open"
+    return (
+        f'<details {state} data-text="{_text(words)}"><summary>{_badge(step.verdict)}<span class="statement">{shown}'
+        f'</span><span class="place" title="{_text(short_path(place.file or ""))}">{_text(where)}</span></summary>'
+        f"{_table(step_details(step))}</details>"
+    )
+
+
+def section(result: Result) -> Section:
+    name, verdict = short_path(result.name), overall(result)
+    anchor, verdicts = "result-" + "-".join(printable(name).split()), tuple(step.verdict for step in result.steps)
+    about = ", ".join(filter(None, (result.title, tally(verdicts))))
+    parts = [f'<h2 id="{_text(anchor)}">{_text(name)} {_badge(verdict)} <small>{_text(about)}</small></h2>'] * bool(
+        name
+    )
+    parts += [f"<p>{_text(result.summary)}</p>"] * bool(result.summary)
+    if result.conclusion is not None:
+        parts.append(_table(statement(result.hypotheses, result.definitions, result.conclusion)))
+    parts += [*map(_step, result.steps), *(f'<p class="note">{_prose(note)}</p>' for note in result.notes)]
+    state = ' class="settled"' * (verdict is Verdict.PROVED)
+    html = f'<section{state} data-text="{_text(f"{name} {result.title}".lower())}">{"".join(parts)}</section>'
+    return Section(html, Vertex(printable(name), result.cites, _BADGES[verdict], verdict, anchor), verdicts)
+
+
+def _style() -> str:
+    return f"<style>{files(__package__).joinpath('report.css').read_text(encoding='utf-8')}</style>"
+
+
+def notebook(results: Sequence[Result]) -> str:
+    """Results as the output of a notebook's cell."""
+    return f'<div class="stepcheck">{_style()}{"".join(section(result).html for result in results)}</div>'
+
+
+def page(title: str, sections: Sequence[Section], plot: str = "") -> str:
+    """`plot` is an SVG of regret against the proved bounds."""
+    verdicts = [verdict for part in sections for verdict in part.verdicts]
+    figures = [("What rests on what", "graph", graph([part.vertex for part in sections]))]
+    figures += [("Simulated regret beside the proved bounds", "plot", plot)]
+    all_clear = '<p class="all-clear">No step needs attention.</p>' * (set(verdicts) == {Verdict.PROVED})
+    lines = [
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<title>stepcheck: {_text(title)}</title>{_style()}</head><body class="stepcheck">',
+        f"<h1>stepcheck: {_text(title)}</h1><p>{tally(verdicts)}</p>",
+        '<nav><label><input type="checkbox" id="attention"> Only steps that need attention</label>',
+        f'<input type="search" id="search" placeholder="Find a result or a step" aria-label="Find"></nav>{all_clear}',
+        *(
+            f'<section class="settled"><h2>{heading}</h2><figure class="{kind}">{svg}</figure></section>'
+            for heading, kind, svg in figures
+            if svg
+        ),
+        *(part.html for part in sections),
+        f"<script>{_SEARCH}</script></body></html>",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,63 @@
+"""Results as lines of text. Every line passes through `printable`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from symbolic.render.details import Detail, details, findings, listed, overall, source_of, statement, step_details
+from symbolic.render.text import counted, printable, short_path, tally
+from symbolic.script.results import Result
+from symbolic.script.steps import Step, Verdict
+
+_GREEN, _RED, _YELLOW = 32, 31, 33
+_COLOURS = {Verdict.PROVED: _GREEN, Verdict.REFUTED: _RED, Verdict.UNDEFINED: _RED}
+_VERDICT_WIDTH = max(map(len, Verdict))
+
+
+def detail_lines(found: Iterable[Detail], indent: int = 4) -> Iterator[str]:
+    for heading, content in found:
+        yield printable(f"{' ' * indent}{heading}: {content}")
+
+
+def stated(step: Step) -> str:
+    label = f"({step.place.label}) " if step.place.label else ""
+    return printable(label + (source_of(step) if step.statement is None else str(step.statement)))
+
+
+@dataclass(frozen=True)
+class Terminal:
+    colour: bool = False
+    verbose: bool = False
+
+    def verdict(self, verdict: Verdict, width: int = 0) -> str:
+        word = f"\x1b[1;{_COLOURS.get(verdict, _YELLOW)}m{verdict}\x1b[0m" if self.colour else str(verdict)
+        return word + " " * (width - len(verdict))
+
+    def result(self, result: Result, name_width: int = 0) -> str:
+        """One line, and then each step that needs attention, or every step if verbose."""
+        verdicts = [step.verdict for step in result.steps]
+        count = counted(len(verdicts), "step") if set(verdicts) == {Verdict.PROVED} else tally(verdicts)
+        about = printable(f"{short_path(result.name):{name_width}}  " + ", ".join(filter(None, (result.title, count))))
+        lines = [f"{self.verdict(overall(result), _VERDICT_WIDTH - 2)} {about}"]
+        if self.verbose and result.conclusion is not None:
+            lines += [printable(f"    {result.summary}")] if result.summary else []
+            lines += detail_lines(statement(result.hypotheses, result.definitions, result.conclusion))
+        for step in result.steps:
+            if not step.holds or (self.verbose and step.source):
+                lines += self._placed(step)
+            elif self.verbose:
+                lines += [f"  {self.verdict(step.verdict)} {stated(step)}", *detail_lines(details(step), 6)]
+        lines += [printable(f"note: {note}") for note in result.notes]
+        return "\n".join(lines + [""] * self.verbose)
+
+    def _placed(self, step: Step) -> Iterator[str]:
+        place = ":".join(str(part) for part in (short_path(step.place.file or ""), step.place.line) if part)
+        yield f"{printable(place or step.place.theorem)}: {self.verdict(step.verdict)}: {stated(step)}"
+        yield from detail_lines(step_details(step))
+
+    def claim(self, step: Step) -> str:
+        """The answer to one claim."""
+        given = [Detail("given", listed([hypothesis.term for hypothesis in step.given]))] if step.given else []
+        found = details(step) if self.verbose else [*given, *findings(step)]
+        return "\n".join([f"{self.verdict(step.verdict)}: {stated(step)}", *detail_lines(found)])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _FORMATS = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}  # no date, so that a seed fixes the file
 _LOWER_COLOURS = ("#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # told apart with any colour vision
-_UPPER_COLOUR = "#D55E00"
+_UPPER_COLOURS = ("#D55E00", "#7F3C8D", "#8C6D31")
 _MARKERS = "os^vD"
 _COLUMNS = 3
 
@@ -60,6 +60,9 @@ def figure(simulation: Simulation) -> Figure:
         axes.remove()
     for axes in panels[:, 0]:
         axes.set_ylabel("regret")
+    for axes in drawing.axes[-columns:]:
+        axes.set_xlabel("horizon T")
+        axes.tick_params(labelbottom=True)
     lines = {str(line.get_label()): line for axes in drawing.axes for line in axes.lines}
     labels = sorted(
         (name for name in lines if not name.startswith("_")), key=lambda name: lines[name].get_linestyle() == "-"
@@ -73,12 +76,13 @@ def _panel(axes: Axes, result: PolicyResult, simulation: Simulation) -> None:
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
     axes.set_title(result.policy, parse_math=False)
-    axes.set(xlabel="horizon T", xscale="log", yscale="log")
+    axes.set(xscale="log", yscale="log")
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
         axis.set_minor_formatter(NullFormatter())
+    upper = list(dict.fromkeys(c.theorem for each in simulation.policies for c in each.curves if c.kind == "upper"))
     for number, curve in enumerate(result.curves):
         if curve.kind == "lower":
             colour = _LOWER_COLOURS[number % len(_LOWER_COLOURS)]
@@ -91,9 +95,15 @@ def _panel(axes: Axes, result: PolicyResult, simulation: Simulation) -> None:
                 _MARKERS[number % len(_MARKERS)],
             )
         elif curve.kind == "upper":
-            _bound(axes, curve, f"{curve.theorem} (upper)", _UPPER_COLOUR, "-.")
+            _bound(
+                axes,
+                curve,
+                f"{curve.theorem} (upper)",
+                _UPPER_COLOURS[upper.index(curve.theorem) % len(_UPPER_COLOURS)],
+                "-.",
+            )
         else:
-            _regret(axes, curve, f"regret on the given {simulation.rewards} arms", "black", "x")
+            _regret(axes, curve, f"regret on the given {simulation.rewards.capitalize()} arms", "black", "x")
 
 
 def _bound(axes: Axes, curve: Curve, label: str, colour: str, dashes: str) -> None:

@@ -21,7 +21,7 @@ def lines(simulation: Simulation) -> Iterator[str]:
     for bound in simulation.lower_bounds:
         yield f"{bound.theorem}: on some instance, every policy has regret >= {bound.formula} = {_number(bound.value)}"
     for result in simulation.policies:
-        yield from ("", result.policy)
+        yield from ("", result.policy + (f" with m = {result.pulls_each}" if result.pulls_each else ""))
         yield from _aligned(list(_rows(result)))
 
 

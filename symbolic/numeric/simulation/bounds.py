@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from symbolic.numeric.simulation.evaluator import Values, open_binder
-from symbolic.numeric.simulation.histories import HistoryLaw, Player
+from symbolic.numeric.simulation.histories import Histories, HistoryLaw, Player
 from symbolic.numeric.simulation.intervals import Unsampled, exact
 from symbolic.numeric.simulation.laws import FAMILIES, Coin, Gaussian
 from symbolic.numeric.simulation.play import generator
@@ -62,6 +63,29 @@ class HardInstances:
                         yield tuple(np.broadcast_to(table, arms).tolist())
 
 
+class Play:
+    """A few whole runs of a policy, to see which rules it follows."""
+
+    def __init__(self, policy: Policy, family: str, means: Means, horizon: int) -> None:
+        self.law = HistoryLaw(Player(policy, horizon), tuple(FAMILIES[family](mean) for mean in means), horizon)
+
+    @cached_property
+    def _histories(self) -> Histories:
+        return self.law.draw(generator(0), int(np.clip(2**16 // (len(self.law.arms) * self.law.length), 4, 256)))
+
+    def follows(self, rule: Term, values: Values) -> bool:
+        """Whether the rule allows the arms that were pulled, in early, middle and late rounds."""
+        time, rest = open_binder(rule)
+        arm, rest = open_binder(rest)
+        history, allowed = open_binder(rest)
+        spaced = (space(1, self.law.length, _ROUNDS_TESTED // 2).round() for space in (np.linspace, np.geomspace))
+        for t in np.union1d(*spaced).tolist():
+            pulled = self._histories.action(len(self.law.arms), t)
+            if not _new().holds(allowed, {**values, time: t, arm: pulled, history: self._histories}):
+                return False
+        return True
+
+
 @dataclass(frozen=True)
 class Bound:
     theorem: str
@@ -96,38 +120,23 @@ class UpperBound(Bound):
 
     rule: Term
 
-    def at(self, policy: Policy, family: str, means: Means, horizon: int) -> float | None:
-        arms = tuple(FAMILIES[family](mean) for mean in means)
-        values = _sizes(self.regret, len(arms), horizon)
+    def at(self, play: Play) -> float | None:
+        arms = play.law.arms
+        values = _sizes(self.regret, len(arms), play.law.length)
         for variable in self.regret.laws.free:
             if variable.sort is sorts.function(sorts.INT, sorts.law(sorts.REAL)):
                 values[variable] = lambda arm: arms[int(arm) - 1]
             elif variable.sort is sorts.function(sorts.INT, sorts.REAL):
-                values[variable] = lambda arm: np.take(means, np.asarray(arm, dtype=int) - 1, mode="clip")
+                values[variable] = lambda arm: play.law.instance.mean.take(np.asarray(arm, dtype=int) - 1, mode="clip")
         values = _defined(values, self.hypotheses)
-        if policy.pulls_each is not None:
-            values = {v: float(policy.pulls_each) for v in self.rule.free if v.sort is sorts.INT} | values
+        if (pulls_each := play.law.player.policy.pulls_each) is not None:
+            values = {v: float(pulls_each) for v in self.rule.free if v.sort is sorts.INT} | values
         with suppress(Unsampled):
             law_of = _new()(self.regret.laws, values)
-            if all(law_of(float(number)) == arm for number, arm in enumerate(arms, 1)):
-                played = HistoryLaw(Player(policy, horizon), arms, horizon)
-                return self._value(values) if self._is_followed(played, values) else None
+            same_arms = all(law_of(float(number)) == arm for number, arm in enumerate(arms, 1))
+            if same_arms and play.follows(self.rule, values):
+                return self._value(values)
         return None
-
-    def _is_followed(self, law: HistoryLaw, values: Values) -> bool:
-        """Whether the rule allows the arms that the policy really pulls, early and late in a few whole runs."""
-        count, evaluator = len(law.arms), _new()
-        histories = law.draw(generator(0), int(np.clip(2**16 // (count * law.length), 4, 256)))
-        times = np.union1d(
-            *(space(1, law.length, _ROUNDS_TESTED // 2).round() for space in (np.linspace, np.geomspace))
-        )
-        time, rest = open_binder(self.rule)
-        arm, rest = open_binder(rest)
-        history, allowed = open_binder(rest)
-        return all(
-            evaluator.holds(allowed, {**values, time: t, arm: histories.action(count, t), history: histories})
-            for t in times.tolist()
-        )
 
 
 def bounds_in(theorem: str, hypotheses: Sequence[Term], conclusion: Term) -> Iterator[LowerBound | UpperBound]:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from symbolic.numeric.simulation import play
-from symbolic.numeric.simulation.bounds import Bound, LowerBound, Means, UpperBound
+from symbolic.numeric.simulation.bounds import Bound, LowerBound, Means, Play, UpperBound
 from symbolic.numeric.simulation.laws import Array, Coin, Law, instance
 from symbolic.numeric.simulation.policies import Choose, Past, Policy, built_in
 from symbolic.terms.errors import InputError
@@ -71,6 +71,7 @@ class Curve:
 @dataclass(frozen=True)
 class PolicyResult:
     policy: str
+    pulls_each: int | None  # the m of explore-then-commit
     instances: tuple[Measured, ...]
     divergence: Divergence
     curves: tuple[Curve, ...]
@@ -154,7 +155,8 @@ class Experiment:
             ]
         instances = tuple(Measured(means, r, self._upper(policy, means, self.horizon)) for means, r in measured)
         curves = self._curves(policy, source, lower, horizons) if horizons else ()
-        return PolicyResult(self._policy(policy, self.rewards, self.horizon).name, instances, divergence, tuple(curves))
+        played = self._policy(policy, self.rewards, self.horizon)
+        return PolicyResult(played.name, played.pulls_each, instances, divergence, tuple(curves))
 
     def _raised(self, means: Means) -> list[Means]:
         """The instances in which another arm has overtaken the best."""
@@ -201,9 +203,9 @@ class Experiment:
         return Point(horizon, bound.at(self.arms, horizon), regrets[worst] if worst else None, worst)
 
     def _upper(self, policy: str | Choose, means: Means, horizon: int) -> tuple[BoundValue, ...]:
-        played = self._policy(policy, self.rewards, horizon)
+        played = Play(self._policy(policy, self.rewards, horizon), self.rewards, means, horizon)
         upper = (bound for bound in self.bounds if isinstance(bound, UpperBound))
-        return _tightest([(bound, bound.at(played, self.rewards, means, horizon)) for bound in upper], min)
+        return _tightest([(bound, bound.at(played)) for bound in upper], min)
 
     def _regret(self, policy: str | Choose, family: str, means: Means, horizon: int) -> Estimate:
         key = (id(policy), family, means, horizon)

@@ -1,0 +1,176 @@
+"""A KL divergence from two densities: compare supports, expand the log-ratio into statistics, and take their means."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import reduce
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics.derived import backwards, linear, use
+from symbolic.tactics.integrals.laws import Distribution, distribution, expectation
+from symbolic.tactics.integrals.outcomes import Outcome, almost, assumed, combination, combined, equated
+from symbolic.tactics.integrals.scope import Scope, Stuck, at, over
+from symbolic.tactics.integrals.suggestions import statistics
+from symbolic.tactics.integrals.support import Singular, Support, transferred
+from symbolic.tactics.integrals.textbook import textbook, tidy
+from symbolic.tactics.real.structure import ONE, ZERO
+from symbolic.terms import ops
+from symbolic.terms.build import log
+from symbolic.terms.definitions import FINITE_KL, KL
+from symbolic.terms.logic import Eq, Not, is_app
+from symbolic.terms.tree import Num, Term
+
+
+@dataclass
+class Divergence:
+    """The stages of a derivation, as far as they went."""
+
+    first: Distribution
+    second: Distribution
+    support: Support
+    singular: Singular | None = None
+    ratio: list[Theorem] = field(default_factory=list)  # P << Q; almost surely dP/dQ = p/q; and q > 0
+    expansion: Theorem | None = None  # almost surely log(dP/dQ) = a linear combination of statistics
+    moments: list[Outcome] = field(default_factory=list)
+    collected: Theorem | None = None  # KL = that combination of the moments
+    remaining: Term | None = None  # what KL comes to, if some mean has no closed form
+    conclusion: Theorem | None = None  # finite, with its value; or not finite
+
+
+def divergence(scope: Scope, p: Term, q: Term) -> Divergence:
+    first, second = distribution(scope, p), distribution(scope, q)
+    found = Divergence(first, second, Support(scope, first))
+    finite = kernel.unfold(FINITE_KL(p, q))
+    covered = found.support.compared(second)
+    if isinstance(covered, Singular):
+        found.singular, found.conclusion = covered, linear(Not(FINITE_KL(p, q)), finite, covered.theorem)
+        return found
+    law = use("density_ratio", p, over(first.density), q, over(second.density), first.base)
+    continuous, ratio = kernel.split(kernel.modus_ponens(law, first.has_density, second.has_density, covered))
+    found.ratio = [continuous, transferred(continuous, ratio), covered]
+    whole = _expanded(scope, found) if found.support.regions else _at_points(scope, found)
+    if whole is None:
+        return found
+    if whole.equation is None:
+        found.conclusion = linear(Not(FINITE_KL(p, q)), finite, whole.verdict)
+        return found
+    found.collected = kernel.transitive(kernel.unfold(KL(p, q)), whole.equation)
+    value = (
+        kernel.transitive(found.collected, textbook(scope, whole.value)) if found.support.regions else found.collected
+    )
+    found.conclusion = kernel.conjoin(backwards(finite, kernel.conjoin(continuous, whole.verdict)), value)
+    return found
+
+
+def _log_ratio(found: Divergence) -> Theorem:
+    """|- log(dP/dQ) = log(p/q), where dP/dQ = p/q."""
+    (ratio,) = assumed(found.ratio[1:2])
+    return kernel.congruence(log(ratio.conclusion.args[0]), [ratio])  # type: ignore[attr-defined]
+
+
+def _at_points(scope: Scope, found: Divergence) -> Outcome:
+    """With mass at a few points alone, the textbook form is the sum itself."""
+    first, second = found.first, found.second
+    outcome = equated(expectation(scope, first, log(first.density / second.density)), _log_ratio(found), found.ratio[1])
+    masses = [
+        [tidy(scope, at(law.density, point)) for law in (first, second)] for point in reversed(found.support.points)
+    ]
+    terms = [tidy(scope, -log(q)) if p == ONE else p * log(p / q) for p, q in masses]
+    total = reduce(ops.ADD, terms) if outcome.value != ZERO else ZERO
+    assert outcome.equation is not None
+    return Outcome(outcome.verdict, kernel.transitive(outcome.equation, scope.equal(outcome.value, total)))
+
+
+def _expanded(scope: Scope, found: Divergence) -> Outcome | None:
+    first, second, support = found.first, found.second, found.support
+    inside = scope.given(support.regions[0].guard) if len(support.regions) == 1 else scope
+    exact = log(first.density / second.density)
+    try:
+        constant, weighted = statistics(inside, first.formula / second.formula)
+        constant = tidy(scope, constant)
+        expansion = _written(constant, weighted)
+        expanded = support.surely(Eq(exact, expansion), _equal)
+    except Stuck:
+        constant, weighted, expansion = ZERO, [(ONE, exact)], exact
+        expanded = almost(first.term, kernel.reflexive(exact))
+    pointwise = kernel.transitive(_log_ratio(found), *assumed([expanded]))
+    found.expansion = almost(first.term, pointwise, found.ratio[1], expanded)
+
+    means = [(coefficient, statistic, _mean(scope, first, statistic)) for coefficient, statistic in weighted]
+    parts = [(ONE, Outcome.of(use("expectation_constant", first.term, constant)))]
+    parts += [(coefficient, mean) for coefficient, _, mean in means if mean and mean.equation]
+    values = [(coefficient, mean.value) for coefficient, mean in parts[1:]]
+    found.moments = [mean for _, mean in parts[1:]]
+    left_over = [entry for entry in means if not (entry[2] and entry[2].equation)]
+    if left_over:
+        rest = _together(scope, found, left_over)
+        if rest is None:
+            integrals = [
+                (coefficient, ops.INTEGRAL(first.term, over(statistic))) for coefficient, statistic, _ in left_over
+            ]
+            found.remaining = _written(tidy(scope, _written(constant, values)), integrals)
+            return None
+        parts.append(rest)
+        found.moments.append(rest[1])
+        values += [(rest[0], rest[1].value)] if rest[1].equation else []
+    (known,) = assumed([found.expansion])
+    equation = kernel.transitive(known, scope.known.identity(expansion, combination(parts)))
+    whole = combined(scope, first.term, parts, equation, found.expansion)
+    if whole.equation is None:
+        return whole
+    return Outcome(
+        whole.verdict, kernel.transitive(whole.equation, scope.known.identity(whole.value, _written(constant, values)))
+    )
+
+
+def _equal(scope: Scope, equation: Term) -> Theorem:
+    assert is_app(equation, ops.EQ)
+    return scope.normal.equal(*equation.args) or scope.equal(*equation.args)
+
+
+def _written(constant: Term, weighted: list[tuple[Term, Term]]) -> Term:
+    """A linear combination, without factors of 1 and with its signs and denominators outside."""
+    total = None if constant == ZERO else constant
+    for coefficient, statistic in weighted:
+        negative, above, below = _unsigned(coefficient)
+        term = statistic if above == ONE else above * statistic
+        term = term if below == ONE else term / below
+        total = (-term if negative else term) if total is None else total - term if negative else total + term
+    return ZERO if total is None else total
+
+
+def _unsigned(coefficient: Term) -> tuple[bool, Term, Term]:
+    if isinstance(coefficient, Num):
+        return coefficient.value < 0, Num(abs(coefficient.value.numerator)), Num(coefficient.value.denominator)
+    if is_app(coefficient, ops.NEG):
+        negative, above, below = _unsigned(coefficient.args[0])
+        return not negative, above, below
+    return (
+        (False, coefficient.args[0], coefficient.args[1]) if is_app(coefficient, ops.DIV) else (False, coefficient, ONE)
+    )
+
+
+def _mean(scope: Scope, law: Distribution, statistic: Term) -> Outcome | None:
+    try:
+        mean = expectation(scope, law, statistic)
+    except Stuck:
+        return None
+    return (
+        mean
+        if mean.equation is None
+        else Outcome(mean.verdict, kernel.transitive(mean.equation, textbook(scope, mean.value)))
+    )
+
+
+def _together(
+    scope: Scope, found: Divergence, left_over: list[tuple[Term, Term, Outcome | None]]
+) -> tuple[Term, Outcome] | None:
+    """The statistics without a finite mean of their own, as one: they may cancel, or one may outweigh the others."""
+    if len(left_over) == 1:
+        coefficient, _, mean = left_over[0]
+        return mean and (coefficient, mean)
+    total = _written(ZERO, [(coefficient, statistic) for coefficient, statistic, _ in left_over])
+    if mean := _mean(scope, found.first, total):
+        return ONE, mean
+    return None

@@ -1,0 +1,145 @@
+"""Laws on the real line that are given by a density, and expectations under them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from math import inf
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics.derived import backwards, linear, right, use
+from symbolic.tactics.effort import Budget
+from symbolic.tactics.integrals.cases import in_every_case
+from symbolic.tactics.integrals.counting import COUNTING, at_point, over_integers
+from symbolic.tactics.integrals.lebesgue import LEBESGUE, on_line
+from symbolic.tactics.integrals.outcomes import Outcome, almost, dominating
+from symbolic.tactics.integrals.regions import cuts_of, partition
+from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, over
+from symbolic.tactics.real.laws import for_all
+from symbolic.terms import ops
+from symbolic.terms.build import Abs
+from symbolic.terms.definitions import ABS
+from symbolic.terms.families import FAMILIES
+from symbolic.terms.logic import TRUE, Eq, is_app
+from symbolic.terms.tree import App, Num, Op, Term, unfolded, with_arguments
+
+
+class NoDensity(Exception):
+    """A function is negative somewhere, or its integral is not 1. `total` is None in the first case."""
+
+    def __init__(self, law: Term, total: Outcome | None) -> None:
+        self.law, self.total = law, total
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """A law, with the theorem that gives its density."""
+
+    has_density: Theorem
+
+    @property
+    def _parts(self) -> tuple[Term, ...]:
+        assert isinstance(self.has_density.conclusion, App)
+        return self.has_density.conclusion.args
+
+    @property
+    def term(self) -> Term:
+        return self._parts[0]
+
+    @property
+    def density(self) -> Term:
+        return self._parts[1](X)
+
+    @property
+    def base(self) -> Term:
+        return self._parts[2]
+
+    @property
+    def formula(self) -> Term:
+        """The density where it is not cut off."""
+        density = self.density
+        return density.args[1] if is_app(density, ops.ITE) and density.args[2] == Num(0) else density
+
+    def law(self, name: str, function: Term) -> Theorem:
+        """An axiom about a law with a density and one more function."""
+        return kernel.modus_ponens(use(name, *self._parts, over(function)), self.has_density)
+
+    def almost_surely(self, where_positive: Theorem, *known: Theorem) -> Theorem:
+        """From: a positive density implies the claim, wherever what is `known` for the base holds."""
+        return backwards(
+            self.law("density_null_sets", right(where_positive)), almost(self.base, where_positive, *known)
+        )
+
+
+def is_member(term: Term) -> bool:
+    return isinstance(term, App) and FAMILIES.get(term.op.name) is term.op
+
+
+def is_distribution(term: Term) -> bool:
+    return is_member(term) or (is_app(term, ops.WITH_DENSITY) and term.args[0] in (LEBESGUE, COUNTING))
+
+
+def conditions(law: Term) -> Term:
+    """What a family asks of its parameters."""
+    assert isinstance(law, App)
+    definition = law.op.definition
+    return TRUE if definition is None or definition.domain is None else with_arguments(definition.domain, law)
+
+
+def distribution(scope: Scope, law: Term) -> Distribution:
+    assert isinstance(law, App)
+    if is_member(law):
+        general = kernel.specialise(_family_density(law.op), *law.args)
+        return Distribution(kernel.modus_ponens(general, scope.require(conditions(law))))
+    return Distribution(in_every_case(scope, lambda case: _has_density(case, law)))
+
+
+@cache
+def _family_density(family: Op) -> Theorem:
+    assert family.definition is not None
+    member = family(*family.definition.parameters)
+    scope = Scope([kernel.assume(conditions(member))], Budget(inf))
+    theorem = distribution(scope, unfolded(member)).has_density
+    assert isinstance(theorem.conclusion, App)
+    named = kernel.congruence(theorem.conclusion, [kernel.symmetric(kernel.unfold(member)), None, None])
+    return for_all(family.definition.parameters, kernel.discharge(conditions(member), kernel.convert(named, theorem)))
+
+
+def _has_density(scope: Scope, law: App) -> Theorem:
+    base, density = law.args[0], law.args[1](X)
+    nonnegative = _nonnegative(scope, law, density)
+    total = integral(scope, base, density)
+    one = total.equation and scope.holds(Eq(total.value, 1))
+    if not (total.equation and one):
+        raise NoDensity(law, total)
+    guards = kernel.generalise(X, nonnegative), total.verdict, kernel.transitive(total.equation, one)
+    return kernel.modus_ponens(use("density_makes_law", *law.args), *guards)
+
+
+def _nonnegative(scope: Scope, law: Term, density: Term) -> Theorem:
+    goal = density >= 0
+    if is_app(density, ops.ITE) and (inside := scope.given(density.args[0]).known.holds(density.args[1] >= 0)):
+        if theorem := kernel.arithmetic(goal, [kernel.discharge(density.args[0], inside)], "linear"):
+            return theorem
+    elif theorem := scope.known.holds(goal):
+        return theorem
+    regions = partition(scope, lambda inside: inside.decide(goal))
+    points = [(point, scope.decide(at(goal, point))) for point in cuts_of(regions)]
+    if any(is_app(decision.conclusion, ops.NOT) for _, decision in (*regions, *points)):
+        raise NoDensity(law, None)
+    facts = [kernel.discharge(region.guard, decision) for region, decision in regions]
+    return linear(goal, *facts, *(fact for point, decision in points for fact in (decision, at_point(density, point))))
+
+
+def integral(scope: Scope, base: Term, body: Term) -> Outcome:
+    return on_line(scope, body) if base == LEBESGUE else over_integers(scope, body)
+
+
+def expectation(scope: Scope, law: Distribution, body: Term) -> Outcome:
+    try:
+        return integral(scope, law.base, law.density * body).carried(*kernel.split(law.law("density_integral", body)))
+    except Stuck:
+        if not is_app(body, ABS) or (signed := expectation(scope, law, body.args[0])).equation:
+            raise
+        return dominating(body, signed, linear(Abs(body.args[0]) <= Abs(body)))

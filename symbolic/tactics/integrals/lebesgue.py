@@ -1,0 +1,222 @@
+"""Integrals over intervals of the real line: cut at kinks, change the variable, and read off master integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from math import perm
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics.derived import left, linear, use
+from symbolic.tactics.integrals.methods import Antiderivative, Change, Cut, Instance, Method, Tails, method
+from symbolic.tactics.integrals.outcomes import (
+    Outcome,
+    assumed,
+    combined,
+    combined_under,
+    dominating,
+    equated,
+    refuted,
+    restricted,
+    summed,
+    supposed_integrable,
+)
+from symbolic.tactics.integrals.regions import LINE, Region, derivative, kink, slope
+from symbolic.tactics.integrals.scope import Scope, Stuck, Undecided, X, at, branch, over, varies
+from symbolic.tactics.integrals.shapes import Monomial, monomials_of
+from symbolic.tactics.real.laws import EXP_SIGN, Law
+from symbolic.tactics.real.polynomials import power
+from symbolic.tactics.real.structure import ONE, ZERO
+from symbolic.terms import ops
+from symbolic.terms.build import Abs, exp
+from symbolic.terms.logic import And, Eq, Implies, between
+from symbolic.terms.tree import App, Num, Term, Var
+
+LEBESGUE, MOST_STEPS = ops.LEBESGUE(), 12
+_y, _s, _d, _u, _v = (Var(f"any {name}") for name in "ysduv")
+
+
+def on_line(scope: Scope, body: Term) -> Outcome:
+    outcome = on(scope, LINE, body)
+    return equated(outcome, kernel.symmetric(branch(outcome.integrand, kernel.conjoin())))
+
+
+def on(scope: Scope, region: Region, body: Term, steps: int = MOST_STEPS) -> Outcome:
+    """The outcome for the body restricted to the region, which is not empty."""
+    scope.budget.left()
+    if not steps:
+        raise Stuck("too many changes of variable")
+    try:
+        chosen = [(method(scope, region, m), m) for m in monomials_of(scope.given(region.guard), body)]
+    except Undecided as undecided:
+        return _cut(scope, region, body, kink(scope, region, undecided), steps)
+    groups: dict[Method, list[Monomial]] = {}
+    for way, monomial in chosen:
+        groups.setdefault(way, []).append(monomial)
+    if len(groups) == 1 and not isinstance(way := chosen[0][0], Instance):
+        return _by(way, scope, region, body, groups[way], steps - 1)
+    instances = [way for way in groups if isinstance(way, Instance)]
+    divergent = [way for way in instances if not scope.true(way.master.at(way.master.condition, way.values))]
+    if len(divergent) > 1:
+        return _tilted(scope, region, body, divergent, steps - 1)
+    parts = []
+    for way, group in groups.items():
+        total = reduce(ops.ADD, [monomial.term for monomial in group])
+        if isinstance(way, Instance):
+            parts.append(multiple(scope, region.guard, total, way))
+        else:
+            parts.append((ONE, _by(way, scope, region, total, group, steps - 1)))
+    return combined_under(scope, LEBESGUE, region.guard, body, parts).simplified(scope)
+
+
+def multiple(scope: Scope, guard: Term, body: Term, instance: Instance) -> tuple[Term, Outcome]:
+    """The body as a constant times an instance of a master."""
+    coefficient = _ratio(scope.given(guard), body, instance.body)
+    if varies(coefficient):
+        raise Stuck(f"{body} is no multiple of {instance.master.name}")
+    return coefficient, instance.master.outcome(scope, instance.values, instance.counts)
+
+
+def _ratio(inside: Scope, body: Term, other: Term) -> Term:
+    """body / other as rational functions, though `other` may vanish somewhere."""
+    quotient = inside.quotient(body - _u * other)
+    parts = quotient.coefficients(quotient.above, _u)
+    return inside.value(quotient.factored(parts[0], -parts[1]))
+
+
+def _by(way: Method, scope: Scope, region: Region, body: Term, group: Sequence[Monomial], steps: int) -> Outcome:
+    if isinstance(way, Change):
+        return _changed(scope, region, body, way, steps)
+    if isinstance(way, Cut):
+        return _cut(scope, region, body, way.point, steps)
+    if isinstance(way, Tails):
+        tails = [(Num(sign), Region(end, None)) for sign, end in zip((1, -1), region.ends, strict=True)]
+        return _assembled(
+            scope,
+            region,
+            body,
+            [(sign, on(scope, tail, body, steps)) for sign, tail in tails],
+            region.ends,
+            region.ordered(scope),
+        )
+    assert isinstance(way, Antiderivative)
+    return _by_antiderivative(scope, region, body, reduce(ops.ADD, [_antiderivative(scope, region, m) for m in group]))
+
+
+def _cut(scope: Scope, region: Region, body: Term, point: Term, steps: int) -> Outcome:
+    halves = region.halves(point)
+    order = [fact for half in halves for fact in half.ordered(scope)]
+    parts, stuck = [], None
+    for half in reversed(halves):
+        try:
+            outcome = on(scope, half, body, steps)
+        except Stuck as error:
+            stuck = error
+            continue
+        if outcome.equation is None:
+            smaller = Abs(restricted(half.guard, _y)) <= Abs(restricted(region.guard, _y))
+            return dominating(restricted(region.guard, body), outcome, _for_any(linear(smaller, *order), body))
+        parts.append((ONE, outcome))
+    if stuck:
+        raise stuck
+    return _assembled(scope, region, body, parts, [point], order)
+
+
+def _assembled(
+    scope: Scope,
+    region: Region,
+    body: Term,
+    parts: list[tuple[Term, Outcome]],
+    points: list[Term],
+    order: list[Theorem],
+) -> Outcome:
+    """The parts have the same body on other regions, and add up to this one except at the points."""
+    avoided = [use("point_null", point) for point in points]
+    total = ZERO
+    for sign, part in reversed(parts):
+        assert isinstance(part.integrand, App)
+        total = sign * restricted(part.integrand.args[0], _y) + total
+    same = linear(Eq(restricted(region.guard, _y), total), *order, *assumed(avoided))
+    return combined(scope, LEBESGUE, parts, _for_any(same, body), *avoided).simplified(scope)
+
+
+def _for_any(theorem: Theorem, body: Term) -> Theorem:
+    return kernel.specialise(kernel.generalise(_y, theorem), body)
+
+
+def _changed(scope: Scope, region: Region, body: Term, change: Change, steps: int) -> Outcome:
+    old, new, guard = change.old, change.new, change.region.guard
+    outcome = on(scope, change.region, at(body, old) * Abs(slope(old)), steps)
+    before, after = scope.given(region.guard), scope.given(guard)
+    forth = [derivative(after, old), after.require(at(region.guard, old)), after.equal(at(new, old), X)]
+    back = [before.require(at(guard, new)), before.equal(at(old, new), X)]
+    law = use("substitution", *map(over, (old, slope(old), new, guard, region.guard, body)))
+    bijective = [
+        kernel.generalise(X, kernel.discharge(g, kernel.conjoin(*facts)))
+        for g, facts in ((guard, forth), (region.guard, back))
+    ]
+    return outcome.carried(*kernel.split(kernel.modus_ponens(law, *bijective)))
+
+
+def _antiderivative(scope: Scope, region: Region, monomial: Monomial) -> Term:
+    inside, n = scope.given(region.guard), monomial.degree
+    if not monomial.bases:
+        rate = monomial.rate(X)
+        wave = _ratio(inside, monomial.term, power(X, n))
+        if not scope.sign(rate):
+            raise Stuck("the exponent vanishes")
+        return wave * reduce(
+            ops.ADD, [(-1) ** k * perm(n, k) * power(X, n - k) / rate ** (k + 1) for k in range(n + 1)]
+        )
+    from symbolic.tactics.integrals.suggestions import antiderivative
+
+    return antiderivative(inside, monomial)
+
+
+def _by_antiderivative(scope: Scope, region: Region, body: Term, primitive: Term) -> Outcome:
+    low, high = region.ends
+    closed, rate = between(low, X, high), slope(primitive)
+    differentiable = kernel.generalise(X, kernel.discharge(closed, derivative(scope.given(closed), primitive)))
+    continuous = kernel.specialise(kernel.continuity(over(rate)), low, high)
+    continuous = kernel.modus_ponens(continuous, scope.always(left(continuous)))
+    law = use("fundamental_theorem", over(primitive), over(rate), low, high)
+    outcome = Outcome.of(kernel.modus_ponens(law, scope.require(low <= high), differentiable, continuous))
+    return combined_under(scope, LEBESGUE, region.guard, body, [(ONE, outcome)]).simplified(scope)
+
+
+_BETWEEN_TILTS = Law(
+    [_d, _s],
+    Implies(_d >= 0, exp(_d * _s) <= 1 + exp((_d + 1) * _s)),
+    lambda: [EXP_SIGN(_d * _s), EXP_SIGN((_d + 1) * _s), use("exp_increasing", _d * _s, (_d + 1) * _s)],
+)
+_BOUNDED_TILT = Law(
+    [_y, _u, _v],
+    Implies(And(_u > 0, _v > 0, _u <= 1 + _v), Abs(_y * _u) <= Abs(_y + _y * _v)),
+)
+
+
+def _tilted(scope: Scope, region: Region, body: Term, divergent: Sequence[Instance], steps: int) -> Outcome:
+    """Several monomials diverge. A factor exp(d*S) leaves only the worst divergent, and exp((d + 1)*S) none; but the
+    first factor is at most 1 plus the second, so the body itself cannot be integrable."""
+    master = divergent[0].master
+    for parameter, statistic in master.statistics.items():
+        values = [way.values[master.variables.index(parameter)] for way in divergent]
+        worst = [v for v in values if all(scope.holds(other > v) for other in values if other is not v)]
+        if worst and parameter in master.condition.free and scope.holds(worst[0] <= 0):
+            break
+    else:
+        raise Stuck("several parts diverge equally")
+    shift = scope.value(-worst[0])
+    near, far = exp(shift * statistic), exp((shift + 1) * statistic)
+    critical, convergent = (on(scope, region, body * factor, steps) for factor in (near, far))
+    if critical.equation or not convergent.equation:
+        raise Stuck("several parts diverge")
+    supposed = supposed_integrable(LEBESGUE, restricted(region.guard, body))
+    larger = summed(LEBESGUE, [(ONE, supposed), (ONE, convergent)])
+    tilts = kernel.modus_ponens(_BETWEEN_TILTS(shift, statistic), scope.require(shift >= 0))
+    sizes = kernel.conjoin(use("exp_positive", shift * statistic), use("exp_positive", (shift + 1) * statistic), tilts)
+    bound = linear(
+        Abs(critical.integrand) <= Abs(larger.integrand), kernel.modus_ponens(_BOUNDED_TILT(body, near, far), sizes)
+    )
+    return refuted(supposed, larger.verdict, dominating(larger.integrand, critical, bound))

@@ -1,0 +1,186 @@
+"""Choose how to integrate a monomial over a region. Nothing here is believed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from symbolic.tactics.integrals import masters
+from symbolic.tactics.integrals.masters import Master
+from symbolic.tactics.integrals.regions import Region, slope
+from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, varies
+from symbolic.tactics.integrals.shapes import Monomial
+from symbolic.tactics.real.structure import ONE, ZERO
+from symbolic.terms.build import exp, log
+from symbolic.terms.tree import Num, Term
+
+UNIT, POSITIVE = Region(ZERO, ONE), Region(ZERO, None)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A master at some parameters, times powers of its statistics."""
+
+    master: Master
+    values: tuple[Term, ...]
+    counts: tuple[int, ...]
+
+    @property
+    def body(self) -> Term:
+        return self.master.at(self.master.body(self.counts), self.values)
+
+
+@dataclass(frozen=True)
+class Change:
+    """The old variable is `old` of the new one, which is `new` of the old one and ranges over `region`."""
+
+    old: Term
+    new: Term
+    region: Region
+
+
+@dataclass(frozen=True)
+class Cut:
+    point: Term
+
+
+@dataclass(frozen=True)
+class Tails:
+    """Subtract the integral beyond the upper end from that beyond the lower end."""
+
+
+@dataclass(frozen=True)
+class Antiderivative:
+    pass
+
+
+Method: TypeAlias = Instance | Change | Cut | Tails | Antiderivative
+
+
+def method(scope: Scope, region: Region, monomial: Monomial) -> Method:
+    low, high = region.low, region.high
+    if monomial.others:
+        raise Stuck(str(monomial.others[0]))
+    if low is None and high is not None:
+        return _affine(scope, region, ZERO, Num(-1))
+    if not monomial.bases and X**2 in monomial.rates and monomial.rates.keys() <= {X, X**2}:
+        values = monomial.rate(X), -monomial.rate(X**2)
+        if low is None:
+            return Instance(masters.GAUSSIAN, values, (monomial.degree, 0))
+        return Tails() if high is not None else Instance(masters.GAUSSIAN_TAIL, (*values, low), (monomial.degree,))
+    inside = scope.given(region.guard)
+    curved = [part for part in (*monomial.rates, *monomial.bases) if varies(inside.value(slope(part)))]
+    if not curved:
+        return _of_linear(scope, region, monomial)
+    for part in curved:
+        if change := _straightening(scope, region, monomial, part):
+            return change
+    if low is None or high is None or monomial.rates:
+        raise Stuck(str(curved[0]))
+    return Antiderivative()
+
+
+def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term) -> Method | None:
+    """A change that makes a + b*exp(c*x) or a + b*(x - centre)**k linear, or log(x)**2 a square."""
+    inside = scope.given(region.guard)
+    for base in monomial.bases if part in monomial.rates else ():
+        if part == log(base) ** 2 and not varies(inside.value(slope(base))):
+            return _logarithmic(scope, region, _root(scope, inside, base))
+    ratio = inside.quotient(slope(part) / slope(slope(part))) if _is_bent(inside, part) else None
+    if ratio is None or any(varies(atom) for atom in ratio.present(ratio.below)):
+        return None
+    moving = [atom for atom in ratio.present(ratio.above) if varies(atom)]
+    if not moving:
+        return _exponential(scope, region, scope.value(ratio.factored(ratio.below, ratio.above)))
+    if moving != [X] or max(ratio.coefficients(ratio.above, X)) > 1:
+        return None
+    line = ratio.factored(ratio.above, ratio.below)
+    centre, exponent = _root(scope, inside, line), scope.value(1 + 1 / inside.value(slope(line)))
+    if centre != ZERO:
+        return _affine(scope, region, centre, ONE)
+    if part not in monomial.rates and not _vanishes_or_spans(scope, region, part):
+        return None
+    if region.contains(scope, ZERO):
+        return Cut(ZERO)
+    if region.high is not None and scope.sign(region.high) <= 0:
+        return _affine(scope, region, ZERO, Num(-1))
+    return _power(scope, region, exponent) if scope.sign(exponent) else None
+
+
+def _is_bent(inside: Scope, part: Term) -> bool:
+    """Whether the second derivative is a single product, so that dividing by it raises no question of sign."""
+    bend = inside.quotient(slope(slope(part)))
+    return not any(len(f) > 1 and count > 0 and varies(bend.term(f)) for f, count in bend.factors()[1])
+
+
+def _vanishes_or_spans(scope: Scope, region: Region, base: Term) -> bool:
+    """Whether a power will make a Beta integral of it: each end is 0, infinite or a root of the base."""
+    return all(end == ZERO or scope.value(at(base, end)) == ZERO for end in region.ends)
+
+
+def _of_linear(scope: Scope, region: Region, monomial: Monomial) -> Method:
+    """The exponent and the bases are linear."""
+    low, high, inside = region.low, region.high, scope.given(region.guard)
+    if low is None:
+        return Cut(ZERO)
+    roots = [_root(scope, inside, base) for base in monomial.bases]
+    outside = [root for root in roots if all(scope.sign(root - end) for end in region.ends)]
+    if high is None and not outside:
+        if region != POSITIVE:
+            return _affine(scope, region, low, ONE)
+        return Instance(masters.GAMMA, (monomial.exponent(X) + 1, -monomial.rate(X)), (monomial.logs.get(X, 0), 0))
+    if high is not None and not roots and monomial.rates:
+        return Antiderivative()
+    if monomial.rates:
+        raise Stuck("an incomplete Gamma integral")
+    if high is None and len(outside) == 1:
+        (root,) = outside
+        return Change(root + (low - root) / X, (low - root) / (X - root), UNIT)
+    if high is not None and not outside:
+        if region != UNIT:
+            return _affine(scope, region, low, high - low)
+        bases = X, inside.value(1 - X)
+        values = tuple(monomial.exponent(base) + 1 for base in bases)
+        return Instance(masters.BETA, values, tuple(monomial.logs.get(base, 0) for base in bases))
+    if high is not None and len(roots) == 1:
+        return _logarithmic(scope, region, roots[0])
+    raise Stuck("an incomplete Beta integral")
+
+
+def _root(scope: Scope, inside: Scope, line: Term) -> Term:
+    return scope.value(-at(line, ZERO) / inside.value(slope(line)))
+
+
+def _image(scope: Scope, increasing: bool, low: Term | None, high: Term | None) -> Region:
+    ends = [None if end is None else scope.value(end) for end in (low, high)]
+    return Region(*ends) if increasing else Region(*reversed(ends))
+
+
+def _affine(scope: Scope, region: Region, shift: Term, scale: Term) -> Change:
+    new = (X - shift) / scale
+    ends = (None if end is None else at(new, end) for end in (region.low, region.high))
+    return Change(shift + scale * X, new, _image(scope, scope.sign(scale) > 0, *ends))
+
+
+def _exponential(scope: Scope, region: Region, rate: Term) -> Change:
+    new, increasing = exp(rate * X), scope.sign(rate) > 0
+    ends = [None if end is None else at(new, end) for end in (region.low, region.high)]
+    ends[not increasing] = ZERO if ends[not increasing] is None else ends[not increasing]
+    return Change(log(X) / rate, new, _image(scope, increasing, *ends))
+
+
+def _logarithmic(scope: Scope, region: Region, root: Term) -> Change:
+    if region.high is not None and scope.sign(root - region.high) >= 0:
+        return _affine(scope, region, root, Num(-1))
+    if root != ZERO:
+        return _affine(scope, region, root, ONE)
+    ends = (None if end is None or not scope.sign(end) else log(end) for end in (region.low, region.high))
+    return Change(exp(X), log(X), _image(scope, True, *ends))
+
+
+def _power(scope: Scope, region: Region, exponent: Term) -> Change:
+    assert region.low is not None
+    increasing = scope.sign(exponent) > 0
+    low = region.low**exponent if scope.sign(region.low) else ZERO if increasing else None
+    high = region.high**exponent if region.high is not None else None if increasing else ZERO
+    return Change(X ** scope.value(1 / exponent), X**exponent, _image(scope, increasing, low, high))

@@ -53,9 +53,8 @@ def main() -> None:
         result = json.loads(output)
         regret = result if isinstance(result, float) else result["policies"][0]["instances"][0]["regret"]["mean"]
         rates.append(rate := runs * HORIZON / seconds)
-        print(
-            f"| {name} | {runs:,} | {seconds:.2f} | {rate:,.0f} | {rate / rates[0]:.0f}x | {megabytes:.0f} | {regret:.1f} |"
-        )
+        speed = f"{seconds:.2f} | {rate:,.0f} | {rate / rates[0]:.0f}x"
+        print(f"| {name} | {runs:,} | {speed} | {megabytes:.0f} | {regret:.1f} |")
 
 
 if __name__ == "__main__":

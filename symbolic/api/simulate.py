@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral, Real
-from typing import Any
+from typing import cast
 
 import proofs
 from symbolic.numeric.simulation.bounds import Bound, HardInstances, LowerBound, Means, bounds_in
@@ -13,8 +13,8 @@ from symbolic.numeric.simulation.experiment import Experiment, Simulation
 from symbolic.numeric.simulation.laws import FAMILIES, Coin, Gaussian
 from symbolic.numeric.simulation.policies import Choose, built_in
 from symbolic.render.plot import inline_svg
-from symbolic.script.outline import Line
-from symbolic.script.theorems import Citation, Theorem
+from symbolic.script.outline import Citation, Line
+from symbolic.script.theorems import Theorem
 from symbolic.tactics.hints import Witnesses
 from symbolic.terms import limits, sorts
 from symbolic.terms.errors import InputError
@@ -79,7 +79,7 @@ def _instances(theorem: Theorem, bound: LowerBound) -> HardInstances | None:
     for line in lines:
         if means := tuple(_offered(line)):
             return HardInstances(bound.regret, means, tuple(hypothesis.term for hypothesis in line.given))
-    reasons = (reason.theorem if isinstance(reason, Citation) else reason for line in lines for reason in line.reasons)
+    reasons = (reason.source if isinstance(reason, Citation) else reason for line in lines for reason in line.reasons)
     cited = (other for reason in reasons if isinstance(reason, Theorem) for other in _bounds_of(reason))
     return next((b.instances for b in cited if isinstance(b, LowerBound) and b.family == bound.family), None)
 
@@ -100,10 +100,10 @@ def _whole(what: str, value: object, least: int, most: int) -> int:
 def _checked_means(means: Iterable[float], rewards: str) -> Means:
     if isinstance(means, str) or not isinstance(means, Iterable):
         raise InputError(f"the means must be a list of numbers, not {means!r}")
-    listed: list[Any] = list(means)
+    listed = list(means)
     low, high = (0, 1) if rewards == Coin.name else (-limits.MAX_MEAN, limits.MAX_MEAN)
     for mean in listed:
-        if not isinstance(mean, Real) or not low <= mean <= high:
+        if not isinstance(mean, Real) or not low <= cast(float, mean) <= high:
             raise InputError(f"the mean of a {rewards} arm must be a number from {low:,} to {high:,}, not {mean}")
     if len(listed) < 2:
         raise InputError("give a mean for each of at least 2 arms")

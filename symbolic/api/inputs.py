@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -34,9 +35,9 @@ def read_problem(items: Sequence[Input], given: Input | Iterable[Input] = ()) ->
     stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if len(stated) > limits.MAX_HYPOTHESES:
         raise InputError(f"more than {limits.MAX_HYPOTHESES} hypotheses")
-    assumed = [fact for item in (*items, *stated) for fact in _assumptions(item)]
+    assumed = _assumptions([item for item in (*items, *stated) if _is_sympy(item)])
     integers = {name for item in stated if isinstance(item, str) for name in declared_integers(item)}
-    integers |= {str(fact.args[0]) for fact in assumed if is_app(fact, definitions.IS_INTEGER)}
+    integers |= {str(fact.args[0]) for fact in assumed if _is_declaration(fact)}
     terms = [_read(item, integers) for item in items]
     facts = [(_hypothesis(_read(item, integers)), "given") for item in stated]
     facts += [(_with_integers(fact, integers), "assumed of the SymPy symbol") for fact in assumed]
@@ -63,12 +64,16 @@ def _hypothesis(term: Term) -> Term:
     return term
 
 
-def _assumptions(item: Input) -> list[Term]:
-    if not hasattr(item, "free_symbols"):
+def _is_sympy(item: Input) -> bool:
+    return "sympy" in sys.modules and isinstance(item, sys.modules["sympy"].Basic)
+
+
+def _assumptions(expressions: list[Input]) -> list[Term]:
+    if not expressions:
         return []
     from symbolic.terms.sympy_bridge import assumptions
 
-    return assumptions(item)
+    return assumptions(expressions)
 
 
 def _with_integers(term: Term, integers: set[str]) -> Term:
@@ -81,10 +86,10 @@ def _read(item: Input, integers: set[str]) -> Term:
     if isinstance(item, bool):
         raise InputError(f"got Python's {item} in place of a claim: write it as a string, or use sympy.Eq for ==")
     if not isinstance(item, Term):
-        if not hasattr(item, "free_symbols"):
+        if not _is_sympy(item):
             raise InputError(f"expected a string or a SymPy expression, not {type(item).__name__}")
         from symbolic.terms.sympy_bridge import from_sympy
 
-        item = from_sympy(item)
+        item = from_sympy(item, integers)
     limits.require_moderate(item)
     return _with_integers(item, integers)

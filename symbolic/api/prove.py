@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 
+from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, read_problem
 from symbolic.script.constants import judge_up_to_constant
-from symbolic.script.results import Report, Result
+from symbolic.script.results import Result
 from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.errors import InputError
@@ -17,7 +18,7 @@ from symbolic.terms.sorts import PROP
 from symbolic.terms.tree import children, subterms
 
 
-def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3) -> Report:
+def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3) -> Findings:
     """Judge a claim under hypotheses, within `timeout` seconds. Raises `InputError` on bad input.
 
     >>> prove("x/x == 1", given=["x > 0"]).steps[0].verdict.value
@@ -34,4 +35,4 @@ def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3)
     decide = judge_up_to_constant if is_app(statement, ops.LESSSIM) else judge
     step = decide(Claim(statement, problem.hypotheses), seconds=timeout)
     step = replace(step, given=(*problem.declarations, *step.given))
-    return Report((Result("", (step,), hypotheses=step.given),))
+    return Findings((Result("", (step,), hypotheses=step.given),))

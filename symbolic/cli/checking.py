@@ -82,9 +82,7 @@ def prove(
     def check(text: str) -> tuple[int, str]:
         report = prove(text, given or (), timeout)
         if as_latex:
-            from symbolic.render import latex
-
-            return report.exit_status, latex.document([latex.section(report.results[0], fragment=True)], fragment=True)
+            return report.exit_status, report.to_latex(fragment=True)
         return report.exit_status, json.dumps(report.to_dict(), indent=2) if as_json else terminal.claim(
             report.steps[0]
         )

@@ -28,8 +28,8 @@ def graph(vertices: Sequence[Vertex]) -> str:
     wide = max(x + width for x, _, width in boxes.values()) + 2
     high = max(y for _, y, _ in boxes.values()) + _BOX + 2
     return (
-        f'<svg viewBox="0 0 {wide:.0f} {high:.0f}" width="{wide:.0f}" style="min-width: {0.7 * wide:.0f}px" role="group"'
-        f' aria-label="What rests on what">{"".join(edges)}{"".join(_box(known[n], *boxes[n]) for n in known)}</svg>'
+        f'<svg viewBox="0 0 {wide:.0f} {high:.0f}" width="{wide:.0f}" style="min-width: {0.7 * wide:.0f}px">'
+        f"{''.join(edges)}{''.join(_box(known[n], *boxes[n]) for n in known)}</svg>"
     )
 
 

@@ -1,0 +1,24 @@
+"""What `verify` and `prove` return: a report that can show itself."""
+
+from symbolic.script.results import Report
+
+
+class Findings(Report):
+    """`steps`, `exit_status` and `to_dict()` are those of the command."""
+
+    def __repr__(self) -> str:
+        from symbolic.render.terminal import Terminal
+
+        terminal = Terminal()
+        return "\n".join(terminal.result(one) if one.name else terminal.claim(one.steps[0]) for one in self.results)
+
+    def to_latex(self, *, fragment: bool = False, side_conditions: bool = False) -> str:
+        from symbolic.render.latex import document, section
+
+        sections = [section(result, side_conditions=side_conditions, fragment=fragment) for result in self.results]
+        return document(sections, fragment=fragment)
+
+    def _repr_html_(self) -> str:
+        from symbolic.render.html import notebook
+
+        return notebook(self.results)

@@ -1,0 +1,141 @@
+"""A claim and its hypotheses, made ready to be tried in many models."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property, lru_cache
+from random import Random
+
+from symbolic.numeric import curves, numbers
+from symbolic.numeric.cells import Span, Style
+from symbolic.numeric.doubt import CannotTell, TooClose, Undefined
+from symbolic.numeric.evaluate import HOLDS_AT_SIGN, compiled
+from symbolic.numeric.givens import COORDINATE, Recipes, facts, likely_spans
+from symbolic.numeric.model import Code, Model
+from symbolic.numeric.numbers import Irrational, Number
+from symbolic.terms import definitions, ops, sorts
+from symbolic.terms.logic import And, Eq, conjuncts, is_app
+from symbolic.terms.tree import App, Lam, Num, Term, Var, opened, subterms
+
+_ORDERS = (ops.LT, ops.LE, ops.GT, ops.GE)
+
+
+class Truth(Enum):
+    TRUE = "true"
+    CLOSE = "true as far as it was computed"
+    FALSE = "false"
+    UNDEFINED = "undefined"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a claim is worth in one model."""
+
+    truth: Truth
+    sides: tuple[Number, Number] | None = None
+    undefined: Term | None = None
+
+
+class Problem:
+    """The claim's leading "for all" and "if" become variables and `premises`, so that a witness shows them."""
+
+    def __init__(self, claim: Term, hypotheses: Sequence[Term], junk: bool = False) -> None:
+        self.junk = junk
+        self.hypotheses = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+        self.premises: list[Term] = []
+        self.claim = self._stripped(claim, And(claim, *hypotheses).free)
+        self.variables = sorted(And(self.claim, *self.premises, *hypotheses).free, key=lambda v: (v.name, str(v.sort)))
+        # A model that fails a cheap hypothesis is mended before a dear one is computed.
+        self.conditions = [compiled(part) for part in sorted(self.hypotheses, key=is_dear) + self.premises]
+        self.recipes, self._likely = _plan((*self.hypotheses, *self.premises))
+        self._built = {variable.key: compiled(term) for variable, term in self.recipes.terms.items()}
+        self._has_coordinates = any(is_app(p, COORDINATE) for t in self.recipes.terms.values() for p in subterms(t))
+        self.is_dear = any(map(is_dear, (claim, *hypotheses)))
+        is_numeric = is_app(self.claim, *ops.RELATIONS) and sorts.is_number(self.claim.args[0].sort)
+        self.relation = self.claim if is_numeric and isinstance(self.claim, App) else None
+
+    def _stripped(self, claim: Term, taken: frozenset[Var]) -> Term:
+        if is_app(claim, ops.FORALL) and claim.args[0].sort.parts[0] is not sorts.OUTCOME:
+            variable, body = _opened(claim.args[0], taken)
+            return self._stripped(body, taken | {variable})
+        if is_app(claim, ops.IMPLIES):
+            self.premises += conjuncts(claim.args[0])
+            return self._stripped(claim.args[1], taken)
+        return claim
+
+    def model(self, random: Random, style: Style, fuel: int) -> Model:
+        model = Model(random, style, self._likely, self._built, fuel=fuel, junk=self.junk)
+        model.has_coordinates |= self._has_coordinates
+        return model
+
+    def read(self, model: Model, exactly: bool = True) -> Reading:
+        """Unless `exactly`, no work is spent on telling apart sides that may be equal and would then be right."""
+        sides = None
+        try:
+            if self.relation is None:
+                return Reading(Truth.TRUE if compiled(self.claim)(model, ()) else Truth.FALSE)
+            left, right = sides = self._sides(model)
+            truths, gap = HOLDS_AT_SIGN[self.relation.op], left - right
+            if not exactly and truths[0] and type(gap) is Irrational and gap.ball.contains(0):
+                return Reading(Truth.CLOSE if gap.ball.is_finite() else Truth.UNKNOWN, sides)
+            return Reading(Truth.TRUE if truths[numbers.sign(gap)] else Truth.FALSE, sides)
+        except Undefined as fault:
+            return Reading(Truth.UNDEFINED, undefined=fault.term)
+        except CannotTell as doubt:
+            return Reading(Truth.CLOSE if type(doubt) is TooClose and sides else Truth.UNKNOWN)
+
+    def _sides(self, model: Model) -> tuple[Number, Number]:
+        assert self.relation is not None
+        left, right = (curves.number(compiled(side)(model, ())) for side in self.relation.args)
+        return left, right
+
+    @cached_property
+    def hazards(self) -> list[Code]:
+        """Conditions under which a part of the claim has no value."""
+        return [compiled(c) for c in dict.fromkeys(c for p in _closed_parts(self.claim) for c in _hazards(p)) if c.free]
+
+    @cached_property
+    def edges(self) -> list[Code]:
+        """Equations at which a hypothesis or the claim is about to change."""
+        parts = _closed_parts(And(self.claim, *self.premises, *self.hypotheses))
+        kinks = (*_ORDERS, ops.NE, definitions.MIN, definitions.MAX)
+        pairs = [p.args for p in parts if p.op in kinks and sorts.is_number(p.args[0].sort) and p.free]
+        return [compiled(Eq(*pair)) for pair in pairs]
+
+
+def _opened(binder: Term, taken: frozenset[Var]) -> tuple[Var, Term]:
+    """With a name that no other variable has, whatever its sort."""
+    assert isinstance(binder, Lam)
+    return opened(binder, frozenset(Var(variable.name, binder.domain) for variable in taken))
+
+
+@lru_cache(maxsize=256)
+def _plan(hypotheses: tuple[Term, ...]) -> tuple[Recipes, dict[Hashable, Span]]:
+    known = facts(hypotheses)
+    return Recipes(known), likely_spans(known)
+
+
+@lru_cache(maxsize=4096)
+def is_dear(term: Term) -> bool:
+    return any(sorts.is_measure(part.sort) for part in subterms(term))
+
+
+def _closed_parts(term: Term) -> list[App]:
+    return [part for part in subterms(term) if isinstance(part, App) and not part.loose]
+
+
+def _hazards(term: App) -> Iterator[Term]:
+    match term.op, term.args:
+        case ops.DIV, (_, x):
+            yield Eq(x, 0)
+        case ops.POW, (_, Num(exponent)) if exponent >= 0 and exponent.denominator == 1:
+            pass
+        case ((ops.LOG | ops.GAMMA | ops.POW), (x, *_)):
+            yield from (Eq(x, 0), x < 0)
+        case ((ops.SQRT | definitions.FACTORIAL), (x,)):
+            yield x < 0
+        case definitions.BINARY_KL, (p, q):
+            yield from (p < 0, p > 1, q <= 0, q >= 1)

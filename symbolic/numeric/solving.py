@@ -1,0 +1,239 @@
+"""Makes the hypotheses true in a model, by moving one cell at a time to mend the comparison that failed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
+
+from flint import fmpq
+
+from symbolic.numeric import curves, numbers
+from symbolic.numeric.cells import Path, Span
+from symbolic.numeric.doubt import CannotTell, Undefined
+from symbolic.numeric.model import Code, Comparison, Model
+from symbolic.numeric.numbers import HALF, Irrational, Number, sign
+from symbolic.numeric.spelling import can_spell
+from symbolic.terms import ops
+
+Gap = Callable[[Number], Number]
+"""The left side of a comparison less its right, as a function of one cell. None where it has no value."""
+_SECANT_STEPS = 14
+
+
+def satisfy(model: Model, hypotheses: Sequence[Code], attempts: int, fixed: Collection[Path] = ()) -> bool:
+    """Whether every hypothesis is now confirmed. The `fixed` cells are moved only if no other can be."""
+    crossings: dict[Path, Number] = {}
+    for remaining in range(attempts, -1, -1):
+        model.fuel -= 2 * len(hypotheses)
+        failure = _first_failure(model, hypotheses)
+        if failure is None:
+            return True
+        if not remaining or model.fuel <= 0 or not _mend(model, *failure, fixed, crossings):
+            break
+    return False
+
+
+def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison | None, list[Path]] | None:
+    for hypothesis in hypotheses:
+        model.reads, model.last = [], None
+        try:
+            if not hypothesis(model, ()):
+                return model.last, model.reads
+        except (CannotTell, Undefined):
+            return None, model.reads
+    return None
+
+
+def _mend(
+    model: Model, failed: Comparison | None, read: list[Path], fixed: Collection[Path], crossings: dict[Path, Number]
+) -> bool:
+    random = model.random
+    if failed is not None and failed[0] is not ops.NE:
+        path, lone_value = _cell_to_move(model, failed, fixed)
+        if path is not None and not model.spans[path].is_choice and (fixed or random.random() < 0.9):
+            start = model.values[path]
+            root = lone_value if lone_value is not None else _root(_gap(model, failed, path), start, model.spans[path])
+            if root is not None and can_spell(root):
+                try:
+                    target = (
+                        root
+                        if failed[0] is ops.EQ
+                        else _across(model, failed, path, start, root, bool(fixed), crossings)
+                    )
+                    model.write(path, _admitted(model, path, target, start, failed[0] is ops.EQ))
+                    return True
+                except CannotTell:
+                    pass
+            model.write(path, start)
+    movable = [path for path in read if path not in fixed]
+    if movable:
+        path = random.choice(movable)
+        model.write(path, model.fresh(path))
+    return bool(movable)
+
+
+def _cell_to_move(model: Model, failed: Comparison, fixed: Collection[Path]) -> tuple[Path | None, Number]:
+    """A cell that the comparison reads. If one side is just that cell, also the value of the other side."""
+    op, left, right, scope = failed
+    sides = []
+    for side in (left, right):
+        model.reads = []
+        try:
+            sides.append((curves.number(side(model, scope)), model.reads))
+        except (CannotTell, Undefined):
+            return None, None
+    lone = {
+        path: other
+        for (value, read), (other, others_read) in (sides, sides[::-1])
+        for path in read[-1:]
+        if model.values[path] is value and path not in others_read and not model.spans[path].is_choice
+    }
+    movable = [path for path in dict.fromkeys(sides[0][1] + sides[1][1]) if path not in fixed]
+    alone = [path for path in movable if path in lone]
+    if alone and model.random.random() < (0.9 if op is ops.EQ else 0.6):
+        movable = alone
+    elif not movable:
+        movable = list(lone)
+    path = model.random.choice(movable) if movable else None
+    return path, None if path is None else lone.get(path)
+
+
+def _gap(model: Model, comparison: Comparison, path: Path) -> Gap:
+    _, left, right, scope = comparison
+    whole = model.spans[path].whole
+
+    def gap(x: Number) -> Number:
+        if model.spans[path].clamped(x) is not x or (whole and type(x) is Irrational):
+            return None
+        if whole and x.denominator != 1:  # join the values at whole numbers by straight lines
+            below = numbers.floor(x)
+            low, high = gap(below), gap(below + 1)
+            return None if low is None or high is None else low + (high - low) * (x - below)
+        model.write(path, numbers.floor(x) if whole else x)
+        model.fuel -= 5
+        try:
+            return curves.number(left(model, scope) - right(model, scope))
+        except (CannotTell, Undefined):
+            return None
+
+    return gap
+
+
+def _across(
+    model: Model,
+    failed: Comparison,
+    path: Path,
+    start: Number,
+    root: Number,
+    closely: bool,
+    crossings: dict[Path, Number],
+) -> Number:
+    """A value at the root of a failed inequality, or beyond it."""
+    random, style = model.random, model.style
+    earlier, crossings[path] = crossings.get(path), root
+    side = sign(root - start) or random.choice((-1, 1))
+    on_edge = type(root) is not Irrational if closely else random.random() < style.edges
+    if on_edge and failed[0] in (ops.LE, ops.GE) and sign(root - start):
+        return root
+    if earlier is not None and sign(earlier - root) == side:
+        step = (earlier - root) * style.share(random)
+    elif closely:
+        step = (root - start) * fmpq(1, 2 ** random.randint(1, 12)) if sign(root - start) else side * style.size(random)
+    else:
+        step = side * style.size(random)
+    return simplest_between(root + step * HALF, root + step)
+
+
+def _admitted(model: Model, path: Path, target: Number, start: Number, is_equation: bool) -> Number:
+    """The target as a value that the cell can hold."""
+    span = model.spans[path]
+    if model.span_to_try(path).whole:
+        upwards = model.random.random() < 0.5 if is_equation else sign(target - start) > 0
+        target = -numbers.floor(-target) if upwards else numbers.floor(target)
+    return span.clamped(target)
+
+
+def rounded(x: Number, bits: int = 60) -> Number:
+    """A rational near a number."""
+    if type(x) is not Irrational and fmpq(x).height_bits() <= 2 * bits:
+        return x
+    middle = numbers.ball(x).mid()
+    if not abs(middle) < 2**1000 or 0 < abs(middle) < fmpq(1, 2**1000):
+        raise CannotTell
+    return middle.fmpq()
+
+
+def simplest_between(first: Number, second: Number) -> Number:
+    """The rational with the least denominator in about this closed interval."""
+    low, high = sorted((fmpq(rounded(first)), fmpq(rounded(second))))
+    if high < 0:
+        return -simplest_between(-high, -low)
+    if low <= 0:
+        return 0
+    whole = int(low.ceil())
+    if whole <= high:
+        return whole
+    return whole - 1 + 1 / fmpq(simplest_between(1 / (high - whole + 1), 1 / (low - whole + 1)))
+
+
+def _root(gap: Gap, start: Number, span: Span) -> Number:
+    """Where the gap vanishes: exactly if it is linear or the root is simple, otherwise nearly. None if not found."""
+    try:
+        x = rounded(start)
+        a, at_a = x, gap(x)
+        for b in (x + 1, x - 1) if x.denominator == 1 else (x * fmpq(7, 8), x * fmpq(9, 8)):
+            if (at_b := gap(b)) is not None:
+                break
+        for step in range(_SECANT_STEPS):
+            if at_a is None or at_b is None or not sign(at_b - at_a):
+                return None
+            exact = b - numbers.divide(at_b * (b - a), at_b - at_a)
+            x = rounded(exact)
+            if step == 0 and (span.clamped(x) is not x or (type(exact) is Irrational and _is_root(gap, exact))):
+                return exact
+            at_x = gap(x)
+            for _ in range(4):
+                if at_x is None:
+                    x = (x + 3 * b) * fmpq(1, 4)
+                    at_x = gap(x)
+            if at_x is not None and numbers.is_nought(at_x):
+                return x
+            if abs(x - b) * 2**40 <= abs(x):
+                return next((guess for guess in _guesses(x) if _is_root(gap, guess)), x)
+            a, at_a, b, at_b = b, at_b, x, at_x
+    except CannotTell:
+        pass
+    return None
+
+
+def _is_root(gap: Gap, x: Number) -> bool:
+    try:
+        found = gap(x)
+        return found is not None and not sign(found)
+    except CannotTell:
+        return False
+
+
+def _guesses(x: fmpq) -> Iterator[Number]:
+    """Simple numbers that agree with x to many digits."""
+
+    def recognised(y: float) -> fmpq | None:
+        simple = Fraction(y).limit_denominator(10_000)
+        return (
+            fmpq(simple.numerator, simple.denominator)
+            if math.isclose(simple, y, rel_tol=1e-10, abs_tol=1e-12)
+            else None
+        )
+
+    if abs(x) > 10**9:
+        return
+    near = float(x)
+    if (plain := recognised(near)) is not None:
+        yield plain
+    elif square := recognised(near * near):
+        yield sign(x) * numbers.sqrt(square)
+    elif near > 0 and (logarithm := recognised(math.log(near))):
+        yield numbers.exp(logarithm)
+    elif near < 20 and (exponential := recognised(math.exp(near))):
+        yield numbers.log(exponential)

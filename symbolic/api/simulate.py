@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral, Real
@@ -65,7 +67,12 @@ def regret_svg() -> str:
 
 
 def _library_bounds() -> list[Bound]:
-    return [bound for theorem in proofs.LIBRARY.values() for bound in _bounds_of(theorem)]
+    return [bound for theorem in proofs.LIBRARY.values() if _mentions_regret(theorem) for bound in _bounds_of(theorem)]
+
+
+def _mentions_regret(theorem: Theorem) -> bool:
+    """Whether its file does. A statement comes only from running the script, whose algebra can outlast a simulation."""
+    return "regret" in inspect.getsource(sys.modules[theorem.script.__module__]).lower()
 
 
 def _bounds_of(theorem: Theorem) -> Iterator[Bound]:

@@ -25,6 +25,7 @@ from symbolic.numeric.simulation.intervals import (
     exact,
     increasing,
     negative,
+    small,
     whole,
 )
 from symbolic.terms import definitions, ops, sorts
@@ -73,7 +74,7 @@ _OPERATIONS: dict[Op, Callable[..., Any]] = {
     ops.REWARD: lambda time, histories: histories.reward(exact(time)),
     ops.BEFORE: lambda time, histories: histories.first(whole(time) - 1),
     ops.CHOICE: lambda arms, player, time, arm, histories: histories.chance(
-        whole(arms), player, whole(time), exact(arm)
+        small(arms), player, small(time), exact(arm)
     ),
 }
 _FOLDS: dict[Op, tuple[Any, float]] = {
@@ -103,9 +104,7 @@ class Evaluator:
         if isinstance(term, Lam):
             variable, body = open_binder(term)
             return lambda argument: self.value(body, {**values, variable: argument})
-        self._effort -= 1
-        if self._effort < 0:
-            raise Unsampled("it is too large to sample")
+        self._spend(1)
         if isinstance(term, Call):
             return self.value(term.function, values)(exact(self.value(term.argument, values)))
         assert isinstance(term, App)
@@ -150,6 +149,11 @@ class Evaluator:
         if sorts.is_number(variable.sort):
             yield from map(float, _INTEGERS_TRIED if variable.sort is sorts.INT else _REALS_TRIED)
 
+    def _spend(self, effort: int) -> None:
+        self._effort -= effort
+        if self._effort < 0:
+            raise Unsampled("it is too large to sample")
+
     def _connective(self, term: App, values: Values) -> Any:
         first = self.value(term.args[0], values) * (-1 if term.op is ops.IMPLIES else 1)
         combine, decisive = (np.minimum, FALSE) if term.op is ops.AND else (np.maximum, TRUE)
@@ -186,8 +190,10 @@ class Evaluator:
         total: Any = neutral
         for begin in range(start, stop, step):
             index: Any = float(begin)
+            self._spend(1)
             if as_axis:
                 index = np.arange(index, min(begin + step, stop)).reshape(-1, *[1] * len(shape))
+                self._spend(len(index) * math.prod(shape) // 100)
             part = self.value(body, {**values, variable: index})
             if as_axis or np.ndim(first) or np.ndim(last):
                 inside = (first <= index) & (index <= last)
@@ -202,6 +208,7 @@ class Evaluator:
         """A largest index, in the runs where one is surely as large as every other."""
         first, last, score = (self.value(argument, values) for argument in term.args)
         indices = range(whole(first), whole(last) + 1)
+        self._spend(len(indices) ** 2 // 10)
         scores = [ends(score(float(index))) for index in indices]
         found: Any = np.nan
         for position, (low, _) in reversed(list(enumerate(scores))):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.numeric.simulation.intervals import Unsampled
+from symbolic.numeric.simulation.intervals import Unsampled, Unsuitable
 from symbolic.numeric.simulation.laws import Array, Coin, Gaussian, Law
 from symbolic.numeric.simulation.play import generator, rounds
 from symbolic.numeric.simulation.policies import Past, Policy
@@ -50,7 +50,7 @@ class Histories:
     def chance(self, arms: int, player: Player, time: int, arm: Any) -> Array:
         """The probability that the player gives an arm in a round, after the rounds before it."""
         if not player.policy.deterministic:
-            raise Unsampled(f"the chances of {player.policy.name} have no closed form")
+            raise Unsuitable(f"the chances of {player.policy.name} have no closed form")
         if time < 1:
             return np.full(self.shape, np.nan)
         if len(self._chances.get((arms, player), ())) < time:
@@ -96,7 +96,7 @@ class HistoryLaw:
         actions, rewards = np.empty((self.length, size)), np.empty((self.length, size))
         count = len(self.arms)
         if spread == 1:
-            past = Past(count, self.player.horizon, size, rng)
+            past = Past(count, self.player.horizon, size, rng.spawn(1)[0])
             for row, _ in enumerate(rounds(self.player.policy, self.instance, past, self.length, rng)):
                 actions[row], rewards[row] = past.last_arm + 1, past.last_reward
             return Histories(actions, rewards)

@@ -21,14 +21,15 @@ FALSE = -TRUE
 
 ROUNDING = 1e-9
 _HEAVY_TAIL = 1000
+_MOST_ROWS = 100
 
 
 class Unsampled(Exception):
     """A term has no Monte Carlo meaning in this model. The argument says why."""
 
 
-class OutsideRange(Unsampled):
-    """A law has a parameter that its family does not allow, which is the fault of the model."""
+class Unsuitable(Unsampled):
+    """The fault of this model alone, such as a negative variance: another may do."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,13 @@ def exact(value: Any) -> Any:
 def whole(value: Any) -> int:
     if np.ndim(exact(value)) or not math.isfinite(value):
         raise Unsampled("a size or a round has no single value")
+    return int(value)
+
+
+def small(value: Any) -> int:
+    """A number of arms or rounds, each of which takes a row of a sample."""
+    if whole(value) > _MOST_ROWS:
+        raise Unsampled("it is too large to sample")
     return int(value)
 
 

@@ -24,10 +24,14 @@ class Gaussian:
 
     def draw(self, rng: np.random.Generator, size: int, spread: float = 1) -> Array:
         """With a `spread` above 1, values that are rare under the law become common."""
-        values = rng.standard_normal(size)
-        values *= spread * np.sqrt(self.variance)
-        values += self.mean
-        return values
+        return self.shaped(spread * self.noise(rng, size))
+
+    def noise(self, rng: np.random.Generator, shape: int | tuple[int, int]) -> Array:
+        return rng.standard_normal(shape)
+
+    def shaped(self, noise: Array) -> Array:
+        """Draws from the law, made from draws of `noise`, which no parameter affects."""
+        return np.asarray(self.mean + np.sqrt(self.variance) * noise)
 
     def log_density(self, x: Any) -> Any:
         return -((x - self.mean) ** 2) / (2 * self.variance) - np.log(2 * np.pi * self.variance) / 2
@@ -45,7 +49,13 @@ class Coin:
 
     def draw(self, rng: np.random.Generator, size: int, spread: float = 1) -> Array:
         chance = self.mean if spread == 1 else np.where(self.mean * (1 - self.mean) > 0, 0.5, self.mean)
-        return np.asarray(rng.random(size) < chance, dtype=float)
+        return Coin(chance).shaped(self.noise(rng, size))
+
+    def noise(self, rng: np.random.Generator, shape: int | tuple[int, int]) -> Array:
+        return rng.random(shape)
+
+    def shaped(self, noise: Array) -> Array:
+        return np.asarray(noise < self.mean, dtype=float)
 
     def log_density(self, x: Any) -> Any:
         with np.errstate(divide="ignore"):

@@ -10,16 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from symbolic.numeric.givens import Fact, facts, spine
 from symbolic.numeric.simulation.evaluator import Values
 from symbolic.numeric.simulation.histories import Histories, Player
-from symbolic.numeric.simulation.intervals import FALSE, TRUE, OutsideRange, Unsampled, written
+from symbolic.numeric.simulation.intervals import FALSE, TRUE, Unsampled, Unsuitable, written
 from symbolic.numeric.simulation.laws import Coin, Gaussian, Law
 from symbolic.numeric.simulation.policies import built_in, explore_then_commit
 from symbolic.numeric.simulation.sampling import BASES, Sampler
 from symbolic.terms import definitions, ops, sorts
-from symbolic.terms.logic import And, conjuncts, is_app
+from symbolic.terms.logic import And, is_app
 from symbolic.terms.sorts import Sort
-from symbolic.terms.tree import Call, Term, Var, bind, opened, subterms
+from symbolic.terms.tree import Term, Var, bind, opened, subterms
 
 _TRIES = 12  # of one variable, before the model is given up
 _PERIOD = 12  # of a function of an integer
@@ -45,7 +46,7 @@ class Model:
     def meet(self, hypotheses: Sequence[Term], claim: Term) -> bool:
         """Give each variable a value, in turn, at which the hypotheses that it completes are confirmed."""
         whole = And(claim, *hypotheses)
-        fixed = dict(pair for hypothesis in reversed(hypotheses) for pair in self._fixed_by(hypothesis))
+        fixed = dict(pair for fact in reversed(facts(hypotheses)) for pair in self._fixed_by(fact))
         arms, horizons = _sizes(whole)
         ruled = And(*(h for h in hypotheses if is_app(h, definitions.FOLLOWS))).free
         early = arms | ruled | And(*(horizon <= horizon for horizon in horizons)).free
@@ -78,36 +79,30 @@ class Model:
     def _confirmed(self, hypothesis: Term) -> bool:
         try:
             return self.sampler.holds(hypothesis, self.values)
-        except OutsideRange:
+        except Unsuitable:
             return False
 
-    def _fixed_by(self, hypothesis: Term) -> Iterator[tuple[Var, tuple[frozenset[Var], Callable[[Values], Any]]]]:
-        """The variables that a hypothesis defines, each with what it depends on and how to compute it."""
-        indices: list[Var] = []
-        while is_app(hypothesis, ops.FORALL, ops.IMPLIES):
-            if hypothesis.op is ops.FORALL:
-                index, hypothesis = opened(hypothesis.args[0], frozenset(indices))
-                indices.append(index)
-            else:
-                hypothesis = hypothesis.args[1]
-        for part in conjuncts(hypothesis):
-            if is_app(part, ops.EQ):
-                named, value = part.args
-            elif is_app(part, ops.HAS_DENSITY):
-                point, named = opened(part.args[1], frozenset(indices))
-                if not isinstance(named, Call) or named.argument != point:
-                    continue
-                named, value = named.function, part.args[0]
-            else:
-                continue
-            while isinstance(named, Call) and isinstance(named.argument, Var) and named.argument in indices:
-                value = bind(named.argument, value)
-                named = named.function
-            if isinstance(named, Var) and named not in value.free and value.free.isdisjoint(indices):
-                if part.op is ops.HAS_DENSITY:
-                    yield named, (value.free, partial(self._density, value))
-                elif sorts.fits(value.sort, named.sort):
-                    yield named, (value.free, partial(self.sampler, value))
+    def _fixed_by(self, fact: Fact) -> Iterator[tuple[Var, tuple[frozenset[Var], Callable[[Values], Any]]]]:
+        """The variable that an equation or a density defines, with what it depends on and how to compute it."""
+        if is_app(fact.body, ops.EQ):
+            (named, indices), value = spine(fact.body.args[0]), fact.body.args[1]
+            compute: Callable[[Term, Values], Any] = self.sampler
+            if not sorts.fits(value.sort, fact.body.args[0].sort):
+                return
+        elif is_app(fact.body, ops.HAS_DENSITY):
+            point, density = opened(fact.body.args[1], frozenset(fact.variables))
+            (named, indices), value, compute = spine(density), fact.body.args[0], self._density
+            if indices[-1:] != [point]:
+                return
+            indices.pop()
+        else:
+            return
+        for index in reversed(indices):
+            if not isinstance(index, Var) or index not in fact.variables:
+                return
+            value = bind(index, value)
+        if isinstance(named, Var) and named not in value.free and value.free.isdisjoint(fact.variables):
+            yield named, (value.free, partial(compute, value))
 
     def _density(self, laws: Term, values: Values) -> Callable[[Any], Any]:
         law = self.sampler(laws, values)

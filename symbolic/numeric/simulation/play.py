@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from symbolic.terms.errors import InputError
 
 _CELLS = 2**16  # arms times runs in a batch: its three tables then stay in the processor's cache
 _FEWEST_RUNS, _MOST_RUNS = 256, 8192
+_NOISE_BLOCK = 2**18
 
 
 @dataclass
@@ -43,11 +45,23 @@ def generator(*seed: int) -> np.random.Generator:
 
 
 def rounds(policy: Policy, arms: Law, past: Past, count: int, rng: np.random.Generator) -> Iterator[Past]:
-    """Play `count` rounds, and yield after each."""
-    for _ in range(count):
+    """Play `count` rounds, and yield after each. `rng` draws the rewards, and must not be the policy's own."""
+    for noise in _noise(arms, count, past.runs, rng):
         arm = policy(past)
-        past.record(arm, arms[arm].draw(rng, past.runs))
+        past.record(arm, arms[arm].shaped(noise))
         yield past
+
+
+def _noise(arms: Law, count: int, runs: int, rng: np.random.Generator) -> Iterator[Array]:
+    """A row for each round. Drawing them is half the work, so another thread draws one block ahead."""
+    rows = max(1, _NOISE_BLOCK // runs)
+    block = arms.noise(rng, (min(rows, count), runs))
+    with ThreadPoolExecutor(1) as helper:
+        for start in range(rows, count, rows):
+            following = helper.submit(arms.noise, rng, (min(rows, count - start), runs))
+            yield from block
+            block = following.result()
+    yield from block
 
 
 def averages(

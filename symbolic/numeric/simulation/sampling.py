@@ -19,14 +19,15 @@ from symbolic.numeric.simulation.intervals import (
     TRUE,
     UNKNOWN,
     Interval,
-    OutsideRange,
     Unsampled,
+    Unsuitable,
     at_most,
     confidence_interval,
     ends,
     exact,
     increasing,
     select,
+    small,
     times,
     whole,
 )
@@ -91,6 +92,8 @@ class Sampler(Evaluator):
         }
 
     def applied(self, term: App, values: Values) -> Any:
+        if term.op in (ops.EQ, ops.NE) and sorts.is_measure(term.args[0].sort) and shape_of(term, values):
+            raise Unsampled("a law depends on the outcome")
         if term.op not in self._integrals and term.op not in self._of_values:
             return super().applied(term, values)
         action = _outer_action(term)
@@ -108,7 +111,7 @@ class Sampler(Evaluator):
             sizes = [
                 int(v) for name in body.free if name.sort is sorts.INT and isinstance(v := values.get(name), float)
             ]
-            shape = (max([2, *sizes]) + 2, _PROBES // 2)
+            shape = (small(max([2, *sizes])) + 2, _PROBES // 2)
             # Every number of arms up to 6 divides 60, so each arm is as likely as any other.
             yield Histories(self._rng.integers(1, 61, shape).astype(float), self._rng.normal(0.5, 1, shape))
 
@@ -123,7 +126,7 @@ class Sampler(Evaluator):
         if law in self._samples:
             return self._samples[law]
         if isinstance(law, HistoryLaw) and law.length < law.player.horizon:
-            sample = self.outcomes(replace(law, length=law.player.horizon)).first(law.length)
+            sample = self.outcomes(replace(law, length=small(law.player.horizon))).first(law.length)
         else:
             common: Any = law.draw(self._rng, self._runs)
             rare = law.draw(self._rng, _PROBES, _PROBE_SPREAD)
@@ -207,7 +210,7 @@ def _is_random(law: Gaussian | Coin) -> bool:
 
 def _parameter(value: Any, valid: Any) -> Any:
     if not np.all(valid):
-        raise OutsideRange("a law has a parameter outside its range")
+        raise Unsuitable("a law has a parameter outside its range")
     return value if np.ndim(value) else float(value)
 
 
@@ -220,10 +223,10 @@ def _coin(mean: Any) -> Coin:
 
 
 def _history_law(count: Any, length: Any, player: Player, arm: Callable[[float], Any]) -> HistoryLaw:
-    arms = tuple(arm(float(index)) for index in range(1, whole(count) + 1))
+    arms = tuple(arm(float(index)) for index in range(1, small(count) + 1))
     if not arms or whole(length) < 0 or not all(isinstance(a, Gaussian | Coin) and not _is_random(a) for a in arms):
         raise Unsampled("a bandit needs Gaussian or Bernoulli arms")
-    return HistoryLaw(player, arms, whole(length))
+    return HistoryLaw(player, arms, small(length))
 
 
 def _comparable(first: Any, second: Any) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from symbolic.numeric.simulation.intervals import FALSE, UNKNOWN, OutsideRange, Unsampled, written
+from symbolic.numeric.simulation.intervals import FALSE, UNKNOWN, Unsampled, Unsuitable, written
 from symbolic.numeric.simulation.laws import Coin, Gaussian
 from symbolic.numeric.simulation.models import Model
 from symbolic.numeric.simulation.play import generator
@@ -62,7 +62,7 @@ def simulate_claim(
             sampler = Sampler(runs, shared, (seed, attempt, 3), quadrature=False, effort=_EFFORT)
         try:
             truth = sampler(claim, model.values) if model.meet(given, claim) else None
-        except OutsideRange:
+        except Unsuitable:
             continue
         except Unsampled as obstacle:
             truth, skipped, unsampled = None, str(obstacle), unsampled + 1

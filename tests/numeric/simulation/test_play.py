@@ -80,3 +80,10 @@ def test_memory_does_not_grow_with_the_runs():
             tracemalloc.stop()
 
     assert peak(1_000_003) < 1.5 * peak(16_001)
+
+
+def test_rewards_are_the_seeds_stream_however_they_are_drawn_ahead():
+    runs, T = 8000, 70
+    uniform, arms = built_in(2, T, "gaussian")["uniform"], instance("gaussian", [0, 0])
+    rewards = [past.last_reward for past in rounds(uniform, arms, Past(2, T, runs, generator(0)), T, generator(1))]
+    assert np.array_equal(rewards, generator(1).standard_normal((T, runs)))

@@ -167,6 +167,20 @@ def test_a_claim_that_is_not_tested_says_why():
     assert "no sampled meaning" in simulate_claim(Gamma(2, 1).E(x) > 9, []).skipped
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        Bandit(Num(2), Num(10**9)).instance("nu").regret >= 0,
+        Bandit(Num(10**9), Num(2)).instance("nu").regret >= 0,
+        Normal(0, 1).E(x) <= Sum((u, 1, 10**12), u),
+        Normal(0, 1).E(Sum((u, 1, 10**12), 1) * x) <= 1,
+    ],
+    ids=str,
+)
+def test_what_is_too_large_is_skipped(claim):
+    assert simulate_claim(claim, []).skipped == "it is too large to sample"
+
+
 def test_a_seed_fixes_the_trial():
     _, claim, hypotheses = CLAIMS["Lemma 3"]
     assert simulate_claim(claim, hypotheses, seed=1) == simulate_claim(claim, hypotheses, seed=1)

@@ -83,9 +83,8 @@ def prove(
         report = prove(text, given or (), timeout)
         if as_latex:
             return report.exit_status, report.to_latex(fragment=True)
-        return report.exit_status, json.dumps(report.to_dict(), indent=2) if as_json else terminal.claim(
-            report.steps[0]
-        )
+        shown = json.dumps(report.to_dict(), indent=2) if as_json else terminal.claim(report.steps[0])
+        return report.exit_status, shown
 
     run = Run(grace=_GRACE_OF_ONE_CLAIM)
     for shown in run.each(check, [claim]):

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import linear, right
+from symbolic.tactics.derived import right
 from symbolic.tactics.integrals.cases import Case
 from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.integrals.textbook import tidy
 from symbolic.terms import ops
 from symbolic.terms.build import Abs
@@ -82,7 +83,7 @@ def _answer(scope: Scope, proofs: Sequence[tuple[tuple[Term, ...], Theorem]]) ->
         for condition in conditions:
             if scope.known.firmly(Implies(And(*(other for other in kept if other != condition)), covered)):
                 kept.remove(condition)
-        clauses.append(And(*(_plain(scope, condition) for condition in kept)))
+        clauses.append(And(*(positively(scope, condition) for condition in kept)))
     condition, conclusion = Or(*clauses), proofs[0][1].conclusion
     facts = [scope.known.require(Implies(condition, covered))]
     for conditions, theorem in proofs:
@@ -90,11 +91,11 @@ def _answer(scope: Scope, proofs: Sequence[tuple[tuple[Term, ...], Theorem]]) ->
             theorem = kernel.discharge(assumption, theorem)
         facts.append(theorem)
     statement = conclusion if condition == TRUE else Implies(condition, conclusion)
-    theorem = proofs[0][1] if not proofs[0][0] else linear(statement, *facts)
+    theorem = proofs[0][1] if not proofs[0][0] else plainly(statement, *facts)
     return Answer(condition, value_of(proofs[0][1]), theorem)
 
 
-def _plain(scope: Scope, condition: Term) -> Term:
+def positively(scope: Scope, condition: Term) -> Term:
     """A negated relation as a relation, and as an equation if the facts leave it no other way to hold."""
     if not (is_app(condition, ops.NOT) and is_app(relation := condition.args[0], *_OPPOSITE)):
         return condition

@@ -31,13 +31,17 @@ def by_cases(scope: Scope, work: Callable[[Scope], Found], conditions: tuple[Ter
     except Pinned as pinned:
         if any(pin.conclusion == pinned.equation.conclusion for pin in scope.pins):
             raise Stuck("a parameter is pinned twice") from None
-        yield from by_cases(Scope(scope.facts, scope.budget, (*scope.pins, pinned.equation)), work, conditions)
+        yield from by_cases(
+            Scope(scope.facts, scope.budget, (*scope.pins, pinned.equation), scope.conditions), work, conditions
+        )
     except Undecided as undecided:
         split = undecided.condition
         if varies(split) or len(conditions) >= MOST_SPLITS or split in conditions or Not(split) in conditions:
             raise Stuck(f"cannot decide {split}") from None
         for condition in (split, Not(split)):
-            inner = Scope((*scope.facts, kernel.assume(condition)), scope.budget, scope.pins)
+            inner = Scope(
+                (*scope.facts, kernel.assume(condition)), scope.budget, scope.pins, (*scope.conditions, condition)
+            )
             yield from by_cases(inner, work, (*conditions, condition))
 
 

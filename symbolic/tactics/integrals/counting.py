@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import linear, right, use
+from symbolic.tactics.derived import right, use
 from symbolic.tactics.integrals import masters
 from symbolic.tactics.integrals.lebesgue import multiple
 from symbolic.tactics.integrals.methods import Instance
@@ -23,6 +23,7 @@ from symbolic.tactics.integrals.outcomes import (
 from symbolic.tactics.integrals.regions import Region, cuts_of, partition
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, at
 from symbolic.tactics.integrals.shapes import Monomial, monomials_of
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
 from symbolic.terms.definitions import IS_INTEGER
@@ -53,7 +54,7 @@ def at_point(body: Term, point: Term) -> Theorem:
 
 def over_integers(scope: Scope, body: Term) -> Outcome:
     integral = use("counting_whole")
-    unfloored = kernel.rewrite(body, linear(Eq(ops.FLOOR(X), X), *assumed([integral])))
+    unfloored = kernel.rewrite(body, plainly(Eq(ops.FLOOR(X), X), *assumed([integral])))
     if right(unfloored) != body:
         return equated(over_integers(scope, right(unfloored)), unfloored, integral)
     pieces = partition(scope, lambda inside: inside.prepared(body))
@@ -80,7 +81,7 @@ def over_integers(scope: Scope, body: Term) -> Outcome:
         facts += [mass, at_point(body, point), at_point(series, point)]
         law = kernel.modus_ponens(use("counting_point", point, right(mass)), scope.require(IS_INTEGER(point)))
         parts.append((ONE, Outcome.of(law)))
-    same = linear(Eq(body, combination(parts)), *facts, *assumed([integral]))
+    same = plainly(Eq(body, combination(parts)), *facts, *assumed([integral]))
     return combined(scope, COUNTING, parts, same, integral).simplified(scope)
 
 

@@ -7,19 +7,21 @@ from functools import reduce
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, linear, use
+from symbolic.tactics.derived import backwards, right, use
 from symbolic.tactics.integrals.laws import Distribution, distribution, expectation
 from symbolic.tactics.integrals.outcomes import Outcome, almost, assumed, combination, combined, equated
 from symbolic.tactics.integrals.scope import Scope, Stuck, at, over
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.integrals.suggestions import statistics
 from symbolic.tactics.integrals.support import Singular, Support, transferred
 from symbolic.tactics.integrals.textbook import textbook, tidy
+from symbolic.tactics.real.known import Known
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
 from symbolic.terms.build import log
 from symbolic.terms.definitions import FINITE_KL, KL
 from symbolic.terms.logic import Eq, Not, is_app
-from symbolic.terms.tree import Num, Term
+from symbolic.terms.tree import Num, Term, subterms
 
 
 @dataclass
@@ -37,6 +39,16 @@ class Divergence:
     remaining: Term | None = None  # what KL comes to, if some mean has no closed form
     conclusion: Theorem | None = None  # finite, with its value; or not finite
 
+    def almost_surely(self, claim: Term) -> Theorem:
+        """|- a claim that holds wherever the first density is positive, perhaps about dP/dQ, holds almost surely."""
+        if not any(is_app(part, ops.LIKELIHOOD_RATIO) for part in subterms(claim)):
+            return self.support.surely(claim, Scope.always)
+        own = self.first.almost_surely(kernel.discharge(self.first.density > 0, kernel.assume(self.first.density > 0)))
+        known = own, *self.ratio[1:]
+        positive, equation, covered = assumed(known)
+        ratio = Known([positive, covered]).require(right(equation) > 0)
+        return almost(self.first.term, plainly(claim, equation, ratio), *known)
+
 
 def divergence(scope: Scope, p: Term, q: Term) -> Divergence:
     first, second = distribution(scope, p), distribution(scope, q)
@@ -44,7 +56,7 @@ def divergence(scope: Scope, p: Term, q: Term) -> Divergence:
     finite = kernel.unfold(FINITE_KL(p, q))
     covered = found.support.compared(second)
     if isinstance(covered, Singular):
-        found.singular, found.conclusion = covered, linear(Not(FINITE_KL(p, q)), finite, covered.theorem)
+        found.singular, found.conclusion = covered, plainly(Not(FINITE_KL(p, q)), finite, covered.theorem)
         return found
     law = use("density_ratio", p, over(first.density), q, over(second.density), first.base)
     continuous, ratio = kernel.split(kernel.modus_ponens(law, first.has_density, second.has_density, covered))
@@ -53,7 +65,7 @@ def divergence(scope: Scope, p: Term, q: Term) -> Divergence:
     if whole is None:
         return found
     if whole.equation is None:
-        found.conclusion = linear(Not(FINITE_KL(p, q)), finite, whole.verdict)
+        found.conclusion = plainly(Not(FINITE_KL(p, q)), finite, whole.verdict)
         return found
     found.collected = kernel.transitive(kernel.unfold(KL(p, q)), whole.equation)
     value = (
@@ -126,7 +138,7 @@ def _expanded(scope: Scope, found: Divergence) -> Outcome | None:
 
 def _equal(scope: Scope, equation: Term) -> Theorem:
     assert is_app(equation, ops.EQ)
-    return scope.normal.equal(*equation.args) or scope.equal(*equation.args)
+    return scope.equal_as_written(*equation.args) or scope.equal(*equation.args)
 
 
 def _written(constant: Term, weighted: list[tuple[Term, Term]]) -> Term:

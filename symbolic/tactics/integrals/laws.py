@@ -8,7 +8,7 @@ from math import inf
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, linear, right, use
+from symbolic.tactics.derived import backwards, right, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.integrals.cases import in_every_case
 from symbolic.tactics.integrals.counting import COUNTING, at_point, over_integers
@@ -16,20 +16,35 @@ from symbolic.tactics.integrals.lebesgue import LEBESGUE, on_line
 from symbolic.tactics.integrals.outcomes import Outcome, almost, dominating
 from symbolic.tactics.integrals.regions import cuts_of, partition
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, over
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import for_all
+from symbolic.tactics.real.structure import is_interpreted, leaves
 from symbolic.terms import ops
 from symbolic.terms.build import Abs
 from symbolic.terms.definitions import ABS
 from symbolic.terms.families import FAMILIES
-from symbolic.terms.logic import TRUE, Eq, is_app
+from symbolic.terms.logic import TRUE, Eq, Ne, is_app
 from symbolic.terms.tree import App, Num, Op, Term, unfolded, with_arguments
 
 
 class NoDensity(Exception):
-    """A function is negative somewhere, or its integral is not 1. `total` is None in the first case."""
+    """In some case, a function is negative somewhere (`total` is None), or its integral was not shown to be 1."""
 
-    def __init__(self, law: Term, total: Outcome | None) -> None:
-        self.law, self.total = law, total
+    def __init__(self, law: Term, scope: Scope, total: Outcome | None) -> None:
+        self.law, self.scope, self.total = law, scope, total
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        return self.scope.conditions
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the integral is more than a form of 1 that was not recognised."""
+        if self.total is None or self.total.equation is None:
+            return True
+        return bool(self.scope.holds(Ne(self.total.value, 1))) or all(
+            not is_interpreted(a) for a in leaves(self.total.value)
+        )
 
 
 @dataclass(frozen=True)
@@ -112,7 +127,7 @@ def _has_density(scope: Scope, law: App) -> Theorem:
     total = integral(scope, base, density)
     one = total.equation and scope.holds(Eq(total.value, 1))
     if not (total.equation and one):
-        raise NoDensity(law, total)
+        raise NoDensity(law, scope, total)
     guards = kernel.generalise(X, nonnegative), total.verdict, kernel.transitive(total.equation, one)
     return kernel.modus_ponens(use("density_makes_law", *law.args), *guards)
 
@@ -127,9 +142,9 @@ def _nonnegative(scope: Scope, law: Term, density: Term) -> Theorem:
     regions = partition(scope, lambda inside: inside.decide(goal))
     points = [(point, scope.decide(at(goal, point))) for point in cuts_of(regions)]
     if any(is_app(decision.conclusion, ops.NOT) for _, decision in (*regions, *points)):
-        raise NoDensity(law, None)
+        raise NoDensity(law, scope, None)
     facts = [kernel.discharge(region.guard, decision) for region, decision in regions]
-    return linear(goal, *facts, *(fact for point, decision in points for fact in (decision, at_point(density, point))))
+    return plainly(goal, *facts, *(fact for point, decision in points for fact in (decision, at_point(density, point))))
 
 
 def integral(scope: Scope, base: Term, body: Term) -> Outcome:
@@ -142,4 +157,4 @@ def expectation(scope: Scope, law: Distribution, body: Term) -> Outcome:
     except Stuck:
         if not is_app(body, ABS) or (signed := expectation(scope, law, body.args[0])).equation:
             raise
-        return dominating(body, signed, linear(Abs(body.args[0]) <= Abs(body)))
+        return dominating(body, signed, plainly(Abs(body.args[0]) <= Abs(body)))

@@ -8,11 +8,12 @@ from math import perm
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import left, linear, use
+from symbolic.tactics.derived import left, use
 from symbolic.tactics.integrals.methods import Antiderivative, Change, Cut, Instance, Method, Tails, method
 from symbolic.tactics.integrals.outcomes import (
     Outcome,
     assumed,
+    combination,
     combined,
     combined_under,
     dominating,
@@ -25,13 +26,14 @@ from symbolic.tactics.integrals.outcomes import (
 from symbolic.tactics.integrals.regions import LINE, Region, derivative, kink, slope
 from symbolic.tactics.integrals.scope import Scope, Stuck, Undecided, X, at, branch, over, varies
 from symbolic.tactics.integrals.shapes import Monomial, monomials_of
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import EXP_SIGN, Law
 from symbolic.tactics.real.polynomials import power
-from symbolic.tactics.real.structure import ONE, ZERO
+from symbolic.tactics.real.structure import ONE
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, exp
 from symbolic.terms.logic import And, Eq, Implies, between
-from symbolic.terms.tree import App, Num, Term, Var
+from symbolic.terms.tree import Num, Term, Var
 
 LEBESGUE, MOST_STEPS = ops.LEBESGUE(), 12
 _y, _s, _d, _u, _v = (Var(f"any {name}") for name in "ysduv")
@@ -115,8 +117,8 @@ def _cut(scope: Scope, region: Region, body: Term, point: Term, steps: int) -> O
             stuck = error
             continue
         if outcome.equation is None:
-            smaller = Abs(restricted(half.guard, _y)) <= Abs(restricted(region.guard, _y))
-            return dominating(restricted(region.guard, body), outcome, _for_any(linear(smaller, *order), body))
+            smaller = Abs(outcome.integrand) <= Abs(restricted(region.guard, body))
+            return dominating(restricted(region.guard, body), outcome, plainly(smaller, *order))
         parts.append((ONE, outcome))
     if stuck:
         raise stuck
@@ -133,16 +135,8 @@ def _assembled(
 ) -> Outcome:
     """The parts have the same body on other regions, and add up to this one except at the points."""
     avoided = [use("point_null", point) for point in points]
-    total = ZERO
-    for sign, part in reversed(parts):
-        assert isinstance(part.integrand, App)
-        total = sign * restricted(part.integrand.args[0], _y) + total
-    same = linear(Eq(restricted(region.guard, _y), total), *order, *assumed(avoided))
-    return combined(scope, LEBESGUE, parts, _for_any(same, body), *avoided).simplified(scope)
-
-
-def _for_any(theorem: Theorem, body: Term) -> Theorem:
-    return kernel.specialise(kernel.generalise(_y, theorem), body)
+    same = plainly(Eq(restricted(region.guard, body), combination(parts)), *order, *assumed(avoided))
+    return combined(scope, LEBESGUE, parts, same, *avoided).simplified(scope)
 
 
 def _changed(scope: Scope, region: Region, body: Term, change: Change, steps: int) -> Outcome:
@@ -200,14 +194,14 @@ def _tilted(scope: Scope, region: Region, body: Term, divergent: Sequence[Instan
     """Several monomials diverge. A factor exp(d*S) leaves only the worst divergent, and exp((d + 1)*S) none; but the
     first factor is at most 1 plus the second, so the body itself cannot be integrable."""
     master = divergent[0].master
-    for parameter, statistic in master.statistics.items():
+    for parameter in master.statistics:
         values = [way.values[master.variables.index(parameter)] for way in divergent]
         worst = [v for v in values if all(scope.holds(other > v) for other in values if other is not v)]
         if worst and parameter in master.condition.free and scope.holds(worst[0] <= 0):
             break
     else:
         raise Stuck("several parts diverge equally")
-    shift = scope.value(-worst[0])
+    shift, statistic = scope.value(-worst[0]), master.statistics[parameter]
     near, far = exp(shift * statistic), exp((shift + 1) * statistic)
     critical, convergent = (on(scope, region, body * factor, steps) for factor in (near, far))
     if critical.equation or not convergent.equation:
@@ -216,7 +210,7 @@ def _tilted(scope: Scope, region: Region, body: Term, divergent: Sequence[Instan
     larger = summed(LEBESGUE, [(ONE, supposed), (ONE, convergent)])
     tilts = kernel.modus_ponens(_BETWEEN_TILTS(shift, statistic), scope.require(shift >= 0))
     sizes = kernel.conjoin(use("exp_positive", shift * statistic), use("exp_positive", (shift + 1) * statistic), tilts)
-    bound = linear(
+    bound = plainly(
         Abs(critical.integrand) <= Abs(larger.integrand), kernel.modus_ponens(_BOUNDED_TILT(body, near, far), sizes)
     )
     return refuted(supposed, larger.verdict, dominating(larger.integrand, critical, bound))

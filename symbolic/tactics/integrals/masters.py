@@ -9,11 +9,12 @@ from math import inf
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, cut, left, linear, use
+from symbolic.tactics.derived import backwards, cut, left, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.integrals.outcomes import Outcome, equated, restricted
 from symbolic.tactics.integrals.regions import derivative
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, branch, over
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import for_all
 from symbolic.tactics.real.polynomials import power, product
 from symbolic.tactics.real.structure import ZERO
@@ -30,6 +31,7 @@ class Master:
     """An axiom whose integrand depends on each parameter t of `statistics` only by a factor exp(t * statistic)."""
 
     name: str
+    title: str
     statistics: Mapping[Var, Term]
 
     @property
@@ -79,7 +81,7 @@ class Master:
         if any(counts) or not self.is_sharp:
             raise Stuck(f"{self.name} diverges")
         just_when = kernel.split(use(self.name, *values))[0]
-        return _with_guard(Outcome(linear(Not(left(just_when)), just_when, decision)))
+        return _with_guard(Outcome(plainly(Not(left(just_when)), just_when, decision)))
 
 
 def _with_guard(outcome: Outcome) -> Outcome:
@@ -131,10 +133,12 @@ def _differentiated(master: Master, counts: tuple[int, ...], scope: Scope) -> Ou
 
 
 _a, _b, _r, _t = reals("a b r t")
-GAUSSIAN = Master("gaussian_integral", {_t: X, _r: -(X**2)})
-GAUSSIAN_TAIL = Master("gaussian_tail", {_t: X})
-GAMMA = Master("gamma_integral", {_a: log(X), _r: -X})
-BETA = Master("beta_integral", {_a: log(X), _b: log(1 - X)})
-EXPONENTIAL_SERIES = Master("exponential_series", {_t: X})
-GEOMETRIC_SERIES = Master("geometric_series", {_r: -X})
-BINOMIAL_THEOREM = Master("binomial_theorem", {_t: X})
+MASTERS = (
+    GAUSSIAN := Master("gaussian_integral", "the Gaussian integral", {_t: X, _r: -(X**2)}),
+    GAUSSIAN_TAIL := Master("gaussian_tail", "the Gaussian tail", {_t: X}),
+    GAMMA := Master("gamma_integral", "the Gamma integral", {_a: log(X), _r: -X}),
+    BETA := Master("beta_integral", "the Beta integral", {_a: log(X), _b: log(1 - X)}),
+    EXPONENTIAL_SERIES := Master("exponential_series", "the exponential series", {_t: X}),
+    GEOMETRIC_SERIES := Master("geometric_series", "the geometric series", {_r: -X}),
+    BINOMIAL_THEOREM := Master("binomial_theorem", "the binomial theorem", {_t: X}),
+)

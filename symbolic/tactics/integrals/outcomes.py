@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, left, linear, right, use
+from symbolic.tactics.derived import backwards, left, right, use
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, branch, over
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import then
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
@@ -120,7 +121,7 @@ def supposed_integrable(measure: Term, integrand: Term) -> Outcome:
 def refuted(supposed: Outcome, integrable: Theorem, divergent: Outcome) -> Outcome:
     """The supposed integrand is not integrable, since a divergent one would then be."""
     premise = supposed.verdict.conclusion
-    return Outcome(linear(Not(premise), kernel.discharge(premise, linear(FALSE, integrable, divergent.verdict))))
+    return Outcome(plainly(Not(premise), kernel.discharge(premise, plainly(FALSE, integrable, divergent.verdict))))
 
 
 def dominating(larger: Term, divergent: Outcome, bound: Theorem, *known: Theorem) -> Outcome:

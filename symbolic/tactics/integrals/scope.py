@@ -14,6 +14,7 @@ from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.derived import backwards, left, linear, pieces, right, use
 from symbolic.tactics.effort import Budget
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.known import Known, weakened
 from symbolic.tactics.real.laws import Law, then
 from symbolic.tactics.real.normal import Normaliser
@@ -39,6 +40,7 @@ MOST_RECURRENCES = 60
 _holds, (_a, _b) = Var("holds", PROP), reals("a b")
 IF_TRUE = Law([_holds, _a, _b], Implies(_holds, Eq(If(_holds, _a, _b), _a)))
 IF_FALSE = Law([_holds, _a, _b], Implies(Not(_holds), Eq(If(_holds, _a, _b), _b)))
+_NO_DIFFERENCE = Law([_a, _b], Implies(Eq(_a - _b, 0), Eq(_a, _b)))
 
 
 def over(body: TermLike) -> Lam:
@@ -90,7 +92,10 @@ def _recurrences(positive: Theorem) -> list[Theorem]:
 
 
 class Scope:
-    def __init__(self, facts: Iterable[Theorem], budget: Budget, pins: Sequence[Theorem] = ()) -> None:
+    def __init__(
+        self, facts: Iterable[Theorem], budget: Budget, pins: Sequence[Theorem] = (), conditions: tuple[Term, ...] = ()
+    ) -> None:
+        self.conditions = conditions  # those of the facts that a case split assumed
         self.facts, self.budget, self.pins = tuple(facts), budget, tuple(pins)
         self.known = _Known((*self.facts, *self.pins))
         self.normal = Normaliser(self.known)
@@ -118,10 +123,15 @@ class Scope:
         if one == other:
             return kernel.reflexive(one)
         first, second = self.prepared(one), self.prepared(other)
-        middle = self.normal.equal(right(first), right(second))
+        middle = self.equal_as_written(right(first), right(second))
         if middle is None:
-            raise Stuck(f"{one} = {other}")
+            raise Stuck("the two sides differ")
         return kernel.transitive(first, middle, kernel.symmetric(second))
+
+    def equal_as_written(self, one: Term, other: Term) -> Theorem | None:
+        """|- one = other, if that needs no kink to be resolved."""
+        difference = self.normal.form(one - other)
+        return kernel.modus_ponens(_NO_DIFFERENCE(one, other), difference) if right(difference) == ZERO else None
 
     def holds(self, goal: Term) -> Theorem | None:
         if theorem := self.known.holds(goal):
@@ -131,7 +141,7 @@ class Scope:
             second = first and self.holds(goal.args[1])
             return kernel.conjoin(first, second) if first and second else None
         if is_app(goal, ops.OR) and (first := self.holds(goal.args[0])):
-            return linear(goal, first)
+            return plainly(goal, first)
         equation = self._simplified(goal)
         theorem = self.known.firmly(right(equation))
         theorem = backwards(equation, theorem) if theorem else self.known.firmly(goal)
@@ -151,7 +161,7 @@ class Scope:
         theorem = self.known.holds(condition) or self.known.holds(Not(condition))
         if theorem is None and is_app(condition, *CONNECTIVES):
             parts = [self.decide(part) for part in condition.args]
-            return kernel.arithmetic(condition, parts, "linear") or linear(Not(condition), *parts)
+            return Known(parts).holds(condition) or plainly(Not(condition), *parts)
         theorem = theorem or self.holds(condition) or self.holds(Not(condition))
         if theorem is None:
             raise Undecided(self._simplest(condition))
@@ -221,6 +231,8 @@ class Scope:
             return then(kernel.unfold(term), self.prepared)
         if term.op is ops.ITE:
             return self._branch(term)
+        if term.op is ops.MUL and right(first := self.prepared(term.args[0])) == ZERO:
+            return _vanishing(kernel.congruence(term, [first, None]))
         try:
             equation = kernel.congruence(term, [self.prepared(part) for part in term.args])
         except (Stuck, Undecided):  # which does not matter in a factor that 0 multiplies

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import left, linear, right, use
+from symbolic.tactics.derived import left, right, use
 from symbolic.tactics.integrals.counting import at_point, listed, whole
 from symbolic.tactics.integrals.laws import Distribution
 from symbolic.tactics.integrals.lebesgue import LEBESGUE, on
 from symbolic.tactics.integrals.outcomes import Outcome, assumed, equated
 from symbolic.tactics.integrals.regions import Region, cuts_of, partition
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, branch, over
+from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
 from symbolic.terms.definitions import IS_INTEGER
@@ -32,7 +33,7 @@ def positivity(scope: Scope, density: Term) -> Theorem:
         return scope.decide(density > 0)
     equation = branch(density, scope.decide(density.args[0]))
     inner = positivity(scope, right(equation))
-    return linear(density > 0 if _is_positive(inner) else Not(density > 0), equation, inner)
+    return plainly(density > 0 if _is_positive(inner) else Not(density > 0), equation, inner)
 
 
 def _is_positive(decision: Theorem) -> bool:
@@ -88,7 +89,7 @@ class Support:
         known = (
             [use("point_null", cut) for cut in (*self._cuts, *cuts)] if self.is_continuous else [use("counting_whole")]
         )
-        return self.law.almost_surely(linear(Implies(self.law.density > 0, claim), *facts, *assumed(known)), *known)
+        return self.law.almost_surely(plainly(Implies(self.law.density > 0, claim), *facts, *assumed(known)), *known)
 
     def compared(self, other: Distribution) -> Theorem | Singular:
         """|- almost surely the other density is positive; or why the law is not absolutely continuous."""
@@ -108,7 +109,7 @@ class Support:
             known, n = use("counting_whole"), Var("n", INT)
             each = kernel.generalise(n, use("point_null", n))
             avoided = kernel.modus_ponens(use("almost_surely_countable", LEBESGUE, bind(n, over(Ne(X, n)))), each)
-            fractional = linear(Not(IS_INTEGER(X)), kernel.specialise(assumed([avoided])[0], ops.FLOOR(X)))
+            fractional = plainly(Not(IS_INTEGER(X)), kernel.specialise(assumed([avoided])[0], ops.FLOOR(X)))
             missed, extra = fractional, [avoided]
         else:
             place = self._whole_point(place)
@@ -142,11 +143,13 @@ class Support:
             facts += [at_point(claim, place), *(fact for fact in scope.known.near(place > 0))]
         continuous = kernel.assume(ops.ABSOLUTELY_CONTINUOUS(law.term, other.term))
         sure = kernel.convert(law.law("density_null_sets", claim), transferred(continuous, event))
-        vanishing = linear(Eq(mass.integrand, 0), *facts, *assumed([sure, *known]))
+        vanishing = plainly(Eq(mass.integrand, 0), *facts, *assumed([sure, *known]))
         zero = equated(Outcome.of(use("integral_of_zero", law.base)), vanishing, sure, *known)
         assert zero.equation is not None and mass.equation is not None
         absurd = kernel.discharge(continuous.conclusion, zero.equation)
-        return Singular(linear(Not(continuous.conclusion), absurd, mass.equation, scope.require(mass.value > 0)), place)
+        return Singular(
+            plainly(Not(continuous.conclusion), absurd, mass.equation, scope.require(mass.value > 0)), place
+        )
 
 
 def _nested(place: Region, regions: list[Region], scope: Scope) -> list[Term]:

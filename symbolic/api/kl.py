@@ -1,0 +1,111 @@
+"""Derive a KL divergence, step by step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from symbolic.api.inputs import Input, Problem, read_problem
+from symbolic.kernel import assume, obligations
+from symbolic.script.divergence import Derived, derive
+from symbolic.script.results import Report
+from symbolic.script.steps import Hypothesis
+from symbolic.tactics.integrals.laws import is_distribution
+from symbolic.tactics.real.known import Known
+from symbolic.terms import ops
+from symbolic.terms.errors import InputError
+from symbolic.terms.families import FAMILIES
+from symbolic.terms.logic import FALSE, Not, conjuncts, is_app
+from symbolic.terms.remarks import remark
+from symbolic.terms.tree import App, Num, Term
+
+
+@dataclass(frozen=True, eq=False)
+class Divergence(Report):
+    derived: Derived
+    numerical: float | None = None  # by quadrature or summation, where no closed form was found; not checked
+
+    @cached_property
+    def value(self) -> Any:
+        """A SymPy expression in closed form, with `oo` and `Piecewise` where needed; None if none was found."""
+        import sympy
+
+        from symbolic.terms.sympy_bridge import Bridge
+
+        if not self.derived.answers:
+            return None
+        convert = Bridge().to_sympy
+        *cases, (last, _) = [
+            (sympy.oo if answer.value is None else convert(answer.value), convert(answer.condition))
+            for answer in self.derived.answers
+        ]
+        return sympy.Piecewise(*cases, (last, True)) if cases else last
+
+    def to_dict(self) -> dict[str, Any]:
+        cases = [
+            {"value": "oo" if answer.value is None else str(answer.value), "where": str(answer.condition)}
+            for answer in self.derived.answers
+        ]
+        value = None if self.value is None else str(self.value)
+        return {**super().to_dict(), "value": value, "cases": cases, "numerical": self.numerical}
+
+
+def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float = 20) -> Divergence:
+    """The divergence of one distribution from another, with its derivation. Raises `InputError` on bad input.
+
+    >>> kl("Poisson(a)", "Poisson(b)").value
+    a*log(a/b) - a + b
+    """
+    if not isinstance(timeout, int | float) or not 0 < timeout < inf:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    problem = read_problem([p, q], given)
+    for law in problem.terms:
+        if not is_distribution(law):
+            raise InputError(f"{law} is not a distribution: use Density(expr, (x, lo, hi)) or {', '.join(FAMILIES)}")
+    first, second = problem.terms
+    derived = derive(first, second, _hypotheses(problem), timeout)
+    result = replace(derived.result, hypotheses=(*problem.declarations, *derived.result.hypotheses))
+    if derived.answers or first.free or second.free:
+        return Divergence((result,), derived)
+    from symbolic.numeric.quadrature import divergence
+
+    number = divergence(first, second) if derived.remaining is not None else None
+    notes = () if number is None else (remark("numerically, and unchecked, the divergence is {}", f"{number:.10g}"),)
+    return Divergence((replace(result, notes=notes),), derived, number)
+
+
+def _hypotheses(problem: Problem) -> list[Hypothesis]:
+    """What was given, and what the families ask of their parameters besides."""
+    hypotheses = list(problem.hypotheses)
+    if _known(hypotheses).firmly(FALSE):
+        raise InputError(f"the hypotheses contradict each other: {', '.join(str(h.term) for h in hypotheses)}")
+    for law in problem.terms:
+        for condition in _needs(law):
+            known = _known(hypotheses)
+            if known.firmly(condition):
+                continue
+            hypotheses.append(Hypothesis(condition, "parameter condition"))
+            if known.firmly(Not(condition)) or _known(hypotheses).firmly(FALSE):
+                raise InputError(
+                    f"{law} needs {condition}, which is false" + " under the hypotheses" * bool(condition.free)
+                )
+            if not condition.free:
+                raise InputError(f"{law} needs {condition}, which could not be shown")
+    return hypotheses
+
+
+def _known(hypotheses: list[Hypothesis]) -> Known:
+    return Known(assume(part) for h in hypotheses for part in (*obligations(h.term), h.term))
+
+
+def _needs(law: Term) -> list[Term]:
+    assert isinstance(law, App)
+    if not is_app(law, ops.WITH_DENSITY):
+        return list(obligations(law))
+    density = law.args[1].body
+    guards = conjuncts(density.args[0]) if is_app(density, ops.ITE) and density.args[2] == Num(0) else ()
+    ends = [side for guard in guards if is_app(guard, ops.LT) for side in guard.args if not side.loose]
+    return [*obligations(ends[0] < ends[1]), ends[0] < ends[1]] if len(ends) == 2 else []

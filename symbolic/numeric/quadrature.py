@@ -1,0 +1,117 @@
+"""A KL divergence as a floating-point number, from the two densities alone. It is an estimate, and proves nothing."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import mpmath
+
+from symbolic.terms import ops
+from symbolic.terms.logic import is_app
+from symbolic.terms.tree import App, Bound, Lam, Num, Op, Term, subterms, unfolded
+
+DIGITS, TOLERANCE, MOST_TERMS = 25, 1e-10, 100_000
+_NEGLIGIBLE, _HUGE_EXPONENT = 1e-22, 1e7
+Function = Callable[[Any], Any]
+
+
+def _exp(exponent: Any) -> Any:
+    """Exact in its huge exponent, which an exponential of an exponential would take for ever to work out."""
+    return mpmath.exp(max(min(exponent, _HUGE_EXPONENT**2), -(_HUGE_EXPONENT**2)))
+
+
+_MEANINGS: dict[Op, Callable[..., Any]] = {
+    **{op: getattr(operator, op.name) for op in (ops.ADD, ops.SUB, ops.MUL, ops.NEG, ops.POW, *ops.RELATIONS)},
+    **{op: getattr(mpmath, op.name) for op in (ops.LOG, ops.SQRT, ops.GAMMA, ops.ERF, ops.ATAN, ops.FLOOR)},
+    ops.EXP: _exp,
+    ops.DIV: operator.truediv,
+    ops.AND: operator.and_,
+    ops.OR: operator.or_,
+    ops.NOT: operator.not_,
+    ops.PI: lambda: +mpmath.pi,
+}
+
+
+def _compiled(term: Term) -> Function:
+    if isinstance(term, Bound):
+        return lambda x: x
+    if isinstance(term, Num):
+        number = mpmath.mpf(term.value.numerator) / term.value.denominator
+        return lambda _: number
+    if not isinstance(term, App) or (term.op.definition is None and term.op not in (*_MEANINGS, ops.ITE)):
+        raise ValueError(f"{term} has no numerical value")
+    if term.op.definition is not None:
+        return _compiled(unfolded(term))
+    parts = [_compiled(part) for part in term.args]
+    if term.op is ops.ITE:
+        return lambda x: parts[1](x) if parts[0](x) else parts[2](x)
+    meaning = _MEANINGS[term.op]
+    if not term.loose:
+        value = meaning(*[part(None) for part in parts])
+        return lambda _: value
+    return lambda x: meaning(*[part(x) for part in parts])
+
+
+def _landmarks(density: Term) -> Iterator[Any]:
+    """Points that are compared with the variable or subtracted from it: ends, kinks and centres."""
+    for part in subterms(density):
+        if is_app(part, ops.SUB, *ops.RELATIONS) and any(isinstance(side, Bound) for side in part.args):
+            yield from (_compiled(side)(None) for side in part.args if not side.loose)
+
+
+def _density(law: Term) -> tuple[Term, Term]:
+    assert isinstance(law, App)
+    base, function = law.args if law.op is ops.WITH_DENSITY else unfolded(law).args  # type: ignore[attr-defined]
+    assert isinstance(function, Lam)
+    return base, function.body
+
+
+def divergence(first: Term, second: Term) -> float | None:
+    """Infinite if a point is met that only the first law reaches; None if the estimate does not settle.
+
+    >>> from symbolic.terms.families import Normal
+    >>> round(divergence(Normal(0, 1).term, Normal(1, 1).term), 10)
+    0.5
+    """
+    (base, upper), (other_base, lower) = _density(first), _density(second)
+    if base != other_base:
+        return float("inf")
+    with mpmath.workdps(DIGITS):
+        try:
+            p, q = _compiled(upper), _compiled(lower)
+
+            def weighted(x: Any) -> Any:
+                mass = p(x)
+                return mass and mass * (mpmath.log(mass) - mpmath.log(q(x)))
+
+            if base == ops.COUNTING():
+                return _sum(p, weighted)
+            return _integral(p, weighted, {mpmath.mpf(0), *_landmarks(upper), *_landmarks(lower)})
+        except (ValueError, ArithmeticError, TypeError):
+            return None
+
+
+def _sum(mass: Function, weighted: Function) -> float | None:
+    reached = total = mpmath.mpf(0)
+    for k in map(mpmath.mpf, range(MOST_TERMS)):
+        reached, total = reached + mass(k), total + weighted(k)
+        if 1 - reached < _NEGLIGIBLE or mpmath.isinf(total):
+            return float(total)
+    return None
+
+
+def _integral(density: Function, weighted: Function, landmarks: set[Any]) -> float | None:
+    """Over pieces that are refined until the density's own integral is 1 and the errors are small."""
+    for reach in (0, 2, 8):
+        points = sorted(
+            {*landmarks, *(c + sign * 4**k for c in landmarks for sign in (1, -1) for k in range(-reach, reach + 1))}
+        )
+        pieces = [piece for piece in pairwise([-mpmath.inf, *points, mpmath.inf])]
+        mass = sum(mpmath.quad(density, piece) for piece in pieces)
+        total, error = map(sum, zip(*(mpmath.quad(weighted, piece, error=True) for piece in pieces), strict=True))
+        if mpmath.isinf(total) or (abs(mass - 1) < TOLERANCE and error < TOLERANCE * max(1, abs(total))):
+            return float(total)
+    return None

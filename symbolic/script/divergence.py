@@ -1,0 +1,207 @@
+"""The derivation of a KL divergence as checked steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from symbolic import kernel
+from symbolic.kernel import Rejected, Theorem
+from symbolic.script.results import Result
+from symbolic.script.steps import Derivation, Hypothesis, Place, Step, Verdict
+from symbolic.tactics.derived import backwards, cut, pieces
+from symbolic.tactics.effort import Budget, OutOfTime
+from symbolic.tactics.integrals.answers import Answer, answers, positively
+from symbolic.tactics.integrals.cases import Case, by_cases
+from symbolic.tactics.integrals.divergence import Divergence, divergence
+from symbolic.tactics.integrals.laws import NoDensity, is_member
+from symbolic.tactics.integrals.masters import MASTERS
+from symbolic.tactics.integrals.outcomes import claim_of
+from symbolic.tactics.integrals.regions import Region
+from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided, X, at
+from symbolic.tactics.integrals.textbook import tidy
+from symbolic.terms import ops, tree
+from symbolic.terms.abbreviations import abbreviation, erased
+from symbolic.terms.build import log
+from symbolic.terms.definitions import KL
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import TRUE, And, Eq, is_app
+from symbolic.terms.names import notation
+from symbolic.terms.remarks import Remark, remark
+from symbolic.terms.sorts import REAL
+from symbolic.terms.tree import Term, fresh
+
+_FAILURES = (Stuck, Undecided, Pinned, Rejected)
+_PLACE = Place("kl")
+_METHODS = {
+    "substitution": "a change of variable",
+    "fundamental_theorem": "an antiderivative",
+    "counting_point": "a sum over points",
+    **{master.name: master.title for master in MASTERS},
+    "laplace_derivative": "differentiation in a parameter",
+}
+
+
+@dataclass(frozen=True)
+class Derived:
+    result: Result
+    answers: tuple[Answer, ...] = ()  # none if there is no closed form in some case
+    remaining: Term | None = None  # the divergence with the means that have no closed form, if there is one case
+
+
+def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -> Derived:
+    """Raises `InputError` if a typed density is none."""
+    parts = [part for hypothesis in hypotheses for part in (*kernel.obligations(hypothesis.term), hypothesis.term)]
+    scope, writer = Scope(map(kernel.assume, parts), Budget(seconds)), _Writer(p, q, tuple(hypotheses))
+    try:
+        cases = list(by_cases(scope, lambda case: divergence(case, p, q)))
+        for case in cases:
+            writer.write_case(scope, case)
+        if all(case.found.conclusion for case in cases):
+            settled = [Case(c.conditions, c.scope, c.found.conclusion) for c in cases if c.found.conclusion]
+            found = answers(scope, settled, defined=True)
+            for answer in found:
+                writer.write_answer(scope, answer, cases[0].found)
+            return Derived(writer.result(And(*(answer.theorem.conclusion for answer in found))), tuple(found))
+        return Derived(writer.result(), remaining=cases[0].found.remaining if len(cases) == 1 else None)
+    except NoDensity as fault:
+        writer.give_up(_not_a_density(fault))
+    except OutOfTime:
+        writer.give_up(remark("out of time"))
+    except _FAILURES:
+        writer.give_up(remark("no derivation was found"))
+    return Derived(writer.result())
+
+
+def _not_a_density(fault: NoDensity) -> Remark:
+    """Why a function was not shown to be a density. Where it is shown to be none, that is bad input."""
+    if fault.total is None:
+        cause = remark("is negative somewhere")
+    elif fault.total.equation is None:
+        cause = remark("has an infinite integral")
+    else:
+        cause = remark("integrates to {}, not 1", tidy(fault.scope, fault.total.value))
+    if fault.conditions:
+        cause = remark(
+            "{} where {}: add a hypothesis", cause, And(*(positively(fault.scope, c) for c in fault.conditions))
+        )
+    if fault.is_certain:
+        raise InputError(str(remark("{} is no distribution: its density {}", fault.law, cause)))
+    return remark(
+        "left to show: {}, for {} to be a distribution", Eq(fault.total.value, 1) if fault.total else TRUE, fault.law
+    )
+
+
+class _Writer:
+    def __init__(self, p: Term, q: Term, hypotheses: tuple[Hypothesis, ...]) -> None:
+        self.p, self.q, self.hypotheses = p, q, hypotheses
+        self.names = {
+            law: abbreviation(notation(name), value=law) for law, name in ((q, "Q"), (p, "P")) if not is_member(law)
+        }
+        self.steps: dict[tuple[Term, tuple[Hypothesis, ...]], Step] = {}
+
+    def result(self, conclusion: Term | None = None) -> Result:
+        steps = tuple(
+            replace(step, place=replace(_PLACE, label=str(at + 1))) for at, step in enumerate(self.steps.values())
+        )
+        named = None if conclusion is None else self._named(conclusion)
+        return Result("kl", steps, "Divergence", "", self.hypotheses, tuple(reversed(self.names.values())), named)
+
+    def _named(self, term: Term) -> Term:
+        return tree.replace(term, self.names)
+
+    def give_up(self, reason: Remark, statement: Term | None = None, local: tuple[Hypothesis, ...] = ()) -> None:
+        """The step that is left: by default, that the divergence is the mean of the log-ratio."""
+        statement = self._named(kernel.unfold(KL(self.p, self.q)).conclusion if statement is None else statement)
+        self.steps[statement, local] = Step(_PLACE, Verdict.OPEN, statement, (*self.hypotheses, *local), reason)
+
+    def write_case(self, root: Scope, case: Case[Divergence]) -> None:
+        found, scope = case.found, case.scope
+        plain = {condition: positively(root, condition) for condition in case.conditions}
+        for theorem, reason, algebra in self._stages(found):
+            proof = self._defined(scope, theorem, found)
+            used = [condition for condition in plain if condition in (proof or theorem).hypotheses]
+            for condition in used if proof else ():
+                proof = proof and cut(root.given(plain[condition]).require(condition), proof)
+            local = tuple(Hypothesis(plain[condition], "case") for condition in used)
+            self._record(theorem.conclusion, proof, local, reason, algebra)
+        if found.remaining is not None:
+            local = tuple(Hypothesis(condition, "case") for condition in plain.values())
+            reason = remark("no closed form was found for the mean that remains")
+            self.give_up(reason, Eq(KL(self.p, self.q), found.remaining), local)
+
+    def write_answer(self, root: Scope, answer: Answer, found: Divergence) -> None:
+        theorem, scope = answer.theorem, root.given(answer.condition)
+        local = () if answer.condition == TRUE else (Hypothesis(answer.condition, "case"),)
+        if local:
+            theorem = kernel.modus_ponens(theorem, kernel.assume(answer.condition))
+        *finite, theorem = pieces(theorem)
+        reason = "collect the terms" if finite else "finite means absolutely continuous, with an integrable log-ratio"
+        self.steps.pop((self._named(theorem.conclusion), local), None)
+        self._record(theorem.conclusion, self._defined(scope, theorem, found, *finite), local, remark(reason))
+
+    def _stages(self, found: Divergence) -> Iterator[tuple[Theorem, Remark, tuple[Derivation, ...]]]:
+        for law in (found.first, found.second):
+            if not is_member(law.term):
+                yield law.has_density, remark("it is nonnegative, and its integral is 1"), ()
+        if found.singular is not None:
+            yield found.singular.theorem, self._why_singular(found), ()
+            return
+        yield found.ratio[0], remark("the second density is positive wherever the first is"), ()
+        if found.expansion is not None:
+            x = fresh("x", REAL, self.p.free, self.q.free)
+            sides = log(found.first.formula / found.second.formula), claim_of(found.expansion).args[1]
+            algebra = Derivation("expand the logarithm", *(at(side, x) for side in sides))
+            yield found.expansion, remark("expand the logarithm of the ratio of densities"), (algebra,)
+        for mean in found.moments:
+            methods = [words for name, words in _METHODS.items() if name in mean.verdict.basis]
+            yield mean.equation or mean.verdict, remark("by {}", ", ".join(methods)), ()
+        if found.collected is not None and found.moments:
+            yield found.collected, remark("the mean of the log-ratio, term by term"), ()
+
+    def _why_singular(self, found: Divergence) -> Remark:
+        assert found.singular is not None
+        place = found.singular.place
+        if not isinstance(place, Region):
+            return remark("only the first has mass at {}", place)
+        if found.second.base != found.first.base:
+            return remark("the second has all its mass on the whole numbers, and the first has none there")
+        x = fresh("x", REAL, self.p.free, self.q.free)
+        return remark("only the first has mass where {}", at(place.guard, x))
+
+    def _defined(self, scope: Scope, theorem: Theorem, found: Divergence, *extra: Theorem) -> Theorem | None:
+        """The theorem with its laws named, and with all that it takes for its terms to have values."""
+        facts = [found.first.has_density, found.second.has_density, *found.ratio, *(m.verdict for m in found.moments)]
+        facts += [*pieces(found.conclusion)] if found.conclusion else []
+        known = {fact.conclusion: fact for fact in (*facts, *extra, theorem)}
+        statement, proofs = self._named(theorem.conclusion), []
+        try:
+            for obligation in (*kernel.obligations(statement), statement):
+                goal = erased(obligation)
+                if goal not in known:
+                    known[goal] = (
+                        found.almost_surely(goal.args[1](X))
+                        if is_app(goal, ops.ALMOST_EVERYWHERE)
+                        else scope.always(goal)
+                    )
+                proofs.append(backwards(kernel.erase(obligation), known[goal]))
+        except _FAILURES:
+            return None
+        return kernel.conjoin(*proofs)
+
+    def _record(
+        self,
+        statement: Term,
+        proof: Theorem | None,
+        local: tuple[Hypothesis, ...],
+        reason: Remark,
+        algebra: tuple[Derivation, ...] = (),
+    ) -> None:
+        named, given = self._named(statement), (*self.hypotheses, *local)
+        if proof is None or not kernel.accepts(proof, named, [hypothesis.term for hypothesis in given]):
+            self.give_up(remark("left to show: that each term in it has a value"), statement, local)
+            return
+        used = tuple(hypothesis for hypothesis in given if hypothesis.term in proof.hypotheses)
+        conditions = kernel.obligations(named)
+        step = Step(_PLACE, Verdict.PROVED, named, given, reason, used, conditions, algebra=algebra, proof=proof)
+        self.steps.setdefault((named, local), step)

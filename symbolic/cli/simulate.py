@@ -14,7 +14,11 @@ _BAR = 30
 def simulate(
     policy: Annotated[
         list[str] | None,
-        Option(help="etc, epsilon-greedy, ucb, thompson, moss, uniform or all. Repeatable.", show_default="ucb"),
+        Option(
+            metavar="NAME",
+            help="etc, epsilon-greedy, ucb, thompson, moss, uniform or all. Repeatable.",
+            show_default="ucb",
+        ),
     ] = None,
     arms: Annotated[int | None, Option(help="The number of arms K.", show_default="as many as --means, or 5")] = None,
     horizon: Annotated[int, Option(help="The number of rounds T.")] = 1000,
@@ -22,7 +26,7 @@ def simulate(
     means: Annotated[
         str | None, Option(metavar="M1,M2,...", help="The arms' means.", show_default="the lower bound's hard pair")
     ] = None,
-    rewards: Annotated[str, Option(help="gaussian (variance 1) or bernoulli.")] = "gaussian",
+    rewards: Annotated[str, Option(metavar="FAMILY", help="gaussian (variance 1) or bernoulli.")] = "gaussian",
     seed: Annotated[int, Option(help="The same seed gives the same figures.")] = 0,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw regret against T: .png, .svg or .pdf.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,

@@ -13,6 +13,7 @@ from symbolic.terms.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
 _FORMATS = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}  # no date, so that a seed fixes the file
@@ -58,6 +59,8 @@ def figure(simulation: Simulation) -> Figure:
         _panel(axes, result, simulation)
     for axes in panels.flat[count:]:
         axes.remove()
+    _number_ticks(drawing.axes[0].xaxis)  # the panels share their axes
+    _number_ticks(drawing.axes[0].yaxis)
     for axes in panels[:, 0]:
         axes.set_ylabel("regret")
     for axes in drawing.axes[-columns:]:
@@ -73,15 +76,10 @@ def figure(simulation: Simulation) -> Figure:
 
 
 def _panel(axes: Axes, result: PolicyResult, simulation: Simulation) -> None:
-    from matplotlib.ticker import FuncFormatter, NullFormatter
-
     axes.set_title(result.policy, parse_math=False)
     axes.set(xscale="log", yscale="log")
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-        axis.set_minor_formatter(NullFormatter())
     upper = list(dict.fromkeys(c.theorem for each in simulation.policies for c in each.curves if c.kind == "upper"))
     for number, curve in enumerate(result.curves):
         if curve.kind == "lower":
@@ -104,6 +102,15 @@ def _panel(axes: Axes, result: PolicyResult, simulation: Simulation) -> None:
             )
         else:
             _regret(axes, curve, f"regret on the given {simulation.rewards.capitalize()} arms", "black", "x")
+
+
+def _number_ticks(axis: Axis) -> None:
+    from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _bound(axes: Axes, curve: Curve, label: str, colour: str, dashes: str) -> None:

@@ -77,6 +77,15 @@ class Histories:
         return np.where(inside, table[np.where(inside, row, 1).astype(np.intp) - 1, np.arange(self.shape[0])], blank)
 
 
+def arbitrary_histories(rng: np.random.Generator, length: int, count: int = 1024) -> Histories:
+    """Histories of no particular law. Many begin with the arms in turn, as real ones do, and some have tied rewards."""
+    time, shape = np.arange(1.0, length + 1)[:, None], (length, count)
+    # Every number of arms up to 6 divides 60, so each arm is as likely as any other.
+    actions = np.where(time <= rng.integers(-length // 2, length, count), time, rng.integers(1, 61, shape))
+    rewards = rng.normal(0.5, 1, shape)
+    return Histories(actions, np.where(rng.random(count) < 0.25, rewards > 0.5, rewards))
+
+
 @dataclass(frozen=True)
 class HistoryLaw:
     player: Player

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from symbolic.numeric.simulation.evaluator import Evaluator, Values, open_binder, shape_of
-from symbolic.numeric.simulation.histories import Histories, HistoryLaw, Player
+from symbolic.numeric.simulation.histories import HistoryLaw, Player, arbitrary_histories
 from symbolic.numeric.simulation.intervals import (
     FALSE,
     NEARLY,
@@ -111,9 +111,7 @@ class Sampler(Evaluator):
             sizes = [
                 int(v) for name in body.free if name.sort is sorts.INT and isinstance(v := values.get(name), float)
             ]
-            shape = (small(max([2, *sizes])) + 2, _PROBES // 2)
-            # Every number of arms up to 6 divides 60, so each arm is as likely as any other.
-            yield Histories(self._rng.integers(1, 61, shape).astype(float), self._rng.normal(0.5, 1, shape))
+            yield arbitrary_histories(self._rng, small(max([2, *sizes])) + 2)
 
     def outcomes(self, law: Any) -> Any:
         """`runs` draws from a law, and after them the probes: outcomes that it makes rare."""

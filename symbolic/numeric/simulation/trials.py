@@ -68,10 +68,10 @@ def simulate_claim(
             truth, skipped, unsampled = None, str(obstacle), unsampled + 1
         if truth == FALSE:
             return Trial(done + 1, shared.estimates, _failure(claim, model, sampler))
-        if truth == UNKNOWN:
-            skipped = "the samples were too noisy to compare, or a term had no value"
-        elif truth is not None:
+        if truth is not None and truth > UNKNOWN:
             done += 1
+        elif truth is not None:
+            skipped = "the samples could not decide it, or a term had no value"
         if done == cases or (unsampled == _GIVE_UP and not done):
             break
     return Trial(done, shared.estimates, skipped="" if done else skipped)

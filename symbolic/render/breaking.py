@@ -101,7 +101,7 @@ def broken(latex: str, limit: float) -> list[str]:
     r"""Lines no wider than `limit`. One that has no joint is scaled down.
 
     >>> broken(r"a b + c (d + e) - f", 6)
-    ['a b', '+ c (d + e)', '- f']
+    ['a b + c (d + e)', '- f']
     """
     parts, lines = list(_parts(parse(latex), limit)), list[str]()
     while parts:

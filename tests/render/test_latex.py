@@ -1,0 +1,55 @@
+import pytest
+
+import symbolic
+from symbolic.read.plain import read_term
+from symbolic.render.breaking import broken, width
+from symbolic.render.latex import document, section
+from symbolic.script.results import Result
+from symbolic.script.steps import Place, Step, Verdict
+from symbolic.terms.remarks import remark
+from symbolic.terms.tree import Var
+from symbolic.terms.typesetting import latex
+
+LONG_SUM = " + ".join(f"a{k}*x**{k}/{k}" for k in range(2, 30))
+
+
+def test_the_library_compiles_within_its_margins(pdflatex):
+    log = pdflatex(symbolic.verify(["all", "errata"]).to_latex(side_conditions=True))
+    assert "Overfull" not in log
+
+
+def test_a_fragment_can_be_input_twice(pdflatex):
+    fragment = symbolic.verify("gibbs").to_latex(fragment=True)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm,graphicx}\begin{document}"
+    assert "Overfull" not in pdflatex(f"{preamble}\n{fragment * 2}\\end{{document}}")
+
+
+def test_long_formulas_and_odd_text_compile_as_text(pdflatex):
+    text = "]} \\input{missing} $ & # _ ^^5c ~ % Ж ≤ \x00 \n\n"
+    claims = [f"{LONG_SUM} <= log({LONG_SUM})", f"1/({LONG_SUM}) > 0"]
+    statements = [*map(read_term, claims), Var(text) > 0, None]
+    steps = [
+        Step(Place(text, text[:4], text, 1), Verdict.OPEN, s, reason=remark("{}", text), source=text)
+        for s in statements
+    ]
+    result = Result(text, tuple(steps), text, text, conclusion=statements[2], notes=(remark("{}", text),))
+    assert "Overfull" not in pdflatex(document([section(result)]))
+
+
+def test_a_step_that_is_not_proved_says_so():
+    assert r"\textbf{refuted}" in symbolic.prove("x > 0").to_latex()
+
+
+def test_side_conditions_are_shown_on_request():
+    result = symbolic.prove("x/x == 1", ["x > 0"])
+    assert r"x \ne 0" in result.to_latex(side_conditions=True)
+    assert r"x \ne 0" not in result.to_latex()
+
+
+@pytest.mark.parametrize("limit", [12, 20, 35])
+def test_breaking_loses_nothing_and_breaks_before_signs(limit):
+    whole = latex(read_term(LONG_SUM))
+    lines = broken(whole, limit)
+    assert " ".join(lines) == whole
+    assert all(line.startswith("+") for line in lines[1:])
+    assert max(map(width, lines)) <= limit

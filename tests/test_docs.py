@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pytest
 
+import proofs
 import symbolic
 
 ROOT = Path(__file__).parent.parent
@@ -26,10 +27,11 @@ FILE_NAME = re.compile(r"(?:#|%|<!--) ([\w-]+\.(?:py|tex|sty|md))(?: -->)?\n")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
-@pytest.fixture(scope="module", autouse=True)
-def checked_library():
-    """Commands fork from this process, so what is checked here is checked for them all."""
-    symbolic.verify(["all", "errata"])
+def check_here(arguments):
+    """A command forks from this process, so a theorem that is checked here is checked once for the whole suite."""
+    named = [word for word in arguments if word in proofs.GROUPS or word in proofs.LIBRARY]
+    if named or arguments == ["verify"]:
+        symbolic.verify(named)
 
 
 def run_console(block, stepcheck):
@@ -40,6 +42,7 @@ def run_console(block, stepcheck):
             assert status == int(expected)
             continue
         assert program == "stepcheck", f"only stepcheck runs in a console block; use a `sh` block for {command}"
+        check_here(arguments)
         status, out, err = stepcheck(*arguments)
         if expected.strip():
             assert doctest.OutputChecker().check_output(expected, out + err, FLAGS), f"$ {command}\n{out}{err}"
@@ -77,3 +80,8 @@ def test_links_between_pages_lead_somewhere():
         prose = re.sub(r"`[^`\n]*`|\$[^$\n]*\$", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
         for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]*)?\)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_library_page_is_current(stepcheck):
+    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    assert page == stepcheck("list", "--markdown").out, "run: stepcheck list --markdown > docs/library.md"

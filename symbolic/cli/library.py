@@ -1,18 +1,22 @@
 """`stepcheck list` and `axioms`."""
 
-from typer import Exit
+from typing import Annotated
+
+from typer import Exit, Option
 
 from symbolic.cli.console import say
 from symbolic.cli.options import Jobs, Macros, Targets
 
 
-def list_theorems(targets: Targets = None) -> None:
+def list_theorems(
+    targets: Targets = None, as_markdown: Annotated[bool, Option("--markdown", help="Print a Markdown page.")] = False
+) -> None:
     """Show theorems with their hypotheses."""
     from symbolic.api.targets import outlines
-    from symbolic.render.catalogue import entry
+    from symbolic.render.catalogue import entry, markdown
 
-    for theorem in outlines(targets):
-        say(entry(theorem) + "\n")
+    theorems = outlines(targets)
+    say(markdown(theorems) if as_markdown else "\n\n".join(map(entry, theorems)))
 
 
 def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = 1) -> None:

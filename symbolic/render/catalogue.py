@@ -1,22 +1,50 @@
 """Statements without their proofs: the library's theorems, and the axioms that results rest on."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from symbolic.kernel import AXIOMS, Axiom
-from symbolic.render.details import statement
+from symbolic.render.details import Detail, statement
 from symbolic.render.terminal import detail_lines, stated
 from symbolic.render.text import counted, printable
 from symbolic.script.results import Result
 from symbolic.script.steps import Hypothesis, Verdict
 from symbolic.script.theorems import Theorem
+from symbolic.terms.typesetting import latex
+
+_INTRODUCTION = """# The library
+
+These statements are printed from the theorems by `stepcheck list --markdown`. Letters are real unless they are listed
+as integers. Cite a theorem by its name: `by=name` in a proof file, or `% stepcheck: by name` in a document."""
+
+
+def _heading(theorem: Theorem) -> str:
+    return theorem.name + (f" ({theorem.title})" if theorem.title else "")
+
+
+def _statement(theorem: Theorem) -> Iterator[Detail]:
+    return statement(theorem.outline.hypotheses, theorem.outline.definitions, theorem.outline.conclusion.statement)
 
 
 def entry(theorem: Theorem) -> str:
-    outline = theorem.outline
-    heading = theorem.name + (f" ({theorem.title})" if theorem.title else "")
     words = [f"    {theorem.summary}"] if theorem.summary else []
-    lines = detail_lines(statement(outline.hypotheses, outline.definitions, outline.conclusion.statement))
-    return "\n".join([*map(printable, (heading, *words)), *lines])
+    return "\n".join([*map(printable, (_heading(theorem), *words)), *detail_lines(_statement(theorem))])
+
+
+def markdown(theorems: Sequence[Theorem]) -> str:
+    """A page of statements, with mathematics as GitHub sets it."""
+
+    def text(words: str) -> str:
+        return re.sub(r"[\\`*<$&]|(?<!\w)_|\](?=\()", r"\\\g<0>", printable(words))
+
+    parts = [_INTRODUCTION]
+    for theorem in theorems:
+        items = [
+            f"- {heading}: " + "".join(text(p) if isinstance(p, str) else f"$`{latex(p)}`$" for p in content.parts)
+            for heading, content in _statement(theorem)
+        ]
+        parts += filter(None, (f"## {text(_heading(theorem))}", text(theorem.summary), "\n".join(items)))
+    return "\n\n".join(parts)
 
 
 def _axiom(axiom: Axiom) -> str:

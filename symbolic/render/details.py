@@ -29,8 +29,8 @@ def overall(result: Result) -> Verdict:
     return next((verdict for verdict in _WORST_FIRST if verdict in found), Verdict.OPEN)
 
 
-def listed(terms: Sequence[Term]) -> Remark:
-    return joined([remark("{}", term) for term in terms])
+def listed(terms: Sequence[Term], separator: str = "; ") -> Remark:
+    return joined([remark("{}", term) for term in terms], separator)
 
 
 def name_of(step: Step) -> str:
@@ -92,7 +92,7 @@ def source_of(step: Step) -> str:
 def statement(hypotheses: Sequence[Hypothesis], definitions: Sequence[Term], conclusion: Term) -> Iterator[Detail]:
     terms = [hypothesis.term for hypothesis in hypotheses]
     if integers := integers_of([*terms, conclusion]):
-        yield Detail("integers", remark("{}", ", ".join(map(str, integers))))
+        yield Detail("integers", listed(integers, ", "))
     if terms:
         yield Detail("given", listed(terms))
     yield from (Detail("let", remark("{}", equation(definition))) for definition in definitions)

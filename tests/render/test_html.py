@@ -21,7 +21,8 @@ CHILDREN = {"mfrac": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup"
 PROBE = """<script>
 const visible = () => [...document.querySelectorAll("details")].filter(step => step.checkVisibility()).length;
 const [above, below] = [...document.querySelector("mfrac").children].map(part => part.getBoundingClientRect());
-const found = {all: visible(), stacked: above.bottom <= below.top, title: document.title, images: document.images.length};
+const found = {all: visible(), stacked: above.bottom <= below.top, title: document.title};
+found.images = document.images.length;
 document.getElementById("attention").click();
 found.attention = visible();
 document.getElementById("attention").click();
@@ -29,7 +30,7 @@ const search = document.getElementById("search");
 search.value = "Lemma_A";
 search.dispatchEvent(new Event("input"));
 found.searched = visible();
-found.links = [...document.querySelectorAll("svg a")].map(a => !!document.getElementById(a.getAttribute("href").slice(1)));
+found.links = [...document.querySelectorAll("svg a")].map(a => !!document.getElementById(a.href.baseVal.slice(1)));
 document.body.innerHTML = `<output>${JSON.stringify(found)}</output>`;
 </script>"""
 

@@ -14,7 +14,7 @@ from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.integrals.answers import Answer, answers, positively
 from symbolic.tactics.integrals.cases import Case, by_cases
 from symbolic.tactics.integrals.divergence import Divergence, divergence
-from symbolic.tactics.integrals.laws import NoDensity, is_member
+from symbolic.tactics.integrals.laws import NoDensity, distribution, is_member
 from symbolic.tactics.integrals.masters import MASTERS
 from symbolic.tactics.integrals.outcomes import claim_of
 from symbolic.tactics.integrals.regions import Region
@@ -54,7 +54,8 @@ def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -
     parts = [part for hypothesis in hypotheses for part in (*kernel.obligations(hypothesis.term), hypothesis.term)]
     scope, writer = Scope(map(kernel.assume, parts), Budget(seconds)), _Writer(p, q, tuple(hypotheses))
     try:
-        cases = list(by_cases(scope, lambda case: divergence(case, p, q)))
+        first, second = distribution(scope, p), distribution(scope, q)
+        cases = list(by_cases(scope, lambda case: divergence(case, first, second)))
         for case in cases:
             writer.write_case(scope, case)
         if all(case.found.conclusion for case in cases):

@@ -107,6 +107,13 @@ AXIOMS = (
         ),
     ),
     Axiom(
+        "two_sided_integral",
+        "The Cauchy-Schlomilch integral, which decays exponentially at both ends",
+        [a, b],
+        [And(a > 0, b > 0)],
+        _is(lebesgue, If(ops.LT(0, x), exp(-a * x - b / x) / (x * sqrt(x)), 0), sqrt(pi / b) * exp(-2 * sqrt(a * b))),
+    ),
+    Axiom(
         "exponential_series",
         "The series of the exponential",
         [t],

@@ -84,7 +84,7 @@ def _in_one_case(scope: Scope, term: Term) -> Theorem:
     if term.op is KL:
         from symbolic.tactics.integrals.divergence import divergence
 
-        conclusion = divergence(scope, *term.args).conclusion
+        conclusion = divergence(scope, *(distribution(scope, law) for law in term.args)).conclusion
         if conclusion is None:
             raise Stuck("no closed form was found")
         return conclusion

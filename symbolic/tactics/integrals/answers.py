@@ -15,6 +15,7 @@ from symbolic.tactics.integrals.textbook import tidy
 from symbolic.terms import ops
 from symbolic.terms.build import Abs
 from symbolic.terms.logic import TRUE, And, Eq, Implies, Or, is_app
+from symbolic.terms.sorts import REAL
 from symbolic.terms.tree import Term, Var, substitute
 
 _OPPOSITE = {ops.GT: ops.LE, ops.GE: ops.LT, ops.LT: ops.GE, ops.LE: ops.GT, ops.EQ: ops.NE, ops.NE: ops.EQ}
@@ -51,7 +52,12 @@ def _formulas(scope: Scope, case: Case[Theorem]) -> Iterator[Term | None]:
     """The case's own value; then that with |a - b| for a - b, where the case is that a > b."""
     yield (value := value_of(case.found))
     for condition in case.conditions:
-        if value is not None and is_app(condition, ops.GT) and isinstance(larger := condition.args[0], Var):
+        if (
+            value is not None
+            and is_app(condition, ops.GT)
+            and isinstance(larger := condition.args[0], Var)
+            and larger.sort is REAL
+        ):
             gap, smaller = Var("the gap"), condition.args[1]
             try:
                 formula = tidy(scope.given(gap > 0), substitute(value, {larger: smaller + gap}))

@@ -57,13 +57,15 @@ def over_integers(scope: Scope, body: Term) -> Outcome:
     unfloored = kernel.rewrite(body, plainly(Eq(ops.FLOOR(X), X), *assumed([integral])))
     if right(unfloored) != body:
         return equated(over_integers(scope, right(unfloored)), unfloored, integral)
-    pieces = partition(scope, lambda inside: inside.prepared(body))
+    pieces = partition(scope, lambda inside: _resolved(inside, body))
     points, wide = whole(scope, cuts_of(pieces)), []
     facts = [fact for region, _ in pieces for fact in region.ordered(scope)]
     for region, equation in pieces:
-        if right(equation) != ZERO and (few := listed(region)) is not None:
+        if (equation is None or right(equation) != ZERO) and (few := listed(region)) is not None:
             points += few
             continue
+        if equation is None:
+            raise Stuck("the summand is undefined")
         facts.append(kernel.discharge(region.guard, equation))
         wide += [(region, right(equation))] * (right(equation) != ZERO)
     if len(wide) > 1:
@@ -83,6 +85,14 @@ def over_integers(scope: Scope, body: Term) -> Outcome:
         parts.append((ONE, Outcome.of(law)))
     same = plainly(Eq(body, combination(parts)), *facts, *assumed([integral]))
     return combined(scope, COUNTING, parts, same, integral).simplified(scope)
+
+
+def _resolved(inside: Scope, body: Term) -> Theorem | None:
+    """None where it is undefined, as it may be between two whole numbers."""
+    try:
+        return inside.prepared(body)
+    except Stuck:
+        return None
 
 
 def _series(scope: Scope, region: Region, body: Term) -> Outcome:

@@ -8,20 +8,27 @@ from functools import reduce
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.derived import backwards, right, use
-from symbolic.tactics.integrals.laws import Distribution, distribution, expectation
-from symbolic.tactics.integrals.outcomes import Outcome, almost, assumed, combination, combined, equated
+from symbolic.tactics.integrals.laws import Distribution, expectation
+from symbolic.tactics.integrals.outcomes import Outcome, almost, assumed, combination, combined, dominating, equated
 from symbolic.tactics.integrals.scope import Scope, Stuck, at, over
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.integrals.suggestions import statistics
 from symbolic.tactics.integrals.support import Singular, Support, transferred
 from symbolic.tactics.integrals.textbook import textbook, tidy
 from symbolic.tactics.real.known import Known
+from symbolic.tactics.real.laws import Law
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
-from symbolic.terms.build import log
+from symbolic.terms.build import Abs, log, reals
 from symbolic.terms.definitions import FINITE_KL, KL
-from symbolic.terms.logic import Eq, Not, is_app
+from symbolic.terms.logic import Eq, If, Implies, Not, is_app
 from symbolic.terms.tree import Num, Term, subterms
+
+_part, _total = reals("part total")
+_ONE_SIDED = {
+    side: Law([_part, _total], Implies(side(_total - _part, 0), Abs(If(side(_part, 0), _part, 0)) <= Abs(_total)))
+    for side in (ops.GE, ops.LE)
+}
 
 
 @dataclass
@@ -50,8 +57,8 @@ class Divergence:
         return almost(self.first.term, plainly(claim, equation, ratio), *known)
 
 
-def divergence(scope: Scope, p: Term, q: Term) -> Divergence:
-    first, second = distribution(scope, p), distribution(scope, q)
+def divergence(scope: Scope, first: Distribution, second: Distribution) -> Divergence:
+    p, q = first.term, second.term
     found = Divergence(first, second, Support(scope, first))
     finite = kernel.unfold(FINITE_KL(p, q))
     covered = found.support.compared(second)
@@ -185,4 +192,22 @@ def _together(
     total = _written(ZERO, [(coefficient, statistic) for coefficient, statistic, _ in left_over])
     if mean := _mean(scope, found.first, total):
         return ONE, mean
+    for entry in left_over:
+        if entry[2] and (outweighed := _outweighed(scope, found, entry[0] * entry[1], total)):
+            return ONE, outweighed
+    return None
+
+
+def _outweighed(scope: Scope, found: Divergence, part: Term, total: Term) -> Outcome | None:
+    """The total diverges if a part does on one side of 0, and the rest of the total lies on that side too."""
+    for side in (ops.GE, ops.LE):
+        try:
+            rest = found.support.surely(side(total - part, 0), Scope.require)
+        except Stuck:
+            continue
+        one_sided = If(side(part, 0), part, 0)
+        if (mean := _mean(scope, found.first, one_sided)) and mean.equation is None:
+            (known,) = assumed([rest])
+            bound = kernel.modus_ponens(_ONE_SIDED[side](part, total), known)
+            return dominating(total, mean, bound, rest)
     return None

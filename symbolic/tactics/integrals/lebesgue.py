@@ -8,8 +8,8 @@ from math import perm
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import left, use
-from symbolic.tactics.integrals.methods import Antiderivative, Change, Cut, Instance, Method, Tails, method
+from symbolic.tactics.derived import left, right, use
+from symbolic.tactics.integrals.methods import Antiderivative, Change, Cut, Difference, Instance, Method, method
 from symbolic.tactics.integrals.outcomes import (
     Outcome,
     assumed,
@@ -18,6 +18,7 @@ from symbolic.tactics.integrals.outcomes import (
     combined_under,
     dominating,
     equated,
+    equated_under,
     refuted,
     restricted,
     summed,
@@ -25,7 +26,7 @@ from symbolic.tactics.integrals.outcomes import (
 )
 from symbolic.tactics.integrals.regions import LINE, Region, derivative, kink, slope
 from symbolic.tactics.integrals.scope import Scope, Stuck, Undecided, X, at, branch, over, varies
-from symbolic.tactics.integrals.shapes import Monomial, monomials_of
+from symbolic.tactics.integrals.shapes import Monomial, monomials_of, proportion
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import EXP_SIGN, Law
 from symbolic.tactics.real.polynomials import power
@@ -57,7 +58,8 @@ def on(scope: Scope, region: Region, body: Term, steps: int = MOST_STEPS) -> Out
     for way, monomial in chosen:
         groups.setdefault(way, []).append(monomial)
     if len(groups) == 1 and not isinstance(way := chosen[0][0], Instance):
-        return _by(way, scope, region, body, groups[way], steps - 1)
+        resolved = scope.given(region.guard).prepared(body)
+        return equated_under(_by(way, scope, region, right(resolved), groups[way], steps - 1), region.guard, resolved)
     instances = [way for way in groups if isinstance(way, Instance)]
     divergent = [way for way in instances if not scope.true(way.master.at(way.master.condition, way.values))]
     if len(divergent) > 1:
@@ -81,10 +83,8 @@ def multiple(scope: Scope, guard: Term, body: Term, instance: Instance) -> tuple
 
 
 def _ratio(inside: Scope, body: Term, other: Term) -> Term:
-    """body / other as rational functions, though `other` may vanish somewhere."""
-    quotient = inside.quotient(body - _u * other)
-    parts = quotient.coefficients(quotient.above, _u)
-    return inside.value(quotient.factored(parts[0], -parts[1]))
+    quotient, above, below = proportion(inside, body, other)
+    return inside.value(quotient.factored(above, below))
 
 
 def _by(way: Method, scope: Scope, region: Region, body: Term, group: Sequence[Monomial], steps: int) -> Outcome:
@@ -92,16 +92,9 @@ def _by(way: Method, scope: Scope, region: Region, body: Term, group: Sequence[M
         return _changed(scope, region, body, way, steps)
     if isinstance(way, Cut):
         return _cut(scope, region, body, way.point, steps)
-    if isinstance(way, Tails):
-        tails = [(Num(sign), Region(end, None)) for sign, end in zip((1, -1), region.ends, strict=True)]
-        return _assembled(
-            scope,
-            region,
-            body,
-            [(sign, on(scope, tail, body, steps)) for sign, tail in tails],
-            region.ends,
-            region.ordered(scope),
-        )
+    if isinstance(way, Difference):
+        parts = [(ONE, on(scope, way.larger, body, steps)), (Num(-1), on(scope, way.excess, body, steps))]
+        return _assembled(scope, region, body, parts, region.ends, [*region.ordered(scope), *way.excess.ordered(scope)])
     assert isinstance(way, Antiderivative)
     return _by_antiderivative(scope, region, body, reduce(ops.ADD, [_antiderivative(scope, region, m) for m in group]))
 

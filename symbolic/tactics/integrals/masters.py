@@ -138,6 +138,7 @@ MASTERS = (
     GAUSSIAN_TAIL := Master("gaussian_tail", "the Gaussian tail", {_t: X}),
     GAMMA := Master("gamma_integral", "the Gamma integral", {_a: log(X), _r: -X}),
     BETA := Master("beta_integral", "the Beta integral", {_a: log(X), _b: log(1 - X)}),
+    TWO_SIDED := Master("two_sided_integral", "the Cauchy-Schlomilch integral", {_a: -X, _b: -1 / X}),
     EXPONENTIAL_SERIES := Master("exponential_series", "the exponential series", {_t: X}),
     GEOMETRIC_SERIES := Master("geometric_series", "the geometric series", {_r: -X}),
     BINOMIAL_THEOREM := Master("binomial_theorem", "the binomial theorem", {_t: X}),

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TypeAlias
 
 from symbolic.tactics.integrals import masters
 from symbolic.tactics.integrals.masters import Master
 from symbolic.tactics.integrals.regions import Region, slope
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, varies
-from symbolic.tactics.integrals.shapes import Monomial
+from symbolic.tactics.integrals.shapes import Monomial, proportion
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms.build import exp, log
 from symbolic.terms.tree import Num, Term
@@ -45,8 +46,11 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class Tails:
-    """Subtract the integral beyond the upper end from that beyond the lower end."""
+class Difference:
+    """Integrate over a larger region, and subtract the excess."""
+
+    larger: Region
+    excess: Region
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Antiderivative:
     pass
 
 
-Method: TypeAlias = Instance | Change | Cut | Tails | Antiderivative
+Method: TypeAlias = Instance | Change | Cut | Difference | Antiderivative
 
 
 def method(scope: Scope, region: Region, monomial: Monomial) -> Method:
@@ -67,7 +71,11 @@ def method(scope: Scope, region: Region, monomial: Monomial) -> Method:
         values = monomial.rate(X), -monomial.rate(X**2)
         if low is None:
             return Instance(masters.GAUSSIAN, values, (monomial.degree, 0))
-        return Tails() if high is not None else Instance(masters.GAUSSIAN_TAIL, (*values, low), (monomial.degree,))
+        if high is None:
+            return Instance(masters.GAUSSIAN_TAIL, (*values, low), (monomial.degree,))
+        return Difference(Region(low, None), Region(high, None))
+    if region == POSITIVE and monomial.bases == [X] and not monomial.logs and monomial.rates.keys() == {X, 1 / X}:
+        return _two_sided(scope, monomial)
     inside = scope.given(region.guard)
     curved = [part for part in (*monomial.rates, *monomial.bases) if varies(inside.value(slope(part)))]
     if not curved:
@@ -80,26 +88,36 @@ def method(scope: Scope, region: Region, monomial: Monomial) -> Method:
     return Antiderivative()
 
 
+def _two_sided(scope: Scope, monomial: Monomial) -> Instance:
+    order = scope.value(monomial.exponent(X) + Fraction(3, 2))
+    if not (isinstance(order, Num) and order.value.denominator == 1):
+        raise Stuck("a Bessel function")
+    counts = max(int(order.value), 0), max(-int(order.value), 0)
+    return Instance(masters.TWO_SIDED, (-monomial.rate(X), -monomial.rate(1 / X)), counts)
+
+
 def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term) -> Method | None:
     """A change that makes a + b*exp(c*x) or a + b*(x - centre)**k linear, or log(x)**2 a square."""
     inside = scope.given(region.guard)
     for base in monomial.bases if part in monomial.rates else ():
         if part == log(base) ** 2 and not varies(inside.value(slope(base))):
             return _logarithmic(scope, region, _root(scope, inside, base))
-    ratio = inside.quotient(slope(part) / slope(slope(part))) if _is_bent(inside, part) else None
-    if ratio is None or any(varies(atom) for atom in ratio.present(ratio.below)):
+    # The second derivative over the first is c for the exponential, and (k - 1)/(x - centre) for the power.
+    ratio, above, below = proportion(inside, slope(slope(part)), slope(part))
+    moving = [atom for atom in ratio.present(below) if varies(atom)]
+    if any(map(varies, ratio.present(above))) or moving not in ([], [X]):
         return None
-    moving = [atom for atom in ratio.present(ratio.above) if varies(atom)]
     if not moving:
-        return _exponential(scope, region, scope.value(ratio.factored(ratio.below, ratio.above)))
-    if moving != [X] or max(ratio.coefficients(ratio.above, X)) > 1:
+        return _exponential(scope, region, scope.value(ratio.factored(above, below)))
+    line = ratio.coefficients(below, X)
+    if max(line) > 1:
         return None
-    line = ratio.factored(ratio.above, ratio.below)
-    centre, exponent = _root(scope, inside, line), scope.value(1 + 1 / inside.value(slope(line)))
+    centre = scope.value(ratio.factored(-line.get(0, 0 * below), line[1]))
+    exponent = scope.value(1 + ratio.factored(above, line[1]))
     if centre != ZERO:
         return _affine(scope, region, centre, ONE)
     if part not in monomial.rates and not _vanishes_or_spans(scope, region, part):
-        return None
+        return _to_centre(scope, region) if region.high is None and not monomial.rates else None
     if region.contains(scope, ZERO):
         return Cut(ZERO)
     if region.high is not None and scope.sign(region.high) <= 0:
@@ -107,10 +125,8 @@ def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term)
     return _power(scope, region, exponent) if scope.sign(exponent) else None
 
 
-def _is_bent(inside: Scope, part: Term) -> bool:
-    """Whether the second derivative is a single product, so that dividing by it raises no question of sign."""
-    bend = inside.quotient(slope(slope(part)))
-    return not any(len(f) > 1 and count > 0 and varies(bend.term(f)) for f, count in bend.factors()[1])
+def _to_centre(scope: Scope, region: Region) -> Method:
+    return Cut(ZERO) if region.contains(scope, ZERO) else Difference(POSITIVE, Region(ZERO, region.low))
 
 
 def _vanishes_or_spans(scope: Scope, region: Region, base: Term) -> bool:

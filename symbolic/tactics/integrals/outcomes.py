@@ -11,9 +11,9 @@ from symbolic.tactics.derived import backwards, left, right, use
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, branch, over
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import then
-from symbolic.tactics.real.structure import ONE, ZERO
+from symbolic.tactics.real.structure import ZERO
 from symbolic.terms import ops
-from symbolic.terms.logic import FALSE, If, Not, is_app
+from symbolic.terms.logic import FALSE, Eq, If, Not, is_app
 from symbolic.terms.tree import App, Term
 
 
@@ -167,10 +167,9 @@ def combined_under(
     return combined(scope, measure, parts, kernel.cases(guard, *sides))
 
 
-def restated(scope: Scope, outcome: Outcome, body: Term) -> Outcome:
-    """The outcome for a restricted integrand, with another form of its body."""
-    integrand = outcome.integrand
-    assert isinstance(integrand, App)
-    if integrand.args[1] == body:
+def equated_under(outcome: Outcome, guard: Term, equation: Theorem) -> Outcome:
+    """The outcome for f under a guard, from that for g under it and f = g wherever it holds."""
+    if left(equation) == right(equation):
         return outcome
-    return combined_under(scope, outcome.measure, integrand.args[0], body, [(ONE, outcome)])
+    sides = (restricted(guard, side(equation)) for side in (left, right))
+    return equated(outcome, plainly(Eq(*sides), kernel.discharge(guard, equation)))

@@ -6,8 +6,9 @@ a kink it is on, and whether a parameter is positive. So a `Scope` raises `Undec
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from math import ceil, floor
 
 from symbolic import kernel
@@ -16,7 +17,7 @@ from symbolic.tactics.derived import backwards, left, linear, pieces, right, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.known import Known, weakened
-from symbolic.tactics.real.laws import Law, then
+from symbolic.tactics.real.laws import EXP_SIGN, Law, then
 from symbolic.tactics.real.normal import Normaliser
 from symbolic.tactics.real.polynomials import Quotient, monomials, total
 from symbolic.tactics.real.structure import (
@@ -27,13 +28,14 @@ from symbolic.tactics.real.structure import (
     is_interpreted,
     is_relation,
     is_ring,
+    leaves,
 )
 from symbolic.terms import ops
-from symbolic.terms.build import reals
+from symbolic.terms.build import exp, log, reals
 from symbolic.terms.definitions import BINOMIAL, FACTORIAL
-from symbolic.terms.logic import FALSE, TRUE, Eq, If, Implies, Ne, Not, is_app
+from symbolic.terms.logic import FALSE, TRUE, And, Eq, If, Implies, Ne, Not, is_app
 from symbolic.terms.sorts import INT, PROP
-from symbolic.terms.tree import App, Lam, Num, Term, TermLike, Var, bind, replace, substitute
+from symbolic.terms.tree import App, Lam, Num, Op, Term, TermLike, Var, bind, replace, substitute
 
 X = Var("variable of integration")
 MOST_RECURRENCES = 60
@@ -41,6 +43,22 @@ _holds, (_a, _b) = Var("holds", PROP), reals("a b")
 IF_TRUE = Law([_holds, _a, _b], Implies(_holds, Eq(If(_holds, _a, _b), _a)))
 IF_FALSE = Law([_holds, _a, _b], Implies(Not(_holds), Eq(If(_holds, _a, _b), _b)))
 _NO_DIFFERENCE = Law([_a, _b], Implies(Eq(_a - _b, 0), Eq(_a, _b)))
+
+
+@cache
+def _through_exp(relation: Op) -> Law:
+    return Law([_a], Eq(relation(_a, 0), relation(exp(_a) - 1, 0)), lambda: [EXP_SIGN(_a)])
+
+
+@cache
+def _through_log(relation: Op) -> Law:
+    def support() -> list[Theorem]:
+        ordered = [use("exp_increasing", log(one), log(other)) for one, other in ((_a, _b), (_b, _a))]
+        return [*ordered, use("exp_log", _a), use("exp_log", _b)]
+
+    return Law(
+        [_a, _b], Implies(And(_a > 0, _b > 0), Eq(relation(_a - _b, 0), relation(log(_a) - log(_b), 0))), support
+    )
 
 
 def over(body: TermLike) -> Lam:
@@ -100,6 +118,7 @@ class Scope:
         self.known = _Known((*self.facts, *self.pins))
         self.normal = Normaliser(self.known)
         self._prepared: dict[Term, Theorem] = {left(pin): pin for pin in pins}
+        self._scaled: Known | None = None
         self._inner: dict[Term, Scope] = {TRUE: self}
 
     def given(self, guard: Term) -> Scope:
@@ -144,10 +163,42 @@ class Scope:
             return plainly(goal, first)
         equation = self._simplified(goal)
         theorem = self.known.firmly(right(equation))
+        theorem = theorem or self._by_monotony(right(equation))
         theorem = backwards(equation, theorem) if theorem else self.known.firmly(goal)
         if theorem is not None:
             self.known.learn(theorem)
         return theorem
+
+    def _by_monotony(self, goal: Term) -> Theorem | None:
+        """Compare logarithms or exponentials in place of the two sides, of the goal and of the facts alike."""
+        relation = goal.args[0] if is_app(goal, ops.NOT) else goal
+        if not (
+            is_relation(relation)
+            and any(is_app(a, ops.EXP, ops.LOG, ops.SQRT, ops.POW) for a in leaves(relation.args[0]))
+        ):
+            return None
+        if self._scaled is None:
+            stated = [
+                fact for fact in self.known.facts.values() if is_relation(fact.conclusion) and varies(fact.conclusion)
+            ]
+            plain = [self.normal.fact(fact) for fact in stated]
+            moved = [kernel.convert(equation, fact) for fact in plain for equation in self._rescaled(fact.conclusion)]
+            self._scaled = _Known([*self.known.facts.values(), *plain, *moved])
+        for equation in (kernel.reflexive(relation), *self._rescaled(relation)):
+            equation = equation if relation is goal else kernel.congruence(Not(relation), [equation])
+            if theorem := self._scaled.firmly(right(equation)):
+                return backwards(equation, theorem)
+        return None
+
+    def _rescaled(self, relation: Term) -> Iterator[Theorem]:
+        """|- (a - b against 0) = the same between their logarithms, or their exponentials."""
+        if not (is_relation(relation) and relation.args[1] == ZERO):
+            return
+        difference = relation.args[0]
+        if any(is_app(atom, ops.LOG) for atom in leaves(difference)):
+            yield then(_through_exp(relation.op)(difference), self.normal.statement)
+        elif is_app(difference, ops.SUB) and (signs := self.known.holds(And(*(side > 0 for side in difference.args)))):
+            yield then(kernel.modus_ponens(_through_log(relation.op)(*difference.args), signs), self.normal.statement)
 
     def require(self, goal: Term) -> Theorem:
         """The goal, which should be true, though perhaps only by cases."""

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symbolic.tactics.integrals.scope import Scope, X, varies
+from symbolic.tactics.integrals.scope import Scope, Stuck, X, varies
 from symbolic.tactics.real.polynomials import Polynomial, Quotient, factorised, power, product
 from symbolic.tactics.real.structure import ZERO, is_ring
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
-from symbolic.terms.tree import Num, Term
+from symbolic.terms.tree import Num, Term, Var
 
 
 @dataclass(frozen=True)
@@ -110,3 +110,14 @@ def separated(term: Term) -> tuple[Term, Term]:
         product(top) / product(bottom) if bottom else product(top) for top, bottom in zip(above, below, strict=True)
     )
     return constant, varying
+
+
+def proportion(scope: Scope, one: Term, other: Term) -> tuple[Quotient, Polynomial, Polynomial]:
+    """one / other in lowest terms, though `other` may vanish somewhere."""
+    marker = Var("the other")
+    quotient = scope.quotient(one - marker * other)
+    parts = quotient.coefficients(quotient.above, marker) if marker in quotient.atoms else {}
+    if 1 not in parts:
+        raise Stuck("a ratio to 0")
+    above, below = parts.get(0, 0 * parts[1]), -parts[1]
+    return quotient, above / above.gcd(below), below / above.gcd(below)

@@ -18,6 +18,7 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.tree import App, Num, Term
 
 MOST_MERGED_POWER, MOST_REGROUPED = 4, 12
+_HALF = Num(Fraction(1, 2))
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class _Summand:
 
     def times(self, above: Iterable[Term], below: Iterable[Term] = ()) -> _Summand:
         return _Summand(self.number, (*self.above, *above), (*self.below, *below))
+
+    def without_denominator(self, factor: Term) -> _Summand | None:
+        if isinstance(factor, Num) and self.number.denominator % factor.value == 0:
+            return replace(self, number=self.number * factor.value)
+        return replace(self, below=tuple(f for f in self.below if f != factor)) if factor in self.below else None
 
     @property
     def magnitude(self) -> Term:
@@ -82,7 +88,8 @@ class _Writer:
         special = (
             is_app(a, ops.POLYGAMMA) or (is_interpreted(a) and a.op not in (ops.PI, ops.ITE)) for a in quotient.atoms
         )
-        self.special = [at for at, flag in enumerate(special) if flag]
+        bound = quotient.present(quotient.below / quotient.below.term_content())  # as in 1/(exp(r) - 1)
+        self.special = [at for at, flag in enumerate(special) if flag and quotient.atoms[at] not in bound]
 
     def written(self) -> Term:
         quotient, ring = self.quotient, self.quotient.ring
@@ -107,7 +114,7 @@ class _Writer:
                     logs.append((coefficient / lead, cluster := {}))
                 cluster[atom.args[0]] = Fraction(int(lead.p), int(lead.q))
             elif factors:
-                summands.append(self._single(coefficient, below).times(*self._special(factors)))
+                summands.append(self._with_special(self._single(coefficient, below), factors))
             else:
                 summands += self._rational(coefficient, below)
         merged = [
@@ -141,7 +148,7 @@ class _Writer:
             return App(term.op, tuple(tidy(self.scope, part) for part in term.args))
         return term if leaves(term) == (term,) else tidy(self.scope, term)
 
-    def _special(self, factors: dict[Term, int]) -> tuple[list[Term], list[Term]]:
+    def _with_special(self, summand: _Summand, factors: dict[Term, int]) -> _Summand:
         sides: tuple[list[Term], list[Term]] = [], []
         exponent, exponents = ZERO, dict[Term, Term]()
         for atom, count in factors.items():
@@ -159,12 +166,15 @@ class _Writer:
         powers: dict[Term, dict[Term, int]] = {}
         for base, rate in exponents.items():
             sign = 1 if self.scope.quotient(rate).factors()[0] > 0 else -1
-            powers.setdefault(tidy(self.scope, sign * rate), {})[base] = sign
+            rate = tidy(self.scope, sign * rate)
+            if rate == _HALF and sign > 0 and (lowered := summand.without_denominator(base)):
+                summand, sign = lowered, -1
+            powers.setdefault(rate, {})[base] = sign
         for rate, bases in powers.items():
             downstairs = max(bases.values()) < 0
             base = self._ratio({base: -sign if downstairs else sign for base, sign in bases.items()})
-            sides[downstairs].append(sqrt(base) if rate == Num(Fraction(1, 2)) else base**rate)
-        return [*sides[0], *([] if exponent == ZERO else [exp(tidy(self.scope, exponent))])], sides[1]
+            sides[downstairs].append(sqrt(base) if rate == _HALF else base**rate)
+        return summand.times([*sides[0], *([] if exponent == ZERO else [exp(tidy(self.scope, exponent))])], sides[1])
 
     def _single(self, above: Polynomial, below: Polynomial) -> _Summand:
         """A quotient in factors."""
@@ -187,6 +197,11 @@ class _Writer:
         return self._polynomials[key]
 
     def _rational(self, above: Polynomial, below: Polynomial) -> list[_Summand]:
+        whole = above // below
+        if len(below) == 1 and not below.is_constant() and whole.is_constant() and whole != 0:
+            return [*self._rational(above - whole * below, below), self._single(whole, self.quotient.ring.constant(1))]
+        if above.is_zero():
+            return []
         return min([[self._single(above, below)], *self._regrouped(above, below)], key=lambda parts: size(_sum(parts)))
 
     def _regrouped(self, above: Polynomial, below: Polynomial) -> Iterable[list[_Summand]]:

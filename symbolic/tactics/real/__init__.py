@@ -20,6 +20,7 @@ from symbolic.tactics.real import (
     subdivision,
     substitution,
 )
+from symbolic.tactics.real.explaining import summary
 from symbolic.tactics.real.known import Known, basics
 from symbolic.tactics.real.problem import Exhausted, Move, Search
 from symbolic.terms.tree import Term
@@ -46,30 +47,37 @@ _ROUTINE = (
     Move(rearranging.by_exponentials),
 )
 _CALCULUS = (
-    *_ALGEBRA,
+    Move(algebra.at_once, once=True),
+    Move(algebra.by_constants, once=True),
+    Move(reductions.with_fewer_hypotheses, final=True),
+    *_ALGEBRA[2:],
+    Move(reductions.unless_false, final=True),
+    Move(partial(algebra.by_polynomials, effort=300_000), once=True),
     *_CASES,
     Move(reductions.by_contradiction, depth=1),
     Move(series.by_writing_out, final=True),
-    Move(series.by_telescoping, depth=1),
-    Move(series.by_first_term, depth=1),
     Move(induction.by_rounding, depth=1),
     Move(reductions.by_edges, final=True),
-    Move(reductions.by_both_sides, depth=1),
     Move(reductions.in_normal_form, final=True),
+    Move(series.by_telescoping, depth=1),
+    Move(series.by_first_term, depth=1),
+    Move(reductions.by_both_sides, depth=1),
     Move(rearranging.by_exponentials),
     Move(substitution.by_abstraction),
     Move(induction.by_induction, depth=1),
     Move(induction.by_small_values, depth=3),
     Move(substitution.unless_discrete, final=True),
     Move(rearranging.by_factors),
+    Move(rearranging.by_coefficients),
     Move(rearranging.by_squaring),
-    Move(partial(rearranging.by_logarithms, hard=True)),
+    Move(partial(rearranging.by_logarithms, promising=True)),
     Move(monotone.by_monotonicity, depth=1),
     Move(monotone.by_concavity, depth=1),
+    Move(substitution.by_reciprocal, depth=1),
     Move(subdivision.by_boxes, once=True),
-    Move(partial(rearranging.by_logarithms, hard=False), depth=2),
+    Move(partial(rearranging.by_logarithms, promising=False), depth=2),
     Move(substitution.by_scaling, depth=2),
-    Move(substitution.by_reciprocal, depth=2),
+    Move(monotone.by_turning_point, depth=2),
     Move(subdivision.by_splitting, depth=2),
 )
 
@@ -83,7 +91,11 @@ def _bound(statement: Term) -> Theorem:
     return proof.theorem
 
 
-_THOROUGH = (*_CALCULUS, Move(partial(algebra.by_curves, prove=_bound), once=True, depth=3))
+_THOROUGH = (
+    *_CALCULUS,
+    Move(partial(algebra.by_curves, prove=_bound), once=True, depth=4),
+    Move(partial(algebra.by_polynomials, effort=3_000_000), once=True, depth=4),
+)
 
 
 def quick(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -117,7 +129,7 @@ def _searched(goal: Term, known: Known, search: Search, depths: Sequence[float])
     try:
         for depth in depths:
             if proof := search.solve(goal, context, depth):
-                return Proof(known.justified(proof.theorem), proof.explanation)
+                return Proof(known.justified(proof.theorem), summary(proof.explanation))
     except Exhausted:
         pass
     return None

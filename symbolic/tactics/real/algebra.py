@@ -3,19 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
+from math import lcm
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
 from symbolic.kernel.arithmetic import attempt
-from symbolic.tactics.derived import backwards, left, linear, right
+from symbolic.tactics.derived import backwards, left, right
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real import bounds
 from symbolic.tactics.real.known import basics, constant_bounds
+from symbolic.tactics.real.laws import evident, plainly
 from symbolic.tactics.real.normal import Normaliser
+from symbolic.tactics.real.polynomials import Quotient, monomials
 from symbolic.tactics.real.problem import Attempts, Problem, explained
 from symbolic.tactics.real.samples import Point, fails, value
 from symbolic.tactics.real.structure import (
     applications,
+    denominator,
     is_relation,
     order,
     parts,
@@ -24,12 +28,13 @@ from symbolic.tactics.real.structure import (
     variables,
 )
 from symbolic.terms import ops
-from symbolic.terms.logic import TRUE
+from symbolic.terms.logic import TRUE, Eq, Or
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_number
-from symbolic.terms.tree import Term
+from symbolic.terms.tree import App, Term
 
 _MOST_POINTS, _RANKS_A_ROUND, _FACTS_A_RANK = 12, 2, 2
+_LARGEST_DIVISOR = 6
 _NUMBER = re.compile(r"\(t(\d+)\s+(\(-\s+)?(?:\(/\s+)?([\d.]+)\??(?:\s+([\d.]+))?")
 
 
@@ -44,8 +49,8 @@ def by_constants(problem: Problem) -> Attempts:
     if is_relation(goal) and not unknowns(goal):
         for digits in (20, 200):
             enclosure = constant_bounds(goal.args[0] - goal.args[1], digits)
-            if enclosure and (theorem := kernel.arithmetic(goal, [enclosure], "linear")):
-                yield explained(theorem, remark("{} by ball arithmetic", goal))
+            if enclosure and (theorem := plainly(goal, enclosure)):
+                yield explained(theorem, remark("by ball arithmetic"))
 
 
 def by_normal_form(problem: Problem) -> Attempts:
@@ -53,7 +58,7 @@ def by_normal_form(problem: Problem) -> Attempts:
     goal = problem.goal
     if is_relation(goal):
         difference = problem.normal.form(goal.args[0] - goal.args[1])
-        if not unknowns(right(difference)) and (theorem := kernel.arithmetic(goal, [difference], "linear")):
+        if not unknowns(right(difference)) and (theorem := plainly(goal, difference)):
             yield explained(theorem, remark("the difference of the two sides simplifies to {}", right(difference)))
 
 
@@ -64,7 +69,14 @@ def by_tangents(problem: Problem) -> Attempts:
 
 def by_curves(problem: Problem, prove: bounds.Prover) -> Attempts:
     """The same with Taylor and Pade bounds and tangents at numerals, for as long as Z3 keeps finding models."""
-    yield _refined(problem, rounds=20, effort=400_000, prove=prove)
+    if transcendentals(problem.goal, *problem.relevant):
+        yield _refined(problem, rounds=20, effort=200_000, prove=prove)
+
+
+def by_polynomials(problem: Problem, effort: int) -> Attempts:
+    """More effort from Z3, for a goal in which there is nothing but roots."""
+    if not transcendentals(problem.goal):
+        yield _refined(problem, rounds=3, effort=effort, prove=None)
 
 
 def _refined(problem: Problem, rounds: int, effort: int, prove: bounds.Prover | None) -> Proof | None:
@@ -84,33 +96,36 @@ def _refined(problem: Problem, rounds: int, effort: int, prove: bounds.Prover | 
         terms = [goal, *(fact.conclusion for fact in facts)]
         watch = [u for u in variables(*terms) if is_number(u.sort)] + transcendentals(*terms)
         support = [*facts, *_about_atoms(terms, normal)]
+        problem.search.spend(0.5 if prove else 0)
         seconds = min(budget.left(), effort / 1_000_000 + 0.1)
         answer = attempt(goal, support, "real", effort=effort, seconds=seconds, watch=watch)
         if answer is None or (isinstance(answer, str) and _is_discrete(terms)):
             answer = kernel.arithmetic(goal, support, effort=effort // 4, seconds=min(seconds, budget.left())) or answer
+        problem.search.spend(effort / 60_000 if answer is None else 0)
         if isinstance(answer, Theorem):
             problem.search.dead_ends.remove(question)
             return _explained(backwards(equivalence, answer), bool(used))
-        if answer is None or _refutes(model := _model(answer), problem):
+        if answer is None:
+            return None
+        if _refutes(model := _model(answer), problem):
+            problem.is_false = True
             return None
         points = _points(problem, [*stated, *terms]) if points is None else points
-        for atom in applications(*stated):
-            if atom.key not in model:
-                model[atom.key] = value(right(normal.form(atom)), model)
         fresh = [entry for entry in bounds.broken(points, model, prove) if entry[0] not in used]
         if not fresh:
             return None
         for _, entries in islice(groupby(fresh, key=lambda entry: entry[1]), _RANKS_A_ROUND):
             for name, _, instance in islice(entries, _FACTS_A_RANK):
                 used.add(name)
-                facts.append(normal.fact(instance()))
+                theorem = instance()
+                divides = any(denominator(part) is not None for part in parts(theorem.conclusion))
+                facts.append(normal.fact(theorem) if divides else theorem)
     return None
 
 
 def _explained(theorem: Theorem, bounded: bool) -> Proof:
-    if not bounded:
-        return explained(theorem, remark("{} by algebra", theorem.conclusion))
-    return explained(theorem, remark("{} by algebra, with monotonicity and bounds of exp and log", theorem.conclusion))
+    means = remark("by algebra, with the monotonicity and bounds of exp and log" if bounded else "by algebra")
+    return explained(theorem, means)
 
 
 def _is_discrete(terms: Sequence[Term]) -> bool:
@@ -128,8 +143,21 @@ def _about_atoms(terms: Sequence[Term], normal: Normaliser) -> Iterator[Theorem]
     for atom in applications(*terms, *map(right, powers)):
         if atom not in derived:
             yield from (fact for fact in basics(atom) if fact not in basics(*atom.args))
+            if atom.op is ops.FLOOR:
+                yield from _remainders(atom)
             if atom in normal.exponentials:
-                yield linear(atom > 0, normal.known.require(atom > 0))
+                yield evident(atom > 0, normal.known.require(atom > 0))
+
+
+def _remainders(floor: App) -> Iterator[Theorem]:
+    """That an integer divided by a small numeral leaves one of a few remainders."""
+    quotient = Quotient(floor.args[0], [])
+    if all(atom.sort is INT for atom in quotient.present(quotient.above)):
+        divisor = lcm(*(rate.denominator for rate, _ in monomials(quotient.above)))
+        if divisor <= _LARGEST_DIVISOR:
+            whole = quotient.term(quotient.above * divisor)
+            cases = Or(*(Eq(whole, divisor * floor + remainder) for remainder in range(divisor)))
+            yield from filter(None, [kernel.arithmetic(cases, (), "linear", effort=20_000)])
 
 
 def _model(text: str) -> Point:
@@ -154,7 +182,10 @@ def _points(problem: Problem, terms: Sequence[Term]) -> list[bounds.OnGraph]:
     for atom in atoms:
         try:
             if point := bounds.on_graph(atom, problem.known):
-                points.setdefault(right(problem.normal.form(point.place)), point)
+                place, height = map(problem.normal.form, (point.place, point.height))
+                raised = kernel.congruence(ops.EXP(point.place), [place])
+                equation = kernel.transitive(kernel.symmetric(height), point.equation, raised)
+                points.setdefault(right(place), bounds.OnGraph(right(place), right(height), equation))
         except Rejected:
             continue
     return list(points.values())[:_MOST_POINTS]

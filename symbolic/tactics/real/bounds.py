@@ -18,13 +18,14 @@ from symbolic.tactics.derived import use
 from symbolic.tactics.real import laws
 from symbolic.tactics.real.known import Known, constant_bounds, enclosed
 from symbolic.tactics.real.samples import Point, simple, value
-from symbolic.tactics.real.structure import is_algebraic, is_relation, rational, unknowns
+from symbolic.tactics.real.structure import is_algebraic, is_relation, leaves, rational, unknowns
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log, reals
-from symbolic.terms.logic import And, Eq, Implies, Ne, is_app
+from symbolic.terms.logic import And, Eq, Iff, Implies, Ne, is_app
 from symbolic.terms.tree import App, Num, Term, replace, substitute
 
 a, A, b, B, low, high = reals("a A b B low high")
+_FARTHEST = 60
 Prover = Callable[[Term], Theorem]
 
 
@@ -54,7 +55,7 @@ def _shifted() -> list[Theorem]:
 
 
 def _ordered(x: Term, y: Term, u: Term, v: Term) -> Term:
-    return And(Implies(x < y, u < v), Implies(x > y, u > v), Implies(Eq(x, y), Eq(u, v)))
+    return And(Iff(x > y, u > v), Iff(x >= y, u >= v))
 
 
 ORDER = Bound(_ordered(a, b, A, B), lambda: [use("exp_increasing", a, b), use("exp_increasing", b, a)])
@@ -78,6 +79,9 @@ _CURVES = (
     Bound(A * (6 - 2 * a) <= 6 + 4 * a + a**2),
     Bound(a * (4 * A + 2) <= (A - 1) * (A + 5)),
     Bound(a * A * (2 * A + 4) >= (A - 1) * (5 * A + 1)),
+)
+_QUOTIENT = laws.Law(
+    [a, A, b, B], Implies(Eq(A, exp(a)), Eq(B, exp(b)), Eq(A / B, exp(a - b))), lambda: [*_shifted(), laws.EXP_SIGN(b)]
 )
 _NEAR_NUMBER = laws.Law(
     [a, A, b, low, high],
@@ -170,11 +174,30 @@ def broken(
                     yield name, rank, partial(_instance, bound, group, prove or _unneeded)
                     break
     for point in moving if prove else ():
-        place, height = values[point]
-        if height > 0 and abs(gap := place - math.log(height)) > 1e-7:
-            centre = simple(math.log(height) if is_app(point.place, ops.LOG) else place, abs(gap) / 8)
-            if abs(centre) < 60:
-                yield (point.place, centre), len(ranks) - 1, partial(_near_number, point, centre)
+        yield from _tangent_at_numeral(point.place, *values[point], len(ranks) - 1, partial(_near_number, point))
+    for one, other in combinations(moving, 2) if prove else ():
+        (x, u), (y, v) = values[one], values[other]
+        if v > 0:
+            yield from _tangent_at_numeral(
+                one.place - other.place, x - y, u / v, len(ranks), partial(_between, one, other)
+            )
+
+
+def _tangent_at_numeral(
+    name: Term, place: float, height: float, rank: int, instance: Callable[[Fraction], Theorem]
+) -> Iterator[tuple[object, int, Callable[[], Theorem]]]:
+    if 0 < height < math.inf and abs(gap := place - math.log(height)) > 1e-7:
+        of_logs = all(is_app(leaf, ops.LOG) for leaf in leaves(name))
+        centre = simple(math.log(height) if of_logs else place, abs(gap) / 8)
+        if abs(centre) < _FARTHEST:
+            yield (name, centre), rank, partial(instance, centre)
+
+
+def _between(one: OnGraph, other: OnGraph, centre: Fraction) -> Theorem:
+    """The same for the point that is the quotient of two others."""
+    law = _QUOTIENT(one.place, one.height, other.place, other.height)
+    equation = kernel.modus_ponens(law, one.equation, other.equation)
+    return _near_number(OnGraph(one.place - other.place, one.height / other.height, equation), centre)
 
 
 def _near_number(point: OnGraph, centre: Fraction) -> Theorem:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics.derived import backwards, linear, right, use
+from symbolic.tactics.derived import backwards, right, use
 from symbolic.tactics.effort import Proof
-from symbolic.tactics.real.laws import then
+from symbolic.tactics.real.laws import evident, then
 from symbolic.tactics.real.normal import Normaliser
 from symbolic.tactics.real.problem import Attempts, Problem, explained
-from symbolic.tactics.real.samples import fails, value
+from symbolic.tactics.real.samples import Point, fails, value
 from symbolic.tactics.real.structure import (
     applications,
     is_explicit_sum,
@@ -24,12 +24,12 @@ from symbolic.tactics.real.structure import (
 from symbolic.tactics.real.substitution import abstracted
 from symbolic.tactics.real.views import edges, extent
 from symbolic.terms import definitions, ops
-from symbolic.terms.logic import And, Eq, Implies, is_app
+from symbolic.terms.logic import And, Eq, Implies, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Num, Term, Var, bind, replace, substitute
 
-_MOST_VALUES = 40
+_MOST_VALUES, _VALUES_OF_A_FLOOR, _COST_OF_CASES = 40, 3, 1.5
 
 
 def inducted(n: Var, claim: Term, start: Term, base: Theorem, step: Theorem, at: Term) -> Theorem:
@@ -61,7 +61,7 @@ def without_first_term(total: App, normal: Normaliser) -> Theorem:
         use("sum_last", low, low, body),
         use("sum_empty", low, low - 1, body),
     ]
-    split = linear(Eq(total, body(low) + ops.SUM(low + 1, high, body)), *facts, normal.known.require(low <= high))
+    split = evident(Eq(total, body(low) + ops.SUM(low + 1, high, body)), *facts, normal.known.require(low <= high))
     tidy = kernel.congruence(ops.SUM(low + 1, high, body), [start, None, None])
     return then(split, lambda term: kernel.rewrite(term, tidy))
 
@@ -100,7 +100,12 @@ def _upwards(problem: Problem, n: Var, start: Term) -> Proof | None:
     totals = sorted((u for u in unknowns(claim) if is_explicit_sum(u)), key=order)
     unfolded = kernel.rewrite(after, *(_grown(total, n, context.normal) for total in totals))
     facts = [*context.known.facts.values(), kernel.assume(claim)]
-    step = abstracted(problem, totals, facts, right(unfolded), cost=1)
+    gammas = [right(context.normal.form(atom)) for atom in applications(claim) if atom.op is ops.GAMMA]
+    opaque = [*totals, *(atom for atom in applications(*gammas) if atom.op is ops.GAMMA)]
+    if gammas:
+        unfolded = then(unfolded, context.normal.statement)
+        facts = [*map(context.normal.fact, facts), *(context.known.require(atom > 0) for atom in opaque[len(totals) :])]
+    step = abstracted(problem, opaque, facts, right(unfolded), cost=1)
     if step is None:
         return None
     onward = kernel.discharge(n >= start, kernel.discharge(claim, backwards(unfolded, step.theorem)))
@@ -129,29 +134,41 @@ def by_small_values(problem: Problem) -> Attempts:
         if low is None:
             continue
         first = math.ceil(low)
-        between = (first + k / 4 for k in range(4 * _MOST_VALUES, 0, -1) if high is None or first + k / 4 < high)
+        places = (first + k / 4 for k in range(4 * _MOST_VALUES, 0, -1) if high is None or first + k / 4 < high)
         points = problem.samples.points(problem.goal)[:6]
-        gaps = (x for x in between if x % 1 and any(_fails_at(problem, {**point, n.key: x}) for point in points))
-        last = next(map(math.floor, gaps), first)
-        if high is not None and high - low < _MOST_VALUES:
-            last = math.floor(high)
-        yield _one_by_one(problem, n, first, last)
-        return
+        gaps = (x for x in places if x % 1 and any(_fails_at(problem, {**point, n.key: x}) for point in points))
+        last = math.floor(high) if high is not None and high - low < _MOST_VALUES else next(map(math.floor, gaps), None)
+        if last is not None:
+            yield _one_by_one(problem, n, range(first, last + 1), n >= last + 1)
+            return
+    for floor in (atom for atom in applications(problem.goal) if atom.op is ops.FLOOR):
+        seen = [round(number) for number in problem.samples.values(floor) if math.isfinite(number)] or [0]
+        for end, sign, beyond in ((min(seen), 1, ops.GE), (max(seen), -1, ops.LE)):
+            if problem.solve(beyond(floor, end), cost=problem.depth):
+                values = range(end, end + sign * _VALUES_OF_A_FLOOR, sign)
+                yield _one_by_one(problem, floor, values, beyond(floor, values.stop))
+                return
 
 
-def _fails_at(problem: Problem, point: dict[int, float]) -> bool:
+def _fails_at(problem: Problem, point: Point) -> bool:
     return all(value(h, point) == 1 for h in problem.relevant) and fails(problem.goal, point)
 
 
-def _one_by_one(problem: Problem, n: Var, first: int, last: int) -> Proof | None:
-    cases, proofs = [n >= last + 1, *(Eq(n, k) for k in range(first, last + 1))], []
-    for case in cases:
-        if (proof := problem.solve(problem.goal, case, cost=1)) is None:
+def _one_by_one(problem: Problem, n: Term, values: range, rest: Term) -> Proof | None:
+    covered = problem.solve(n >= values[0] if values.step > 0 else n <= values[0], cost=problem.depth)
+    others = covered and problem.solve(problem.goal, rest, cost=_COST_OF_CASES)
+    if covered is None or others is None:
+        return None
+    shown = [covered.theorem, kernel.discharge(rest, others.theorem)]
+    for number in values:
+        fixed = kernel.assume(Eq(n, number))
+        step = kernel.rewrite(problem.goal, fixed)
+        ranges = [evident(And(number <= n.args[0], n.args[0] < number + 1), fixed)] if is_app(n, ops.FLOOR) else [fixed]
+        if (proof := problem.solve_with(ranges, right(step), cost=1)) is None:
             return None
-        proofs.append(proof)
-    shown = [kernel.discharge(case, proof.theorem) for case, proof in zip(cases, proofs, strict=True)]
-    theorem = linear(problem.goal, *shown, problem.known.require(n >= first))
-    return explained(theorem, remark("check {} one by one", And(first <= n, n <= last)), proofs[0])
+        shown.append(kernel.discharge(fixed.conclusion, backwards(step, proof.theorem)))
+    why = remark("check {} one by one", between(min(values), n, max(values)))
+    return explained(evident(problem.goal, *shown), why, others)
 
 
 def by_rounding(problem: Problem) -> Attempts:
@@ -174,7 +191,7 @@ def by_rounding(problem: Problem) -> Attempts:
             steps.append(step)
             weaker[summand] = step.args[1]
     if steps and (proofs := problem.solve_all([replace(goal, weaker), *steps], cost=1)):
-        theorem = linear(goal, *(proof.theorem for proof in proofs))
+        theorem = evident(goal, *(proof.theorem for proof in proofs))
         yield explained(theorem, *(remark("{}", step) for step in steps), proofs[0])
 
 

@@ -8,8 +8,10 @@ from functools import cache, lru_cache
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics.derived import cut, linear, pieces, use
+from symbolic.tactics.derived import cut, pieces, use
+from symbolic.tactics.effort import Budget
 from symbolic.tactics.real import laws
+from symbolic.tactics.real.laws import evident
 from symbolic.tactics.real.structure import ZERO, applications, denominators, is_algebraic, rational, relevant, unknowns
 from symbolic.terms import ops
 from symbolic.terms.logic import TRUE, Eq, Ne, between, is_app
@@ -17,7 +19,7 @@ from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Num, Op, Term
 
 MOST_FACTS, DIGITS = 24, 9
-_EFFORT, _FIRM_EFFORT, _SECONDS = 4_000, 20_000, 0.2
+_EFFORT, _FIRM_EFFORT, _SECONDS = 4_000, 20_000, 0.1
 GT, GE, NE = ops.GT, ops.GE, ops.NE
 # For the sign of a compound term, signs of its parts that suffice.
 _PART_SIGNS: Mapping[tuple[Op, Op], Sequence[tuple[Op, ...]]] = {
@@ -39,7 +41,8 @@ _PART_SIGNS: Mapping[tuple[Op, Op], Sequence[tuple[Op, ...]]] = {
 class Known:
     """Facts, with a memory of the small questions that were asked of them."""
 
-    def __init__(self, facts: Iterable[Theorem]) -> None:
+    def __init__(self, facts: Iterable[Theorem], budget: Budget | None = None) -> None:
+        self.budget = budget
         self.facts = {fact.conclusion: fact for fact in facts}
         for statement in [s for s in self.facts if is_app(s, ops.AND)]:
             self.facts.update({piece.conclusion: piece for piece in pieces(self.facts.pop(statement))})
@@ -47,7 +50,11 @@ class Known:
         self._failed: set[tuple[Term, bool]] = set()
 
     def assuming(self, *statements: Term) -> Known:
-        return Known([*self.facts.values(), *map(kernel.assume, statements)])
+        return Known([*self.facts.values(), *map(kernel.assume, statements)], self.budget)
+
+    def check_time(self) -> None:
+        if self.budget is not None:
+            self.budget.left()
 
     def learn(self, theorem: Theorem) -> None:
         """Remember a consequence of the facts."""
@@ -94,7 +101,7 @@ class Known:
             return kernel.conjoin(first, second) if first and second else None
         if is_app(goal, ops.OR) and is_app(goal.args[0], GT, NE):
             first = self.holds(goal.args[0], firmly)
-            return first and linear(goal, first)
+            return first and evident(goal, first)
         if not (is_app(goal, GT, GE, NE) and goal.args[1] == ZERO and isinstance(term := goal.args[0], App)):
             return None
         if term.op is ops.EXP and goal.op is GT:
@@ -115,6 +122,7 @@ class Known:
         return None
 
     def _by_arithmetic(self, goal: Term, firmly: bool) -> Theorem | None:
+        self.check_time()
         own = unknowns(goal)
         close = tuple(s for s in self.facts if unknowns(s) <= own)[:MOST_FACTS]
         theorem = _follows(goal, close, False)
@@ -170,6 +178,8 @@ def _facts_about(atom: App) -> Iterator[Theorem]:
         yield laws.EXP_SIGN(*atom.args)
     elif atom.op is ops.LOG:
         yield laws.LOG_SIGN(*atom.args)
+    elif atom.op is ops.GAMMA:
+        yield evident(ops.IMPLIES(atom.args[0] > 0, atom > 0), use("gamma_recurrence", *atom.args))
     elif atom.op is ops.POW:
         base, exponent = atom.args
         value = rational(exponent)
@@ -191,10 +201,10 @@ def constant_bounds(constant: Term, digits: int = DIGITS) -> Theorem | None:
         return None
     low, high = enclosed(exact.conclusion)
     if low == high:
-        return linear(Eq(constant, low), exact)
+        return evident(Eq(constant, low), exact)
     largest = max(abs(low), abs(high))
     step = Fraction(2) ** (largest.numerator.bit_length() - largest.denominator.bit_length() - 10 * digits // 3)
-    return linear(between(low // step * step, constant, -(-high // step) * step), exact)
+    return evident(between(low // step * step, constant, -(-high // step) * step), exact)
 
 
 def enclosed(statement: Term) -> tuple[Fraction, Fraction]:

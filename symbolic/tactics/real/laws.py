@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.derived import linear, right, use
+from symbolic.tactics.real.structure import CONNECTIVES, is_iff, is_relation
 from symbolic.terms import ops
 from symbolic.terms.build import exp, integers, log, reals, sqrt
-from symbolic.terms.logic import And, Eq, Implies, Ne, Or
-from symbolic.terms.tree import Num, Op, Term, TermLike, Var, as_term, substitute
+from symbolic.terms.logic import And, Eq, Implies, Ne, Or, is_app
+from symbolic.terms.tree import App, Num, Op, Term, TermLike, Var, as_term, substitute
 
 x, y = reals("x y")
 (n,) = integers("n")
+_LINEAR = CONNECTIVES | {ops.ADD, ops.SUB, ops.NEG}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,39 @@ class Law:
 def for_all(variables: Sequence[Var], theorem: Theorem) -> Theorem:
     for variable in reversed(variables):
         theorem = kernel.generalise(variable, theorem)
+    return theorem
+
+
+def plainly(goal: Term, *facts: Theorem) -> Theorem | None:
+    """The goal, if it follows by logic and linear arithmetic whatever the products and functions in it are worth.
+
+    Z3 never sees those, so this takes no longer for large ones.
+    """
+    names: dict[Term, Var] = {}
+    law = _tautology(_skeleton(Implies(*(fact.conclusion for fact in facts), goal), names), tuple(names.values()))
+    return law and kernel.modus_ponens(kernel.specialise(law, *names), *facts)
+
+
+def _skeleton(term: Term, names: dict[Term, Var]) -> Term:
+    if isinstance(term, Num):
+        return term
+    scaled = is_app(term, ops.MUL) and isinstance(term.args[0], Num)
+    if isinstance(term, App) and (scaled or term.op in _LINEAR or is_relation(term) or is_iff(term)):
+        return App(term.op, tuple(_skeleton(argument, names) for argument in term.args))
+    return names.setdefault(term, Var(f"x{len(names)}", term.sort))
+
+
+@lru_cache(maxsize=10_000)
+def _tautology(statement: Term, variables: tuple[Var, ...]) -> Theorem | None:
+    theorem = kernel.arithmetic(statement, (), "linear", effort=200_000)
+    return theorem and for_all(variables, theorem)
+
+
+def evident(goal: Term, *facts: Theorem) -> Theorem:
+    """A goal that follows from the facts by linear arithmetic and congruence, as the caller knows it does."""
+    theorem = plainly(goal, *facts) or kernel.arithmetic(goal, facts, "linear", effort=200_000, seconds=0.2)
+    if theorem is None:
+        raise kernel.Rejected(f"{goal} is not evident")
     return theorem
 
 

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import permutations
+from itertools import product
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
 from symbolic.kernel.calculus import derivative
-from symbolic.tactics.derived import linear, right
+from symbolic.tactics.derived import right
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real.derivatives import SlopeSign, change
+from symbolic.tactics.real.explaining import briefly, in_factors
 from symbolic.tactics.real.known import Known
-from symbolic.tactics.real.laws import Law
+from symbolic.tactics.real.laws import Law, evident
 from symbolic.tactics.real.problem import Attempts, Problem, explained, instantiated, pruned
 from symbolic.tactics.real.samples import fails, value
-from symbolic.tactics.real.structure import ZERO, is_relation, variables
+from symbolic.tactics.real.solving import zeros
+from symbolic.tactics.real.structure import ZERO, is_relation
 from symbolic.tactics.real.views import View, difficulty, edges, landmarks, views
 from symbolic.terms import ops
 from symbolic.terms.build import reals
-from symbolic.terms.logic import Eq, Implies, Ne, is_app
+from symbolic.terms.logic import TRUE, Eq, Implies, Ne, is_app
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import App, Op, Term, Var, substitute
 
@@ -50,6 +52,7 @@ def by_monotonicity(problem: Problem) -> Attempts:
 def _plans(problem: Problem) -> list[_Plan]:
     plans = []
     for view in problem.remembered(views) if problem.samples.points() else ():
+        problem.search.spend(0.5)
         seen: set[tuple[float, ...]] = set()
         for anchor in landmarks(view):
             problem.search.budget.left()
@@ -83,6 +86,18 @@ def _holds_at(view: View, anchor: Term) -> bool:
     return 3 * gaps < len(defined) and samples.allow(there >= 0)
 
 
+def by_turning_point(problem: Problem) -> Attempts:
+    """Split on whether the point at which the function is least lies in the range, or beyond one of its edges."""
+    samples = problem.samples
+    for view in problem.remembered(views) if samples.points() else ():
+        if view.slope_factor is not None:
+            for turn, edge in product(zeros(view.slope_factor, view.x, problem.normal), edges(problem, view.x)):
+                gaps = samples.values(turn - edge)
+                if gaps and min(gaps) < -1e-6 < 1e-6 < max(gaps) and samples.allow(view.slope * (view.x - turn) >= 0):
+                    yield problem.by_cases(edge <= turn, remark("the derivative in {} vanishes at {}", view.x, turn))
+                    return
+
+
 @cache
 def _from_anchor(at_anchor: Op, away: Op, relation: Op) -> Law:
     x, a, here, there = names = reals("x a here there")
@@ -106,16 +121,15 @@ def _towards(view: View, anchor: Term) -> Proof | None:
     for low, high, sign in ((anchor, x, away), (x, anchor, ops.LT if touches else ops.LE)):
         side, goal = low < high, Implies(low < high, away(view.function, there))
         if empty := problem.known.firmly(low >= high):
-            sides.append(linear(goal, empty))
+            sides.append(evident(goal, empty))
         else:
             slope_sign = _solving(problem, x, [side], slopes)
             moved = change(view.function, x, low, high, problem.known.assuming(side), sign, slope_sign)
-            sides.append(linear(goal, kernel.discharge(side, moved)))
+            sides.append(evident(goal, kernel.discharge(side, moved)))
     same = _same_at(view, anchor)
     law = _from_anchor(at_anchor, away, relation)(x, anchor, view.function, there)
     theorem = view.concluded(kernel.modus_ponens(law, start.theorem, *sides, same, *apart))
-    why = remark("{} is least at {}: {}", view.function, Eq(x, anchor), _about_slope(view))
-    return explained(theorem, why, _about_value(view, anchor, start), *(p for p in slopes if _is_telling(p)))
+    return explained(theorem, _about_slope(view), _about_value(view, anchor, start), *filter(_is_telling, slopes[:1]))
 
 
 def _same_at(view: View, anchor: Term) -> Theorem:
@@ -127,14 +141,25 @@ def _is_telling(proof: Proof) -> bool:
 
 
 def _about_slope(view: View) -> Remark:
-    if view.slope_factor is None:
-        return remark("its derivative in {} keeps one sign", view.x)
-    return remark("its derivative in {} has the sign of {}", view.x, view.slope_factor)
+    function, x, factor = view.function, view.x, view.slope_factor
+    if factor is None:
+        way = "rises" if view.rising == TRUE else "falls"
+        return briefly(remark("{} {} with {}", function, way, x), remark("the difference {} with {}", way, x))
+    sign = remark("has the sign of {}", in_factors(factor))
+    return briefly(
+        remark("the derivative of {} in {} {}", function, x, sign),
+        remark("the derivative in {} {}", x, sign),
+        remark("differentiate in {}", x),
+    )
 
 
 def _about_value(view: View, anchor: Term, proof: Proof) -> Proof:
-    there = right(view.problem.normal.form(view.at(anchor)))
-    line = remark("the value at {} is {}", Eq(view.x, anchor), there)
+    there, place = right(view.problem.normal.form(view.at(anchor))), Eq(view.x, anchor)
+    line = briefly(
+        remark("the value at {} is {}", place, there),
+        remark("so it is enough to take {}", place),
+        remark("take the worst {}", view.x),
+    )
     return explained(proof.theorem, line, proof if _is_telling(proof) else None)
 
 
@@ -143,26 +168,18 @@ def _value_at(view: View, anchor: Term, relation: Op) -> Proof | None:
     problem, x = view.problem, view.x
     goal = relation(view.at(anchor), 0)
     if right(problem.normal.form(view.at(anchor))) == ZERO:
-        return Proof(linear(goal, problem.normal.form(view.at(anchor))))
-    facts, keeps = [fact for h, fact in problem.known.facts.items() if x not in h.free], False
-    for hypothesis in (h for h in problem.hypotheses if x in h.free and h.free != x.free):
-        moved = substitute(hypothesis, {x: anchor})
-        theorem = problem.known.firmly(moved)
-        if theorem is None and is_app(moved, *_WEAK):
-            theorem = problem.known.firmly(_WEAK[moved.op](*moved.args))
-        facts += [theorem] if theorem else []
-        keeps |= theorem is None
-    facts += _without(problem, x) if not keeps else problem.known.facts.values()
-    kept = set(pruned(fact.conclusion for fact in facts))
+        return Proof(evident(goal, problem.normal.form(view.at(anchor))))
+    moved = [_at(problem, substitute(h, {x: anchor})) for h in problem.hypotheses if x in h.free]
+    facts = [fact for h, fact in problem.known.facts.items() if x not in h.free or not all(moved)]
+    facts += [theorem for theorem in moved if theorem]
+    kept = set(pruned((fact.conclusion for fact in facts), problem.search.budget))
     return problem.solve_from([fact for fact in facts if fact.conclusion in kept], goal, cost=1)
 
 
-def _without(problem: Problem, x: Var) -> Iterator[Theorem]:
-    """That the edges of a variable are in order, and on which side of 0 they lie."""
-    ends = edges(problem, x)[:4]
-    for one, other in permutations(dict.fromkeys([*ends, ZERO]), 2):
-        if variables(one, other) and (theorem := problem.known.holds(one < other)):
-            yield theorem
+def _at(problem: Problem, statement: Term) -> Theorem | None:
+    """A hypothesis at a point that may be the end of an open range."""
+    weak = _WEAK[statement.op](*statement.args) if is_app(statement, *_WEAK) else statement
+    return problem.known.firmly(statement) or problem.known.firmly(weak)
 
 
 def _solving(problem: Problem, x: Var, extra: Sequence[Term], proofs: list[Proof]) -> SlopeSign:
@@ -178,7 +195,7 @@ def _solving(problem: Problem, x: Var, extra: Sequence[Term], proofs: list[Proof
                     carried.append(version)
                     shown[theorem.conclusion] = theorem
                     break
-        proof = problem.solve_under(pruned(carried), substitute(goal, {point: x}), cost=1)
+        proof = problem.solve_under(pruned(carried, problem.search.budget), substitute(goal, {point: x}), cost=1)
         if proof is None:
             return None
         proofs.append(proof)
@@ -246,7 +263,7 @@ def _between(view: View, guide: Term, low: Term, high: Term) -> Proof | None:
         def slope_sign(within: Known, point: Var, goal: Term, sign: Op = sign) -> Theorem | None:
             pair = (point, x) if sign is ops.GE else (x, point)
             falling = change(guide, x, *pair, within, ops.LE, solve)
-            there = linear(sign(substitute(guide, {x: point}), 0), falling, within.facts[sign(guide, 0)])
+            there = evident(sign(substitute(guide, {x: point}), 0), falling, within.facts[sign(guide, 0)])
             follows = solve(within, point, Implies(there.conclusion, goal))
             return follows and kernel.modus_ponens(follows, there)
 
@@ -258,5 +275,5 @@ def _between(view: View, guide: Term, low: Term, high: Term) -> Proof | None:
     law = _from_ends(relation)(x, low, high, view.function, view.at(low), view.at(high), guide)
     same = _same_at(view, low), _same_at(view, high)
     theorem = view.concluded(kernel.modus_ponens(law, first.theorem, last.theorem, *bounds, *same, *sides))
-    why = remark("{} is least at an end: {}, which falls", view.function, _about_slope(view))
+    why = remark("{}, which changes only from + to -, so an end is worst", _about_slope(view))
     return explained(theorem, why, _about_value(view, low, first), _about_value(view, high, last))

@@ -16,17 +16,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from math import gcd, lcm
 
 from flint import fmpz
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics.derived import left, linear, right, use
+from symbolic.tactics.derived import left, right, use
 from symbolic.tactics.real import laws
 from symbolic.tactics.real.known import Known, constant_bounds
-from symbolic.tactics.real.laws import exp_multiple, then
+from symbolic.tactics.real.laws import evident, exp_multiple, then
 from symbolic.tactics.real.polynomials import Polynomial, Quotient, factorised, monomials, power, product, scaled, total
 from symbolic.tactics.real.structure import (
     CONNECTIVES,
@@ -70,12 +70,14 @@ class Normaliser:
         self.exponentials: dict[Term, Exponential] = {}
         self.cleared: dict[Term, Theorem] = {}  # the signs of the denominators that facts have lost
         self._forms: dict[Term, Theorem] = {}
+        self._factored: dict[tuple[Term, bool], tuple[Theorem, Theorem, Theorem]] = {}
         self._atoms: dict[Term, Theorem] = {}
         self._statements: dict[tuple[Term, bool], Theorem] = {}
 
     def form(self, term: Term) -> Theorem:
         """|- term = its normal form. Two terms are equal if the normal form of their difference is 0."""
         if term not in self._forms:
+            self.known.check_time()
             try:
                 self._forms[term] = then(self._mapped(term, self._atom), self._collected)
             except Rejected:
@@ -85,7 +87,7 @@ class Normaliser:
     def equal(self, one: Term, other: Term) -> Theorem | None:
         """|- one = other, if the normal form shows it."""
         difference = self.form(one - other)
-        return linear(Eq(one, other), difference) if right(difference) == ZERO else None
+        return evident(Eq(one, other), difference) if right(difference) == ZERO else None
 
     def statement(self, statement: Term, keep: bool = False) -> Theorem:
         """|- statement = one in which each relation compares a polynomial with 0.
@@ -133,33 +135,38 @@ class Normaliser:
 
     def _compared(self, relation: Term, keep: bool) -> Theorem:
         assert isinstance(relation, App)
-        equation = kernel.congruence(relation, [self.form(relation.args[0]), None])
+        term = relation.args[0]
+        equation = kernel.congruence(relation, [self.form(term), None])
+        if isinstance(right(self.form(term)), Num):
+            return then(equation, _decided)
         try:
-            equation = then(equation, lambda compared: self._stripped(compared, keep))
+            split, positive, folded = self._stripped(right(self.form(term)), keep)
         except Rejected:
             return equation
-        result = right(equation)
-        if isinstance(result, App) and isinstance(result.args[0], Num):
-            holds = kernel.arithmetic(result, (), "linear")
-            return kernel.transitive(equation, linear(Eq(result, TRUE if holds else FALSE)))
-        return equation
+        scaling = kernel.modus_ponens(laws.scaling(relation.op)(left(folded), left(positive)), positive)
+        equation = kernel.transitive(
+            kernel.congruence(relation, [kernel.transitive(self.form(term), split), None]),
+            scaling,
+            kernel.congruence(relation.op(left(folded), 0), [folded, None]),
+        )
+        return then(equation, _decided) if isinstance(right(folded), Num) else equation
 
-    def _stripped(self, relation: Term, keep: bool) -> Theorem:
-        assert isinstance(relation, App)
-        equation, quotient = self.quotient(relation.args[0])
+    def _stripped(self, term: Term, keep: bool) -> tuple[Theorem, Theorem, Theorem]:
+        """|- term = kept * dropped, |- dropped > 0, and |- kept = its normal form."""
+        if (term, keep) in self._factored:
+            return self._factored[term, keep]
+        equation, quotient = self.quotient(term)
         content, factors = quotient.factors()
-        if not factors:
-            return kernel.reflexive(relation)
         above = quotient.ring.constant(1 if content > 0 else -1)
         dropped: list[Term] = [Num(abs(content))]
         alone = sum(count > 0 and len(factor) > 1 for factor, count in factors) == 1
         for factor, count in factors:
             stays = (alone and len(factor) > 1) or (keep and quotient.term(factor) not in self.exponentials)
             if sign := 0 if stays and count > 0 else self.sign(quotient, factor):
-                term = quotient.term(sign * factor)
-                dropped.append(power(term, count))
+                signed = quotient.term(sign * factor)
+                dropped.append(power(signed, count))
                 if keep and count < 0:
-                    self.cleared[term] = self.known.require(term > 0)
+                    self.cleared[signed] = self.known.require(signed > 0)
                 above *= sign ** abs(count)
             elif count > 0:
                 above *= factor**count
@@ -168,9 +175,8 @@ class Normaliser:
                 above *= factor**-count
         kept, positive = quotient.term(above), product(dropped)
         split = kernel.transitive(equation, self.known.identity(right(equation), kept * positive))
-        scaling = kernel.modus_ponens(laws.scaling(relation.op)(kept, positive), self.known.require(positive > 0))
-        folded = kernel.congruence(relation.op(kept, 0), [self._polynomial(kept), None])
-        return kernel.transitive(kernel.congruence(relation, [split, None]), scaling, folded)
+        self._factored[term, keep] = split, self.known.require(positive > 0), self._polynomial(kept)
+        return self._factored[term, keep]
 
     def _polynomial(self, term: Term) -> Theorem:
         return self.form(term) if any(leaf in self.exponentials for leaf in leaves(term)) else kernel.reflexive(term)
@@ -267,6 +273,8 @@ class Normaliser:
         inner = self._inside(atom)
         if atom.op is ops.FLOOR and not unknowns(atom) and (value := constant_bounds(atom)):
             return value if is_app(value.conclusion, ops.EQ) else inner
+        if atom.op is ops.GAMMA:
+            return then(inner, self._gamma)
         return then(inner, self._exp) if atom.op is ops.EXP else inner
 
     def _inside(self, atom: App) -> Theorem:
@@ -305,12 +313,25 @@ class Normaliser:
         """Powers of one base whose exponents differ by a numeral come to hold the same atom."""
         assert isinstance(atom, App)
         base, exponent = atom.args
-        offset = rational(replace(exponent, dict.fromkeys(leaves(exponent), ZERO)))
+        offset = _constant_term(exponent)
         step = laws.POWER_STEP(base, exponent)
         guard = self.known.holds(left(step)) if offset is not None and 0 <= offset <= MAX_ROOT else None
         if guard is None:
             return kernel.reflexive(atom)
         return then(kernel.modus_ponens(step, guard), lambda term: self._mapped(term, self._atom))
+
+    def _gamma(self, atom: Term) -> Theorem:
+        """Likewise for values of the Gamma function whose arguments differ by a whole number."""
+        assert isinstance(atom, App)
+        (argument,) = atom.args
+        if argument == ONE:
+            return kernel.split(use("gamma_values"))[0]
+        offset = _constant_term(argument)
+        guard = self.known.holds(argument - 1 > 0) if offset is not None and 1 <= offset <= MAX_POWER else None
+        if guard is None:
+            return kernel.reflexive(atom)
+        step = evident(Eq(atom, (argument - 1) * ops.GAMMA(argument - 1)), use("gamma_recurrence", argument - 1), guard)
+        return then(step, lambda term: self._mapped(term, self._atom))
 
     def _positive(self, term: Term) -> Theorem | None:
         theorem = self.known.firmly(term > 0)
@@ -438,10 +459,20 @@ class Normaliser:
         )
 
 
+@cache
+def _decided(relation: Term) -> Theorem:
+    """|- a relation between numerals = true, or = false."""
+    return evident(Eq(relation, TRUE if kernel.arithmetic(relation, (), "linear") else FALSE))
+
+
 def _carried(sign: Theorem, equation: Theorem) -> Theorem:
     """From the sign of a, and a = b, the sign of b."""
     assert isinstance(sign.conclusion, App)
     return kernel.convert(kernel.congruence(sign.conclusion, [equation, None]), sign)
+
+
+def _constant_term(term: Term) -> Fraction | None:
+    return rational(replace(term, dict.fromkeys(leaves(term), ZERO)))
 
 
 def _multiple(term: Term) -> tuple[Fraction, Term]:

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias, TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics.derived import Discharger, cut, left, linear
+from symbolic.tactics.derived import Discharger, cut, left
 from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.real.known import Known
-from symbolic.tactics.real.laws import for_all
+from symbolic.tactics.real.laws import evident, for_all
 from symbolic.tactics.real.normal import Normaliser
 from symbolic.tactics.real.samples import Samples
 from symbolic.tactics.real.structure import order, relevant
@@ -39,25 +39,26 @@ class Move:
 
 
 class Exhausted(Exception):
-    """The search has looked at as many goals as it may."""
+    """The search has done as much work as it may."""
 
 
 class Context:
     """Hypotheses, each assumed as it stands, and what has been worked out from them."""
 
-    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
+    def __init__(self, hypotheses: tuple[Term, ...], budget: Budget) -> None:
         self.hypotheses = hypotheses
-        self.known = Known(map(kernel.assume, hypotheses))
+        self.known = Known(map(kernel.assume, hypotheses), budget)
         self.normal = Normaliser(self.known)
         self.samples = Samples(hypotheses)
 
 
 class Search:
-    """Depth first, with a memory. `goals` bounds how many distinct goals it looks at."""
+    """Depth first, with a memory. `work` bounds it: a new goal costs 1, and dearer steps say what they cost."""
 
-    def __init__(self, moves: Sequence[Move], budget: Budget, goals: int) -> None:
-        self.moves, self.budget, self._goals = moves, budget, goals
+    def __init__(self, moves: Sequence[Move], budget: Budget, work: float) -> None:
+        self.moves, self.budget, self._work = moves, budget, work
         self.dead_ends: set[object] = set()  # questions that Z3 need not be asked twice
+        self.origins: dict[Term, Term] = {}  # for a goal in normal form, the difference before it lost its denominator
         self._contexts: dict[frozenset[Term], Context] = {}
         self._problems: dict[tuple[Term, Context], Problem] = {}
 
@@ -65,14 +66,18 @@ class Search:
         listed = tuple(dict.fromkeys(part for hypothesis in hypotheses for part in conjuncts(hypothesis)))
         key = frozenset(listed)
         if key not in self._contexts:
-            self._contexts[key] = Context(listed)
+            self._contexts[key] = Context(listed, self.budget)
         return self._contexts[key]
+
+    def spend(self, work: float) -> None:
+        self._work -= work
+        if self._work < 0:
+            raise Exhausted
 
     def solve(self, goal: Term, context: Context, depth: float) -> Proof | None:
         self.budget.left()
         if (goal, context) not in self._problems:
-            if len(self._problems) >= self._goals:
-                raise Exhausted
+            self.spend(1)
             self._problems[goal, context] = Problem(goal, context, self)
         return self._problems[goal, context].settle(depth)
 
@@ -85,6 +90,7 @@ class Problem:
         self.known, self.normal, self.samples = context.known, context.normal, context.samples
         self.hypotheses = context.hypotheses
         self.depth = -1.0  # how many costly moves may still follow one another
+        self.is_false = False  # as far as floating point can tell
         self._proof: Proof | None = None
         self._remembered: dict[object, Any] = {}
 
@@ -154,19 +160,19 @@ class Problem:
     def by_cases(self, condition: Term, why: Remark | None = None, cost: float = 0) -> Proof | None:
         proofs = []
         for case, stated in ((condition, condition), (Not(condition), negated(condition))):
-            shown = linear(stated, kernel.assume(case)) if stated != case else kernel.assume(case)
+            shown = evident(stated, kernel.assume(case)) if stated != case else kernel.assume(case)
             if (proof := self.solve_with([shown], self.goal, cost)) is None:
                 return None
             proofs.append(proof)
         return explained(kernel.cases(condition, proofs[0].theorem, proofs[1].theorem), why, *proofs)
 
 
-def pruned(hypotheses: Iterable[Term]) -> list[Term]:
-    """The hypotheses, less those that plainly follow from the others."""
+def pruned(hypotheses: Iterable[Term], budget: Budget, suspect: Callable[[Term], bool] = lambda _: True) -> list[Term]:
+    """The hypotheses, less those suspects that plainly follow from the others."""
     kept = list(dict.fromkeys(hypotheses))
-    for hypothesis in sorted(kept, key=order, reverse=True):
+    for hypothesis in sorted(filter(suspect, kept), key=order, reverse=True):
         others = [other for other in kept if other != hypothesis]
-        if Known(map(kernel.assume, others)).holds(hypothesis):
+        if Known(map(kernel.assume, others), budget).holds(hypothesis):
             kept = others
     return kept
 

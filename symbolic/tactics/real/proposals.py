@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
 from types import FrameType
 from typing import Any
 
 from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.terms.tree import Term, Var, replace
 
-_MOST_CALLS = 1_500_000
+_MOST_CALLS = 400_000
 _answers: dict[tuple[object, ...], Term | None] = {}
 
 
@@ -66,19 +67,21 @@ def _within_bounds(
 
     calls = 0
 
-    def count(_frame: FrameType, _event: str, _argument: object) -> None:
+    def count(frame: FrameType, _event: str, _argument: object) -> None:
         nonlocal calls
+        if frame.f_code.co_flags & CO_GENERATOR:
+            return  # it may be closing, and Python would then swallow the exception
         calls += 1
         if calls > _MOST_CALLS:
             raise _Interrupted
-        if not calls % 2_000:
+        if not calls % 1_000:
             try:
                 budget.left()
             except OutOfTime:
                 raise _Interrupted from None
 
-    bridge, previous = Bridge(positive), sys.getprofile()
-    sys.setprofile(count)
+    bridge, previous = Bridge(positive), sys.gettrace()
+    sys.settrace(count)
     try:
         answer = propose(sympy, bridge.to_sympy(term), bridge.to_sympy(x))
         generic = answer is not None and answer.replace(sympy.Piecewise, _generic_case)
@@ -87,7 +90,7 @@ def _within_bounds(
         budget.left()
         return None
     finally:
-        sys.setprofile(previous)
+        sys.settrace(previous)
 
 
 def _generic_case(*cases: Any) -> Any:

@@ -1,17 +1,28 @@
 """Moves that rearrange an inequality in normal form: into factors, under a logarithm, or to a power."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, left, linear, right, use
+from symbolic.tactics.derived import backwards, left, right, use
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real import laws
-from symbolic.tactics.real.laws import Law, x, y
-from symbolic.tactics.real.polynomials import Polynomial, Quotient, monomials
+from symbolic.tactics.real.explaining import briefly
+from symbolic.tactics.real.known import Known
+from symbolic.tactics.real.laws import Law, evident, x, y
+from symbolic.tactics.real.polynomials import Polynomial, Quotient, factorised, monomials, power
 from symbolic.tactics.real.problem import Attempts, Problem, explained
-from symbolic.tactics.real.structure import ZERO, is_relation, order, transcendentals, unknowns, variables
+from symbolic.tactics.real.structure import (
+    ZERO,
+    applications,
+    denominators,
+    is_relation,
+    order,
+    parts,
+    transcendentals,
+    unknowns,
+)
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log
 from symbolic.terms.logic import Eq, Implies, Not, is_app
@@ -73,6 +84,26 @@ def by_factors(problem: Problem) -> Attempts:
         yield explained(_from_form(problem, equation, theorem), *proofs)
 
 
+def by_coefficients(problem: Problem) -> Attempts:
+    """A polynomial in one positive atom, none of whose coefficients is negative."""
+    if (found := _polynomial(problem)) is None or len(variables(problem.goal)) < 2:
+        return
+    relation, equation, quotient = found
+    for atom in reversed(quotient.present(quotient.above)):
+        coefficients = {k: quotient.term(c) for k, c in quotient.coefficients(quotient.above, atom).items()}
+        goals = [term >= 0 for term in coefficients.values()]
+        if len(goals) < 2 or not unknowns(atom) or not all(map(problem.samples.allow, goals)):
+            continue
+        if relation is ops.GT:
+            goals[-1] = list(coefficients.values())[-1] > 0
+        if problem.known.holds(relation(atom, 0)) and (proofs := problem.solve_all(goals)):
+            signs = Known([*(proof.theorem for proof in proofs), problem.known.require(relation(atom, 0))])
+            whole = reduce(ops.ADD, (term * power(atom, k) for k, term in coefficients.items()))
+            theorem = _from_form(problem, equation, signs.require(relation(whole, 0)))
+            yield explained(theorem, remark("as a polynomial in {} it has no negative coefficient", atom), *proofs)
+            return
+
+
 @cache
 def _under_logarithm(relation: Op) -> Law:
     return Law(
@@ -112,47 +143,54 @@ def _from_difference(problem: Problem, theorem: Theorem) -> Theorem:
     return backwards(kernel.congruence(problem.goal, [same, None]), theorem)
 
 
-def by_logarithms(problem: Problem, hard: bool) -> Attempts:
-    """Take logarithms, to be rid of an exponential: first of those whose exponents are not linear."""
+def by_logarithms(problem: Problem, promising: bool) -> Attempts:
+    """Take logarithms. That is promising if it removes an exponent that is not linear, and nests nothing hard."""
     if (found := _polynomial(problem)) is None:
         return
     relation, _, quotient = found
     exponentials = [atom for atom in quotient.present(quotient.above) if is_app(atom, ops.EXP) and unknowns(atom)]
     for atom in sorted(exponentials, key=order, reverse=True)[:2]:
-        if hard != _is_linear(problem.normal.exponentials[atom].base if atom in problem.normal.exponentials else atom):
+        sides = quotient.coefficients(quotient.above, atom).values()
+        nested = [part for side in sides for f, _ in factorised(side)[1] if len(f) > 1 for part in quotient.present(f)]
+        if promising == (_is_hard(atom) and not any(map(_is_hard, nested))):
             for larger, smaller in _isolated(problem, quotient, atom):
                 law = _under_logarithm(relation)(larger, smaller)
-                proof = _through(problem, law, 3)
-                why = remark("take logarithms in {}", relation(larger, smaller))
+                proof = _through(problem, law, 3, cost=0 if promising else 1)
+                why = briefly(remark("take logarithms in {}", relation(larger, smaller)), remark("take logarithms"))
                 yield proof and explained(_from_difference(problem, proof.theorem), why, proof)
                 return
 
 
-def _is_linear(base: Term) -> bool:
-    return variables(base) == [base]
+def _is_hard(atom: Term) -> bool:
+    """Whether an atom is a logarithm, or an exponential whose exponent is not linear in each variable."""
+    if not is_app(atom, ops.EXP):
+        return bool(transcendentals(atom))
+    (exponent,) = atom.args
+    powers = [part for part in parts(exponent) if part.op is ops.POW]
+    return any(map(unknowns, [*applications(exponent), *denominators(exponent), *powers]))
 
 
-def _through(problem: Problem, law: Theorem, count: int) -> Proof | None:
+def _through(problem: Problem, law: Theorem, count: int, cost: float = 0) -> Proof | None:
     """What a law concludes, once its premises are solved. Only the last is the hard one."""
     proof = None
     for position in range(count):
         assert isinstance(law.conclusion, App)
         premise = law.conclusion.args[0]
         easy = problem.known.firmly(premise) if position < count - 1 else None
-        proof = Proof(easy) if easy else _implication(problem, premise)
+        proof = Proof(easy) if easy else _implication(problem, premise, cost)
         if proof is None:
             return None
         law = kernel.modus_ponens(law, proof.theorem)
     return explained(law, proof)
 
 
-def _implication(problem: Problem, statement: Term) -> Proof | None:
+def _implication(problem: Problem, statement: Term, cost: float = 0) -> Proof | None:
     premises, conclusion = [], statement
     while is_app(conclusion, ops.IMPLIES):
         premises.append(conclusion.args[0])
         conclusion = conclusion.args[1]
     shown = [problem.known.firmly(premise) or kernel.assume(premise) for premise in premises]
-    proof = problem.solve_with([s for s in shown if s.conclusion in s.hypotheses], conclusion)
+    proof = problem.solve_with([s for s in shown if s.conclusion in s.hypotheses], conclusion, cost)
     if proof is None:
         return None
     theorem = proof.theorem
@@ -185,7 +223,7 @@ def _raised(problem: Problem, relation: Op, root: App, degree: int, larger: Term
         proof = _through(problem, law, 2)
     else:
         proof = _squared(problem, law, root, signed.theorem)
-    why = remark("raise both sides of {} to the power {}", relation(larger, smaller), str(degree))
+    why = remark("isolate the root and raise both sides to the power {}", str(degree))
     return proof and explained(_from_difference(problem, proof.theorem), why, proof)
 
 
@@ -206,7 +244,7 @@ def _squared(problem: Problem, law: Theorem, root: App, signed: Theorem) -> Proo
     square = laws.consequence(Eq(root**2, root.args[0]), signed)
     same = laws.then(kernel.identity(difference, gap), lambda term: kernel.rewrite(term, square))
     proof = _implication(problem, Implies(guard, comparison.op(right(same), 0)))
-    return proof and explained(kernel.modus_ponens(law, linear(guarded, same, proof.theorem)), proof)
+    return proof and explained(kernel.modus_ponens(law, evident(guarded, same, proof.theorem)), proof)
 
 
 @cache
@@ -228,7 +266,9 @@ def by_exponentials(problem: Problem) -> Attempts:
             proof = problem.solve(right(step))
             if proof:
                 theorem = kernel.modus_ponens(_exponentiated(relation)(term), backwards(step, proof.theorem))
-                yield explained(theorem, remark("exponentiate {}", problem.goal), proof)
+                yield explained(
+                    theorem, briefly(remark("exponentiate {}", problem.goal), remark("exponentiate")), proof
+                )
 
 
 def _is_logarithm(quotient: Quotient, exponents: Polynomial) -> bool:

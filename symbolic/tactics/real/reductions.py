@@ -1,19 +1,21 @@
 """Moves that lose nothing: logic, definitions, cases, and the normal form."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, linear, right
+from symbolic.tactics.derived import backwards, right
 from symbolic.tactics.effort import Proof
-from symbolic.tactics.real.laws import rewritten
+from symbolic.tactics.real.laws import evident, rewritten
 from symbolic.tactics.real.normal import PIECEWISE
 from symbolic.tactics.real.polynomials import Quotient
-from symbolic.tactics.real.problem import Attempts, Problem, explained, given, negated
+from symbolic.tactics.real.problem import Attempts, Problem, explained, given, negated, pruned
+from symbolic.tactics.real.solving import zeros
 from symbolic.tactics.real.structure import (
     applications,
     is_algebraic,
+    is_iff,
     is_relation,
     parts,
     transcendentals,
@@ -24,13 +26,13 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import FALSE, TRUE, Eq, Implies, Ne, Not, is_app
 from symbolic.terms.remarks import remark
-from symbolic.terms.sorts import INT, PROP, REAL
+from symbolic.terms.sorts import INT, REAL, is_number
 from symbolic.terms.tree import App, Term, subterms, unfolded
 
 
 def unless_false(problem: Problem) -> Attempts:
     """Gives up on a goal that fails at a sample point."""
-    if not problem.remembered(_is_plausible):
+    if problem.is_false or not problem.remembered(_is_plausible):
         yield None
 
 
@@ -44,6 +46,42 @@ def unless_algebraic(problem: Problem) -> Attempts:
         yield None
 
 
+def with_fewer_hypotheses(problem: Problem) -> Attempts:
+    """Drop the side conditions that follow from the rest, and eliminate an unknown that only hypotheses bound."""
+    kept = pruned(
+        problem.relevant, problem.search.budget, lambda h: not is_app(h, ops.LE, ops.LT, ops.GE, ops.GT, ops.EQ)
+    )
+    facts = [problem.known.facts[hypothesis] for hypothesis in kept]
+    for unknown in variables(*kept):
+        if unknown not in unknowns(problem.goal) and unknowns(problem.goal) and is_number(unknown.sort):
+            facts = _eliminated(unknown, facts)
+    if {fact.conclusion for fact in facts} != set(problem.hypotheses):
+        yield problem.solve_from(facts, problem.goal)
+
+
+def _eliminated(x: Term, facts: list[Theorem]) -> list[Theorem]:
+    """The facts without x, if each that holds it is a plain bound on it and that makes them no more."""
+    bounds = [fact for fact in facts if x in unknowns(fact.conclusion)]
+    lower, upper = [], []
+    for fact in bounds:
+        relation = fact.conclusion
+        if not is_app(relation, ops.LE, ops.LT, ops.GE, ops.GT):
+            return facts
+        small, large = relation.args if relation.op in (ops.LE, ops.LT) else relation.args[::-1]
+        other = large if small == x else small
+        if x not in (small, large) or x in unknowns(other) or (x.sort is INT and other.sort is not INT):
+            return facts
+        (upper if small == x else lower).append((other, relation.op in (ops.LT, ops.GT), fact))
+    if len(lower) * len(upper) > len(bounds) + 2:
+        return facts
+    joined = []
+    for (low, open_low, first), (high, open_high, second) in product(lower, upper):
+        gap = open_low + open_high
+        follows = low + gap <= high if x.sort is INT and gap else low < high if gap else low <= high
+        joined += [evident(follows, first, second)] if unknowns(follows) or not kernel.arithmetic(follows) else []
+    return [fact for fact in facts if fact not in bounds] + joined
+
+
 def by_definitions(problem: Problem) -> Attempts:
     """Put a value for an unknown that a hypothesis fixes, such as Delta == sqrt(K/T)."""
     for hypothesis, equation in _definitions(problem):
@@ -52,7 +90,7 @@ def by_definitions(problem: Problem) -> Attempts:
             step = kernel.rewrite(problem.goal, equation)
         except SortError:
             continue
-        proof = problem.solve_from(facts, right(step))
+        proof = problem.solve_from([*facts, *problem.known.nonzero(right(equation))], right(step))
         yield proof and explained(backwards(step, proof.theorem), proof)
         return
 
@@ -83,10 +121,10 @@ def _may_replace(unknown: Term, other: Term) -> bool:
 def by_logic(problem: Problem) -> Attempts:
     """Take a conjunction, an implication, a disjunction or a negation apart."""
     goal = problem.goal
-    if is_app(goal, ops.AND) or (is_app(goal, ops.EQ) and goal.args[0].sort is PROP):
+    if is_app(goal, ops.AND) or is_iff(goal):
         halves = goal.args if goal.op is ops.AND else [Implies(*pair) for pair in permutations(goal.args)]
         proofs = problem.solve_all(halves)
-        yield (proofs and explained(linear(goal, *(proof.theorem for proof in proofs)), *proofs)) or None
+        yield (proofs and explained(evident(goal, *(proof.theorem for proof in proofs)), *proofs)) or None
     elif is_app(goal, ops.IMPLIES):
         yield _supposing(problem, *goal.args)
     elif is_app(goal, ops.OR):
@@ -102,7 +140,7 @@ def by_logic(problem: Problem) -> Attempts:
 
 def _supposing(problem: Problem, premise: Term, conclusion: Term) -> Proof | None:
     proof = problem.solve_with([kernel.assume(premise)], conclusion)
-    return proof and explained(linear(problem.goal, kernel.discharge(premise, proof.theorem)), proof)
+    return proof and explained(evident(problem.goal, kernel.discharge(premise, proof.theorem)), proof)
 
 
 def by_contradiction(problem: Problem) -> Attempts:
@@ -113,7 +151,7 @@ def by_contradiction(problem: Problem) -> Attempts:
             others = [h for h in problem.hypotheses if h != suspect]
             if problem.search.context(others).samples.points():
                 proof = problem.solve_under(others, negated(suspect), cost=1)
-                yield proof and explained(linear(problem.goal, proof.theorem, kernel.assume(suspect)), proof)
+                yield proof and explained(evident(problem.goal, proof.theorem, kernel.assume(suspect)), proof)
 
 
 def by_pieces(problem: Problem) -> Attempts:
@@ -127,7 +165,7 @@ def by_pieces(problem: Problem) -> Attempts:
         condition = choice.args[0]
         for case, branch in ((condition, choice.args[1]), (Not(condition), choice.args[2])):
             if fact := problem.known.holds(case):
-                step = kernel.rewrite(problem.goal, linear(Eq(piece, branch), fact))
+                step = kernel.rewrite(problem.goal, evident(Eq(piece, branch), fact))
                 if right(step) != problem.goal:
                     proof = problem.solve(right(step))
                     yield proof and explained(backwards(step, proof.theorem), proof)
@@ -165,8 +203,10 @@ def _at_edge(problem: Problem, term: Term, strict: Term, signed: Theorem) -> Pro
     edge = inside and problem.solve(problem.goal, Eq(term, 0))
     if inside is None or edge is None:
         return None
-    vanishing = given(edge.theorem, linear(Eq(term, 0), signed, kernel.assume(Not(strict))))
-    note = remark("the case {} is checked apart", Eq(term, 0))
+    vanishing = given(edge.theorem, evident(Eq(term, 0), signed, kernel.assume(Not(strict))))
+    x = variables(term)[-1]
+    place = next((Eq(x, zero) for zero in zeros(term, x, problem.normal)), Eq(term, 0))
+    note = remark("the case {} is checked apart", place)
     return explained(kernel.cases(strict, inside.theorem, vanishing), inside, note)
 
 
@@ -179,7 +219,7 @@ def by_both_sides(problem: Problem) -> Attempts:
     goal = problem.goal
     if is_relation(goal) and goal.op is ops.EQ:
         proofs = problem.solve_all([ops.LE(*goal.args), ops.GE(*goal.args)])
-        yield explained(linear(goal, *(proof.theorem for proof in proofs)), *proofs) if proofs else None
+        yield explained(evident(goal, *(proof.theorem for proof in proofs)), *proofs) if proofs else None
 
 
 def in_normal_form(problem: Problem) -> Attempts:
@@ -187,6 +227,8 @@ def in_normal_form(problem: Problem) -> Attempts:
     step = problem.normal.statement(problem.goal)
     facts = [problem.normal.fact(problem.known.facts[h]) for h in problem.relevant if transcendentals(h)]
     facts = [fact for fact in facts if fact.conclusion != TRUE and fact.conclusion not in problem.hypotheses]
+    if is_relation(problem.goal) and right(step) != problem.goal:
+        problem.search.origins.setdefault(right(step), _gap(problem.goal))
     if right(step) != problem.goal or facts:
         proof = problem.solve_with(facts, right(step))
         yield proof and explained(backwards(step, proof.theorem), proof)

@@ -7,25 +7,38 @@ from functools import cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, linear, right, use
+from symbolic.tactics.derived import backwards, right, use
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real import proposals
+from symbolic.tactics.real.explaining import briefly
 from symbolic.tactics.real.induction import inducted, last_terms, without_first_term
-from symbolic.tactics.real.laws import for_all
-from symbolic.tactics.real.polynomials import Quotient
-from symbolic.tactics.real.problem import Attempts, Problem, explained, given
+from symbolic.tactics.real.laws import evident, for_all
+from symbolic.tactics.real.normal import Normaliser
+from symbolic.tactics.real.polynomials import Quotient, monomials, power, product
+from symbolic.tactics.real.polynomials import total as linear_combination
+from symbolic.tactics.real.problem import Attempts, Context, Problem, explained, given, instantiated
 from symbolic.tactics.real.samples import value
 from symbolic.tactics.real.solving import zeros
-from symbolic.tactics.real.structure import is_explicit_sum, is_relation, order, rational, unknowns, variables
+from symbolic.tactics.real.structure import (
+    ONE,
+    applications,
+    is_explicit_sum,
+    is_relation,
+    order,
+    rational,
+    unknowns,
+    variables,
+)
 from symbolic.tactics.real.substitution import abstracted
 from symbolic.terms import ops
 from symbolic.terms.build import integers
-from symbolic.terms.logic import Eq, ForAll, Implies, Sum, between
+from symbolic.terms.logic import Eq, ForAll, Implies, Sum, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, replace
 
-_MOST_WRITTEN_OUT, _COST_OF_A_TERM = 120, 0.25
+_MOST_WRITTEN_OUT, _COST_OF_A_TERM, _DEEP = 120, 0.25, 7.5
+_Stretched = tuple[Var, Term]  # a width h, and the difference over a step of that width
 
 
 def explicit_sums(problem: Problem) -> list[App]:
@@ -66,10 +79,10 @@ def _telescoping(relation: Op) -> Theorem:
     def claim(end: Term) -> Term:
         return Implies(end <= b, bounded(end))
 
-    base = linear(claim(a - 1), use("sum_empty", a, a - 1, f))
+    base = evident(claim(a - 1), use("sum_empty", a, a - 1, f))
     facts = [use("sum_last", a, n + 1, f), kernel.specialise(termwise, n + 1)]
-    step = linear(Implies(n >= a - 1, claim(n), claim(n + 1)), *facts)
-    whole = linear(Implies(a <= b + 1, bounded(b)), inducted(n, claim(n), a - 1, base, step, b))
+    step = evident(Implies(n >= a - 1, claim(n), claim(n + 1)), *facts)
+    whole = evident(Implies(a <= b + 1, bounded(b)), inducted(n, claim(n), a - 1, base, step, b))
     return for_all([f, G, a, b], kernel.discharge(termwise.conclusion, whole))
 
 
@@ -83,19 +96,18 @@ def by_telescoping(problem: Problem) -> Attempts:
             return
         t = problem.fresh(summand.name, INT)
         inside = problem.search.context([*problem.hypotheses, between(low, t, high)])
-        for partial in _partial_sums(problem, total, t):
+        for partial, stretched in _partial_sums(problem, total, t, inside):
             function_ = bind(t, partial)
             bound, step = function_(high) - function_(low - 1), partial - function_(t - 1)
             if not all(math.isfinite(value(function_(low - 1), p)) for p in problem.samples.points(bound)[:3]):
                 continue
             if not problem.samples.allow(replace(problem.goal, {total: bound})):
                 continue
-            first = {t: low}
             for relation in (ops.EQ, ops.LE, ops.GE):
                 termwise = relation(summand(t), step)
-                fits = inside.samples.allow(termwise) and inside.samples.allow(replace(termwise, first))
+                fits = inside.samples.allow(termwise) and inside.samples.allow(replace(termwise, {t: low}))
                 if fits and _helps(problem, total, relation, bound):
-                    yield _compared(problem, total, t, function_, relation)
+                    yield _compared(problem, total, t, function_, relation, stretched)
                     break
 
 
@@ -107,17 +119,24 @@ def _helps(problem: Problem, total: App, relation: Op, bound: Term) -> bool:
     return problem.samples.allow(replace(problem.goal, {total: far}))
 
 
-def _compared(problem: Problem, total: App, t: Var, partial: Lam, relation: Op) -> Proof | None:
+def _compared(
+    problem: Problem, total: App, t: Var, partial: Lam, relation: Op, stretched: _Stretched | None
+) -> Proof | None:
     low, high, summand = total.args
     bound, inside = partial(high) - partial(low - 1), between(low, t, high)
-    termwise = problem.solve(relation(summand(t), partial(t) - partial(t - 1)), inside)
+    goal = relation(summand(t), partial(t) - partial(t - 1))
+    termwise = problem.solve(goal, inside, cost=problem.depth if stretched else 0)
+    if termwise is None and stretched:
+        termwise = _by_stretching(problem, goal, inside, *stretched)
     if termwise is None:
         return None
     each = given(termwise.theorem, *kernel.split(kernel.assume(inside)))
     law = kernel.specialise(_telescoping(relation), summand, partial, low, high)
     each = kernel.generalise(t, kernel.discharge(inside, problem.known.justified(each)))
     compared = kernel.modus_ponens(law, each, problem.known.require(low <= high + 1))
-    why = remark("{}, since {}", compared.conclusion, termwise.theorem.conclusion)
+    why = briefly(
+        remark("sum {} over {}", goal, t), remark("the sum telescopes to {}", bound), remark("the sum telescopes")
+    )
     if relation is ops.EQ:
         proof = _rewritten(problem, compared)
     elif proof := problem.solve(replace(problem.goal, {total: bound})):
@@ -127,7 +146,20 @@ def _compared(problem: Problem, total: App, t: Var, partial: Lam, relation: Op) 
     return proof and explained(proof.theorem, why, *([termwise] if len(termwise.explanation) > 1 else []), proof)
 
 
-def _partial_sums(problem: Problem, total: App, t: Var) -> Iterator[Term]:
+def _by_stretching(problem: Problem, goal: App, inside: Term, h: Var, integral: Term) -> Proof | None:
+    """Compare a term with an integral over a width h, which calculus can do from h = 0, and put h = 1."""
+    general = goal.op(h * goal.args[0], integral)
+    proof = problem.solve(general, inside, h >= 0, h <= 1)
+    if proof is None:
+        return None
+    normal = problem.search.context([*problem.hypotheses, inside]).normal
+    theorem = instantiated(proof.theorem, {h: ONE}, normal.known.holds)
+    assert is_relation(theorem.conclusion)
+    same = [normal.equal(*pair) for pair in zip(theorem.conclusion.args, goal.args, strict=True)]
+    return explained(evident(goal, theorem, *filter(None, same)))
+
+
+def _partial_sums(problem: Problem, total: App, t: Var, inside: Context) -> Iterator[tuple[Term, _Stretched | None]]:
     """Functions of t whose differences may bound the terms."""
     low, high, summand = total.args
     term, budget = summand(t), problem.search.budget
@@ -135,15 +167,57 @@ def _partial_sums(problem: Problem, total: App, t: Var) -> Iterator[Term]:
         for end, place, sign in ((high, t, 1), (low, t + 1, -1)):
             for n in (n for n in variables(end) if n in claimed.free and n not in summand.free):
                 for solution in zeros(end - place, n, problem.normal):
-                    yield sign * replace(claimed, {n: solution}) if sign < 0 else replace(claimed, {n: solution})
-    yield from (t * summand(end) for end in (high, low))
+                    bound = replace(claimed, {n: solution})
+                    yield bound if sign > 0 else -bound, None
+        yield t * (claimed / (high - low + 1)), None
+    yield from ((t * summand(end), None) for end in (high, low))
     positive = tuple(name for name in variables(total) if problem.known.holds(name > 0))
-    if (closed := proposals.antidifference(term, t, positive, budget)) is not None:
-        yield closed
-    x = problem.fresh("x")
+    if (geometric := _geometric(term, t, inside.normal)) is not None:
+        yield geometric, None
+    moving = [atom for atom in applications(right(inside.normal.form(term))) if t in atom.free]
+    hypergeometric = geometric is None and all(atom.op is ops.GAMMA or t not in atom.args[0].free for atom in moving)
+    if hypergeometric and (closed := proposals.antidifference(term, t, positive, budget)) is not None:
+        yield closed, None
+    x, h = problem.fresh("x"), problem.fresh("h")
     if (integral := proposals.antiderivative(term, t, x, positive, budget)) is not None:
-        yield from (replace(integral, {x: place}) for place in (t, t + 1, t + Fraction(1, 2)))
-        yield replace(integral, {x: t}) + term / 2
+        area, height = bind(x, integral), bind(x, replace(term, {t: x}))
+        for ahead in (Fraction(0), Fraction(1), Fraction(1, 2)):
+            yield area(t + ahead if ahead else t), (h, area(t + ahead * h) - area(t - (1 - ahead) * h))
+        yield area(t) + term / 2, (h, area(t) - area(t - h) + h * (term - height(t - h)) / 2)
+
+
+def _geometric(term: Term, t: Var, normal: Normaliser) -> Term | None:
+    """The antidifference of polynomials times geometric sequences, by summation by parts. SymPy takes far longer."""
+    form = right(normal.form(term))
+    quotient = Quotient(form, normal.known.nonzero(form))
+    ratios = [_ratio(atom, t, normal) for atom in quotient.atoms]
+    if None in ratios or t in quotient.term(quotient.below).free:
+        return None
+    pieces = []
+    for rate, exponents in monomials(quotient.above):
+        ratio = right(
+            normal.form(product(power(r, k) for r, k in zip(ratios, exponents, strict=False) if r is not None))
+        )
+        if ratio == ONE:
+            return None
+        degree = exponents[quotient.atoms.index(t)] if t in quotient.atoms else 0
+        rest = product(power(atom, k) for atom, k in zip(quotient.atoms, exponents, strict=False) if atom != t)
+        difference = power(t, degree)
+        for k in range(degree + 1):
+            pieces.append((rate * (-1) ** k, difference * rest * ratio / (ratio - 1) ** (k + 1)))
+            difference = right(normal.form(difference - replace(difference, {t: t - 1})))
+    return linear_combination(pieces) / quotient.term(quotient.below)
+
+
+def _ratio(atom: Term, t: Var, normal: Normaliser) -> Term | None:
+    """By what constant an atom is multiplied from one t to the next; 1 for t itself."""
+    if atom == t or t not in atom.free:
+        return ONE
+    if not is_app(atom, ops.EXP, ops.POW):
+        return None
+    step = right(normal.form(replace(atom.args[-1], {t: t + 1}) - atom.args[-1]))
+    ratio = atom.op(*atom.args[:-1], step)
+    return None if t in ratio.free else ratio
 
 
 def _claimed(problem: Problem, total: App) -> Term | None:
@@ -161,7 +235,9 @@ def _claimed(problem: Problem, total: App) -> Term | None:
 def by_first_term(problem: Problem) -> Attempts:
     """Take the first term exactly, where an integral is too coarse for it."""
     for total in [total for total in explicit_sums(problem) if total.op is ops.SUM][:1]:
-        low, high, _ = total.args
+        low, high, summand = total.args
+        if any(end.free & summand.free for end in (low, high)) and problem.depth < _DEEP:
+            return  # each term taken out would hold the length of the sum
         if problem.known.holds(low <= high):
             yield _rewritten(problem, without_first_term(total, problem.normal), cost=_COST_OF_A_TERM)
         elif problem.known.holds(low <= high + 1):
@@ -169,9 +245,9 @@ def by_first_term(problem: Problem) -> Attempts:
 
 
 def _empty_or_not(problem: Problem, low: Term, high: Term) -> Proof | None:
-    empty = problem.solve(problem.goal, Eq(high, low - 1))
-    others = empty and problem.solve(problem.goal, low <= high)
+    others = problem.solve(problem.goal, low <= high)
+    empty = others and problem.solve(problem.goal, Eq(high, low - 1))
     if empty is None or others is None:
         return None
     cases = kernel.discharge(Eq(high, low - 1), empty.theorem), kernel.discharge(low <= high, others.theorem)
-    return explained(linear(problem.goal, *cases, problem.known.require(low <= high + 1)), others)
+    return explained(evident(problem.goal, *cases, problem.known.require(low <= high + 1)), others)

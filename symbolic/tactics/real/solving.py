@@ -27,6 +27,8 @@ def _factor_zeros(quotient: Quotient, factor: Polynomial, x: Term, normal: Norma
     moving = [atom for atom in quotient.present(factor) if x in unknowns(atom)]
     if len(moving) > 1 and all(is_app(atom, ops.LOG) for atom in moving):
         yield from _log_zeros(quotient, factor, moving, x, normal, layers)
+    if len(moving) > 1 and any(is_app(atom, ops.EXP) for atom in moving):
+        yield from _monomial_zeros(quotient, factor, moving, x, normal, layers)
     if len(moving) == 2 and x in moving:
         yield from _root_zeros(quotient, factor, moving, x, normal, layers)
     if len(moving) != 1:
@@ -73,6 +75,19 @@ def _log_zeros(
         combination = total((rate, quotient.monomial(exponents)) for rate, exponents in monomials(whole))
         if not set(quotient.present(remainder)) & set(logs):
             yield from zeros(exp(combination) - exp(-quotient.factored(remainder, slope)), x, normal, layers - 1)
+
+
+def _monomial_zeros(
+    quotient: Quotient, factor: Polynomial, moving: list[Term], x: Term, normal: Normaliser, layers: int
+) -> Iterator[Term]:
+    """For two products of powers of x, by their logarithms."""
+    last = next(atom for atom in reversed(moving) if is_app(atom, ops.EXP))
+    sides = list(quotient.coefficients(factor, last).items())
+    if len(sides) == 2:
+        (j, one), (k, other) = sides
+        ratio = quotient.factored(-one, other) * last ** (j - k)
+        if normal.known.holds(ratio > 0):
+            yield from zeros(log(ratio), x, normal, layers - 1)
 
 
 def _root_zeros(

@@ -31,6 +31,10 @@ def is_relation(term: Term) -> TypeGuard[App]:
     return is_app(term, *ops.RELATIONS) and is_number(term.args[0].sort)
 
 
+def is_iff(term: Term) -> TypeGuard[App]:
+    return is_app(term, ops.EQ) and term.args[0].sort is PROP
+
+
 def is_interpreted(term: Term) -> TypeGuard[App]:
     if type(term) is not App:
         return False

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
 from symbolic.kernel.enclosure import Box
-from symbolic.tactics.derived import left, linear
+from symbolic.tactics.derived import left
 from symbolic.tactics.real.known import enclosed
-from symbolic.tactics.real.laws import Law
+from symbolic.tactics.real.laws import Law, evident
 from symbolic.tactics.real.problem import Attempts, Problem, explained, given
 from symbolic.tactics.real.rearranging import compared_with_zero
 from symbolic.tactics.real.samples import fails, simple, value
@@ -40,11 +41,25 @@ def by_boxes(problem: Problem) -> Attempts:
         if low is None or high is None:
             return
         box[name] = low, high
+    if not _has_room(problem, compared[1], box):
+        return
     within = [problem.known.require(between(low, name, high)) for name, (low, high) in box.items()]
     subdivision = _Subdivision(problem, compared[1], box)
     pieces = subdivision.pieces(box, _MOST_HALVINGS * len(box))
-    theorem = linear(problem.goal, given(subdivision.joined(box, pieces), *within))
-    yield explained(theorem, remark("{} by ball arithmetic on {} boxes", problem.goal, str(subdivision.leaves)))
+    theorem = evident(problem.goal, given(subdivision.joined(box, pieces), *within))
+    yield explained(theorem, remark("by ball arithmetic on {} boxes", str(subdivision.leaves)))
+
+
+def _has_room(problem: Problem, term: Term, box: Box) -> bool:
+    """Whether the term stays clear of 0 on a grid, wherever the closure of the hypotheses holds."""
+    steps = _GRID if len(box) == 1 else 4
+    axes = [[float(low + (high - low) * k / steps) for k in range(steps + 1)] for low, high in box.values()]
+    limits = [h for h in problem.hypotheses if {*box} >= unknowns(h) and len(h.free) > 1]
+    for place in product(*axes):
+        point = {name.key: number for name, number in zip(box, place, strict=True)}
+        if not any(fails(limit, point) for limit in limits) and not value(term, point) > 1e-12:
+            return False
+    return True
 
 
 _Pieces = Theorem | tuple[Term, "_Pieces", "_Pieces"]  # an enclosure that settles a box, or a variable and two halves
@@ -58,6 +73,7 @@ class _Subdivision:
 
     def pieces(self, box: Box, halvings: int) -> _Pieces:
         self.problem.search.budget.left()
+        self.problem.search.spend(0.03)
         if settled := self._settled(box):
             self.leaves += 1
             return settled
@@ -71,7 +87,7 @@ class _Subdivision:
         """|- the term is positive, on the assumption that each variable lies in the box."""
         for order in (0, 2):
             if (bound := _enclosure(self.term, box, order)) and (low := enclosed(bound.conclusion))[0] > 0:
-                positive = linear(Num(low[0]) > 0)
+                positive = evident(Num(low[0]) > 0)
                 return kernel.modus_ponens(_POSITIVE(self.term, *low), bound, positive)
         middle = {name.key: float(low + high) / 2 for name, (low, high) in box.items()}
         for limit in (limit for limit in self.limits if value(limit, middle) == 0):
@@ -79,7 +95,7 @@ class _Subdivision:
             if bound := _enclosure(limit.args[0] - limit.args[1], box, 0):
                 low_, high_ = enclosed(bound.conclusion)
                 if low_ > 0 or high_ < 0:
-                    return linear(self.term > 0, bound, kernel.assume(limit))
+                    return evident(self.term > 0, bound, kernel.assume(limit))
         return None
 
     def joined(self, box: Box, pieces: _Pieces) -> Theorem:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace as with_fields
 from itertools import product
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import linear
+from symbolic.tactics.derived import right
 from symbolic.tactics.effort import Proof
+from symbolic.tactics.real.explaining import with_terms
 from symbolic.tactics.real.known import Known
+from symbolic.tactics.real.laws import evident
 from symbolic.tactics.real.problem import Attempts, Problem, explained, instantiated, pruned
 from symbolic.tactics.real.rearranging import compared_with_zero
 from symbolic.tactics.real.samples import Point, value
@@ -22,12 +23,12 @@ from symbolic.tactics.real.structure import (
     unknowns,
     variables,
 )
-from symbolic.tactics.real.views import extent
 from symbolic.terms import ops
+from symbolic.terms.build import log
 from symbolic.terms.logic import Eq, Ne, is_app
 from symbolic.terms.remarks import joined, remark
 from symbolic.terms.sorts import INT, REAL, is_number
-from symbolic.terms.tree import Term, Var, replace
+from symbolic.terms.tree import App, Term, Var, replace
 
 _WEIGHTS, _MOST_SCALED = (0, 1, -1, 2, -2), 4
 
@@ -72,20 +73,21 @@ def abstracted(
             name += "'"
         taken.add(Var(name))
         names[atom], back[Var(name)] = Var(name), atom
-    proof = problem.solve_under(pruned(replace(s, names) for s in shown), replace(goal, names), cost)
+    proof = problem.solve_under(
+        pruned((replace(s, names) for s in shown), problem.search.budget), replace(goal, names), cost
+    )
     if proof is None:
         return None
     theorem = instantiated(proof.theorem, back, kernel.assume)
     values = {name: atom for atom, name in names.items()}
-    lines = [tuple(p if isinstance(p, str) else replace(p, values) for p in line.parts) for line in proof.explanation]
-    restored = (with_fields(line, parts=parts) for line, parts in zip(proof.explanation, lines, strict=True))
+    restored = (with_terms(line, lambda term: replace(term, values)) for line in proof.explanation)
     return Proof(known.justified(theorem), tuple(restored))
 
 
 def _about_floor(problem: Problem, floor: Term) -> Iterator[Theorem]:
     assert is_app(floor, ops.FLOOR)
-    yield linear(floor <= floor.args[0])
-    yield linear(floor.args[0] < floor + 1)
+    yield evident(floor <= floor.args[0])
+    yield evident(floor.args[0] < floor + 1)
     seen = [number for number in problem.samples.values(floor) if math.isfinite(number)]
     for bounds in ([floor >= k for k in (1, 0)], [floor <= k for k in (-1, 0)]) if seen else ():
         yield from [theorem for theorem in map(problem.known.holds, bounds) if theorem][:1]
@@ -96,13 +98,13 @@ def _tightened(fact: Theorem) -> Theorem:
     statement = fact.conclusion
     if is_app(statement, ops.LT, ops.GT) and all(side.sort is INT for side in statement.args):
         small, large = statement.args if statement.op is ops.LT else statement.args[::-1]
-        return linear(small + 1 <= large, fact)
+        return evident(small + 1 <= large, fact)
     return fact
 
 
 def _changed(problem: Problem, old: Mapping[Term, Term], new: Mapping[Var, Term], *extra: Term) -> Proof | None:
     """The goal, with the `old` variables written in terms of the `new`, and those in terms of the old."""
-    proof = problem.solve(problem.goal, *(Eq(*pair) for pair in old.items()), *extra, cost=1)
+    proof = problem.solve(problem.goal, *(Eq(*pair) for pair in old.items()), *extra, cost=0.5)
     if proof is None:
         return None
 
@@ -115,24 +117,28 @@ def _changed(problem: Problem, old: Mapping[Term, Term], new: Mapping[Var, Term]
 
 
 def by_reciprocal(problem: Problem) -> Attempts:
-    """Bring infinity to 0, for a function that falls to its limit, such as (n + 1/2)*log(1 + 1/n) - 1."""
-    for x in variables(problem.goal):
-        logs = [atom for atom in transcendentals(problem.goal) if atom.op is ops.LOG and x in unknowns(atom)]
-        if len(logs) > 1 and _is_unbounded(problem, x):
+    """Bring infinity to 0 where logarithms cancel there, as in (n + 1/2)*log(1 + 1/n) >= 1."""
+    compared = compared_with_zero(problem)
+    for x in variables(problem.goal) if compared else ():
+        moving = [atom for atom in transcendentals(problem.goal) if x in unknowns(atom)]
+        if compared and len(_logarithms(compared[1], x)) == len(moving) > 1 and _is_unbounded(problem, x):
             u = problem.fresh("u")
+            turned = problem.search.context([*(replace(h, {x: 1 / u}) for h in problem.hypotheses), u > 0])
+            if log(u) in _logarithms(right(turned.normal.form(replace(compared[1], {x: 1 / u}))), u):
+                continue
             if problem.known.holds(x > 0):
                 yield _changed(problem, {x: 1 / u}, {u: 1 / x}, u > 0)
             elif problem.known.holds(x >= 0):
                 yield problem.by_cases(x > 0)
 
 
+def _logarithms(term: Term, x: Term) -> list[App]:
+    return [atom for atom in transcendentals(term) if atom.op is ops.LOG and x in unknowns(atom)]
+
+
 def _is_unbounded(problem: Problem, x: Term) -> bool:
-    """Whether the hypotheses hold for huge x, and the logarithms in the goal then nearly cancel."""
-    for point in problem.samples.points(problem.goal)[:4]:
-        far = {**point, x.key: 1e9}
-        if all(value(hypothesis, far) == 1 for hypothesis in problem.hypotheses):
-            return extent(problem, x)[1] is None
-    return False
+    far = ({**point, x.key: 1e9} for point in problem.samples.points(problem.goal)[:4])
+    return any(all(value(hypothesis, point) == 1 for hypothesis in problem.hypotheses) for point in far)
 
 
 def by_scaling(problem: Problem) -> Attempts:

@@ -134,6 +134,9 @@ def views(problem: Problem) -> list[View]:
 
 
 def _scales(problem: Problem, quotient: Quotient, x: Var) -> Iterator[Term]:
+    if (origin := problem.search.origins.get(problem.goal)) is not None:
+        _, before = problem.normal.quotient(right(problem.normal.form(origin)))
+        yield _signed_part(problem, before, before.below, x)
     for atom in quotient.present(quotient.above):
         if x in atom.free and atom in transcendentals(atom):
             coefficients = quotient.coefficients(quotient.above, atom)

@@ -32,15 +32,12 @@ class Shelf(Mapping[str, "Theorem"]):
 
 # Each table lists a file and its theorems, after the files that it uses.
 _LECTURE: dict[str, str] = {
+    "gaussian_kl": "gaussian_kl gaussian_kl_equal_variance gaussian_kl_unit_variance",
 }
-_TOOLKIT: dict[str, str] = {
-}
-_DIVERGENCES: dict[str, str] = {
-}
-_BOUNDS: dict[str, str] = {
-}
-_ERRATA: dict[str, str] = {
-}
+_TOOLKIT: dict[str, str] = {}
+_DIVERGENCES: dict[str, str] = {}
+_BOUNDS: dict[str, str] = {}
+_ERRATA: dict[str, str] = {}
 
 LIBRARY = Shelf(_LECTURE | _TOOLKIT | _DIVERGENCES | _BOUNDS)
 ERRATA = Shelf(_ERRATA)

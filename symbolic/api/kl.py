@@ -8,10 +8,12 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
+from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, Problem, read_problem
 from symbolic.kernel import assume, obligations
+from symbolic.render.divergence import derivation
+from symbolic.render.terminal import Terminal
 from symbolic.script.divergence import Derived, derive
-from symbolic.script.results import Report
 from symbolic.script.steps import Hypothesis
 from symbolic.tactics.integrals.laws import is_distribution
 from symbolic.tactics.real.known import Known
@@ -23,9 +25,12 @@ from symbolic.terms.remarks import remark
 from symbolic.terms.tree import App, Num, Term
 
 
-@dataclass(frozen=True, eq=False)
-class Divergence(Report):
+@dataclass(frozen=True, eq=False, repr=False)
+class Divergence(Findings):
+    """The steps of a derivation, and its answer."""
+
     derived: Derived
+    symbols: tuple[Any, ...] = ()  # the SymPy symbols that the hypotheses were written with
     numerical: float | None = None  # by quadrature or summation, where no closed form was found; not checked
 
     @cached_property
@@ -42,7 +47,17 @@ class Divergence(Report):
             (sympy.oo if answer.value is None else convert(answer.value), convert(answer.condition))
             for answer in self.derived.answers
         ]
-        return sympy.Piecewise(*cases, (last, True)) if cases else last
+        value = sympy.Piecewise(*cases, (last, True)) if cases else last
+        own = {symbol.name: symbol for symbol in self.symbols}
+        return value.xreplace(
+            {symbol: own.get(symbol.name, sympy.Symbol(symbol.name)) for symbol in value.free_symbols}
+        )
+
+    def text(self, terminal: Terminal) -> str:
+        return "\n".join(derivation(self.results[0], terminal))
+
+    def __repr__(self) -> str:
+        return self.text(Terminal())
 
     def to_dict(self) -> dict[str, Any]:
         cases = [
@@ -61,7 +76,9 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     """
     if not isinstance(timeout, int | float) or not 0 < timeout < inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
-    problem = read_problem([p, q], given)
+    stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    problem = read_problem([p, q], stated)
+    symbols = tuple(symbol for item in stated for symbol in getattr(item, "free_symbols", ()))
     for law in problem.terms:
         if not is_distribution(law):
             raise InputError(f"{law} is not a distribution: use Density(expr, (x, lo, hi)) or {', '.join(FAMILIES)}")
@@ -69,12 +86,12 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     derived = derive(first, second, _hypotheses(problem), timeout)
     result = replace(derived.result, hypotheses=(*problem.declarations, *derived.result.hypotheses))
     if derived.answers or first.free or second.free:
-        return Divergence((result,), derived)
+        return Divergence((result,), derived, symbols)
     from symbolic.numeric.quadrature import divergence
 
     number = divergence(first, second) if derived.remaining is not None else None
     notes = () if number is None else (remark("numerically, and unchecked, the divergence is {}", f"{number:.10g}"),)
-    return Divergence((replace(result, notes=notes),), derived, number)
+    return Divergence((replace(result, notes=notes),), derived, symbols, number)
 
 
 def _hypotheses(problem: Problem) -> list[Hypothesis]:

@@ -1,4 +1,4 @@
-"""`stepcheck verify`, `prove` and `kl`."""
+"""`stepcheck verify` and `prove`."""
 
 import json
 from enum import StrEnum
@@ -76,7 +76,7 @@ def prove(
     from symbolic.cli.runs import Run
     from symbolic.render.terminal import Terminal
 
-    _require_one_format(as_json, as_latex)
+    require_one_format(as_json, as_latex)
     terminal = Terminal(wants_colour(), verbose)
 
     def check(text: str) -> tuple[int, str]:
@@ -92,6 +92,6 @@ def prove(
     raise Exit(run.status)
 
 
-def _require_one_format(as_json: bool, as_latex: bool) -> None:
+def require_one_format(as_json: bool, as_latex: bool) -> None:
     if as_json and as_latex:
         raise InputError("choose one of --json and --latex")

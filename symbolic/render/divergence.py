@@ -1,0 +1,21 @@
+"""The derivation of a divergence as lines of text."""
+
+from collections.abc import Iterator
+
+from symbolic.render.details import Detail, details, equation, findings, listed
+from symbolic.render.terminal import Terminal, detail_lines, stated
+from symbolic.render.text import printable
+from symbolic.script.results import Result
+from symbolic.terms.remarks import remark
+
+
+def derivation(result: Result, terminal: Terminal) -> Iterator[str]:
+    """The hypotheses, then each step with its case and its reason. The last steps are the answer."""
+    given = [Detail("given", listed([hypothesis.term for hypothesis in result.hypotheses]))] * bool(result.hypotheses)
+    yield from detail_lines([*given, *(Detail("let", remark("{}", equation(d))) for d in result.definitions)], 0)
+    for step in result.steps:
+        yield f"{terminal.verdict(step.verdict)} {stated(step)}"
+        case = [hypothesis.term for hypothesis in step.given if hypothesis.origin == "case"]
+        yield from detail_lines([Detail("where", listed(case))] * bool(case))
+        yield from detail_lines(details(step) if terminal.verbose else findings(step))
+    yield from (printable(f"note: {note}") for note in result.notes)

@@ -22,6 +22,7 @@ from symbolic.tactics.real.structure import (
     parts,
     transcendentals,
     unknowns,
+    variables,
 )
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log

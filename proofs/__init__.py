@@ -32,9 +32,20 @@ class Shelf(Mapping[str, "Theorem"]):
 
 # Each table lists a file and its theorems, after the files that it uses.
 _LECTURE: dict[str, str] = {
+    "kl_definition": "kl_definition kl_infinite",
+    "gibbs": "kl_of_equal_laws gibbs",
+    "uniform_likelihood_ratio": "uniform_likelihood_ratio",
     "gaussian_kl": "gaussian_kl gaussian_kl_equal_variance gaussian_kl_unit_variance",
+    "products": "positive_factors log_ratio_of_products",
+    "divergence_decomposition": "divergence_decomposition",
+    "regret_decomposition": "regret_decomposition least_pulled_arm",
+    "bretagnolle_huber": "bretagnolle_huber",
+    "minimax_lower_bound": "minimax_lower_bound",
 }
-_TOOLKIT: dict[str, str] = {}
+_TOOLKIT: dict[str, str] = {
+    "kl_of_densities": "kl_of_densities",
+    "donsker_varadhan": "donsker_varadhan",
+}
 _DIVERGENCES: dict[str, str] = {}
 _BOUNDS: dict[str, str] = {}
 _ERRATA: dict[str, str] = {}

@@ -104,6 +104,9 @@ def _entry(term: Term, real_only: bool) -> _Entry:
         return _defined(
             term, _SYMBOLS[op], args, f"(assert (or (<= (+ {a} 1.0) {b}) (= {a} {b}) (>= {a} (+ {b} 1.0))))"
         )
+    if op is ops.MUL and not real_only and not any(isinstance(factor, Num) for factor in args):
+        # A name of its own: Z3 rewrites a product differently in each inequality, and then cannot chain them.
+        return _Entry(args, (f"(declare-const {name(term)} Real)", f"(assert (= {name(term)} {_applied('*', args)}))"))
     if op in _SYMBOLS:
         return _defined(term, _SYMBOLS[op], args)
     if op is ops.DIV and isinstance(args[1], Num) and args[1].value:

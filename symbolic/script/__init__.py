@@ -3,7 +3,7 @@
 from symbolic.script import algebra
 from symbolic.script.hints import axiom, cases, induction, taking
 from symbolic.script.outline import Proof
-from symbolic.script.theorems import Theorem, theorem
+from symbolic.script.theorems import Statement, Theorem, theorem
 from symbolic.terms.build import (
     KL,
     Abs,
@@ -26,6 +26,7 @@ from symbolic.terms.build import (
     lebesgue,
     log,
     maximum,
+    measure,
     minimum,
     outcome,
     pi,
@@ -33,12 +34,14 @@ from symbolic.terms.build import (
     random_variable,
     sqrt,
 )
-from symbolic.terms.families import Bernoulli, Normal
+from symbolic.terms.families import Bernoulli, Normal, Uniform
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Iff, Implies, Ne, Not, Or, Product, Sum, between
+from symbolic.terms.sorts import REAL
 from symbolic.terms.tree import Num, Term, bind
 
 __all__ = [
     "KL",
+    "REAL",
     "Abs",
     "And",
     "ArgMax",
@@ -62,9 +65,11 @@ __all__ = [
     "Or",
     "Product",
     "Proof",
+    "Statement",
     "Sum",
     "Term",
     "Theorem",
+    "Uniform",
     "algebra",
     "axiom",
     "between",
@@ -83,6 +88,7 @@ __all__ = [
     "lebesgue",
     "log",
     "maximum",
+    "measure",
     "minimum",
     "outcome",
     "pi",

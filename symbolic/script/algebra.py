@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from symbolic.script.steps import Derivation
+from symbolic.terms import tree
 from symbolic.terms.errors import InputError
 from symbolic.terms.tree import Term, Var
 
@@ -19,7 +20,9 @@ def _derived(operation: str, term: Term, positive: Sequence[Term], work: Callabl
 
 def cancel(term: Term) -> Derivation:
     """Cancel common factors."""
-    return _derived("cancel common factors", term, (), lambda sympy, expression: sympy.factor_terms(expression))
+    return _derived(
+        "cancel common factors", term, (), lambda sympy, value: value.replace(lambda e: e.is_Mul, sympy.cancel)
+    )
 
 
 def expand_logs(term: Term, positive: Sequence[Term] = ()) -> Derivation:
@@ -27,13 +30,10 @@ def expand_logs(term: Term, positive: Sequence[Term] = ()) -> Derivation:
     return _derived("expand the logarithm", term, positive, lambda sympy, expression: sympy.expand_log(expression))
 
 
-def substitute(term: Term, name: Term, value: Term, positive: Sequence[Term] = ()) -> Derivation:
-    """Put a value for a variable or a `let` name, and simplify."""
-    from symbolic.terms.tree import replace
-
-    found = _derived(
-        "substitute", replace(term, {name: value}), positive, lambda sympy, e: sympy.factor_terms(sympy.powsimp(e))
-    )
+def substitute(term: Term, variable: Var, value: Term, positive: Sequence[Term] = ()) -> Derivation:
+    """Put a value for a variable, and simplify."""
+    there = tree.substitute(term, {variable: value})
+    found = _derived(f"substitute {variable}", there, positive, lambda sympy, value: sympy.factor_terms(value))
     return Derivation(found.operation, term, found.after)
 
 

@@ -11,15 +11,16 @@ from symbolic.script.theorems import Theorem
 from symbolic.script.verdict import Claim, Memory, StepAt, judge, on_trust
 from symbolic.tactics.derived import cut, pieces
 from symbolic.tactics.hints import Hint, Lemma, premises
+from symbolic.terms import ops
 from symbolic.terms.build import surely
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import And, Eq, closure
+from symbolic.terms.logic import And, Eq, closure, is_app
 from symbolic.terms.remarks import joined, remark
-from symbolic.terms.tree import App, Term, Var
+from symbolic.terms.tree import App, Lam, Term, Var
 
 
-def check(theorem: Theorem, library: Iterable[Lemma] = ()) -> Result:
-    outline, checker = theorem.outline, Checker(library)
+def check(theorem: Theorem) -> Result:
+    outline, checker = theorem.outline, Checker(theorem.library)
     for line in outline.lines:
         checker.steps[line] = checker.judged(line)
     steps, conclusion = tuple(checker.steps.values()), outline.conclusion.statement
@@ -72,7 +73,7 @@ class Checker:
         """SymPy's algebra, where the kernel confirms it. If the line says just that, its own verdict will."""
         for reason in (reason for reason in line.reasons if isinstance(reason, Derivation)):
             equation = Eq(reason.before, reason.after)
-            if line.statement == surely(equation):
+            if _core(line.statement) == equation:
                 yield reason, None
             elif (step := self._judge(line, surely(equation), list(self._hints(line)))).verdict is Verdict.PROVED:
                 yield reason, step
@@ -98,6 +99,13 @@ class Checker:
                     used = tuple(h for h in given if not proof.hypotheses.isdisjoint(premises((h.term,))))
                     step = replace(step, proof=proof, given=given, used=used, rests_on=rests_on)
         return step
+
+
+def _core(statement: Term) -> Term:
+    """A statement without the "for all" or "almost surely" around it."""
+    if is_app(statement, ops.FORALL, ops.ALMOST_EVERYWHERE) and isinstance(binder := statement.args[-1], Lam):
+        return _core(binder(Var(binder.name, binder.domain)))
+    return _core(statement.args[1]) if is_app(statement, ops.IMPLIES) else statement
 
 
 def _eliminated(

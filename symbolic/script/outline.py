@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
@@ -12,9 +12,9 @@ from symbolic.script.steps import Derivation, Hypothesis, Place
 from symbolic.tactics.hints import ByAxiom, Cases, Induction, Witnesses
 from symbolic.terms import build, ops
 from symbolic.terms.abbreviations import abbreviation
-from symbolic.terms.bandits import Bandit
+from symbolic.terms.bandits import Bandit, Instance
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import And, Exists, ForAll, Index, between
+from symbolic.terms.logic import And, Exists, ForAll, Index, between, ends
 from symbolic.terms.names import notation
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import Op, Term, TermLike, Var, as_term
@@ -50,6 +50,11 @@ class Citation:
     values: dict[str, Term]
 
 
+def _in_range(index: Var) -> Term:
+    _, low, high = ends(index)
+    return between(low, index, high)
+
+
 def named_values(values: Mapping[str, TermLike | build.Measure]) -> dict[str, Term]:
     """Keyword arguments as values of variables. Python has no primes, so `p_` stands for `p'`."""
     return {
@@ -67,7 +72,7 @@ class Proof:
     definitions: list[Term] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     _in_force: list[Hypothesis] = field(default_factory=list)
-    _indices: dict[str, Index] = field(default_factory=dict)
+    _indices: dict[str, Var] = field(default_factory=dict)
 
     reals = staticmethod(build.reals)
     integers = staticmethod(build.integers)
@@ -82,7 +87,7 @@ class Proof:
         """Measurable real functions of a real."""
         return tuple(Var(name, function(REAL, REAL)) for name in names.split())
 
-    def index(self, name: str, low: TermLike, high: TermLike) -> Index:
+    def index(self, name: str, low: TermLike, high: TermLike) -> Var:
         """An integer in low..high. A hypothesis or a step in which it is free is about all its values."""
         self._indices[name] = Index(name, low, high)
         return self._indices[name]
@@ -110,6 +115,11 @@ class Proof:
         self.definitions.append(abbreviation(notation(name, len(indices)), *indices, value=value))
         return self.definitions[-1]
 
+    def let_sequence(self, name: str, value: Callable[[Term], TermLike]) -> Callable[[TermLike], Term]:
+        """A name for a sequence, whose index is shown as a subscript."""
+        self.let(name, value(index := Var("i", INT)), index)
+        return lambda at: abbreviation(notation(name, 1), at, value=value(as_term(at)))
+
     def have(self, claim: Term, label: str = "", *, by: Reasons = (), why: str = "") -> Line:
         """A step."""
         return self._record(claim, label, by, why)
@@ -134,6 +144,18 @@ class Proof:
         self._in_force.append(chosen)
         return line
 
+    def choose(self, name: str, value: TermLike, *, why: str = "") -> Var:
+        """A variable with this value. Unlike a `let` name, steps treat it as an unknown until they need the value."""
+        variable = Var(name, as_term(value).sort)
+        self.obtain([variable], ops.EQ(variable, value), by=Witnesses(((as_term(value),),)), why=why)
+        return variable
+
+    def obtain_densities(self, first: Instance, second: Instance) -> Line:
+        """From here on, let each arm's `pdf` be its density against one base measure."""
+        variables = [first.bandit.reward_base, first.densities, second.densities]
+        common = ByAxiom("common_base")
+        return self.obtain(variables, first.has_densities, second.has_densities, by=common, why="a common base")
+
     def _record(
         self,
         claim: Term,
@@ -147,7 +169,7 @@ class Proof:
     ) -> Line:
         claim = build.surely(self._checked(claim))
         mentioned = And(claim, *(hypothesis.term for hypothesis in self._in_force))
-        ranges = [Hypothesis(between(i.low, i, i.high), "range") for i in self._free_indices(mentioned)]
+        ranges = [Hypothesis(_in_range(i), "range") for i in self._free_indices(mentioned)]
         reasons = tuple(by) if isinstance(by, Sequence) else (by,)
         place = Place(self.name, label, *self._caller())
         self.lines.append(Line(claim, (*ranges, *self._in_force), place, reasons, why, assumed, continues, obtains))
@@ -158,14 +180,14 @@ class Proof:
             raise InputError(f"{claim} is not a proposition", *self._caller())
         return claim
 
-    def _free_indices(self, term: Term) -> list[Index]:
+    def _free_indices(self, term: Term) -> list[Var]:
         found = [index for index in self._indices.values() if index in term.free]
-        further = And(term, *(index.low <= index.high for index in found))
+        further = And(term, *map(_in_range, found))
         return found if further.free == term.free else self._free_indices(further)
 
     def _closed(self, hypothesis: Term) -> Term:
         hypothesis = build.surely(self._checked(hypothesis))
-        return ForAll(list[Var](self._free_indices(hypothesis)), hypothesis)
+        return ForAll(self._free_indices(hypothesis), hypothesis)
 
     def _caller(self) -> tuple[str, int]:
         frame = sys._getframe()
@@ -180,7 +202,7 @@ class Chain:
 
     proof: Proof
     start: Term
-    end: Term
+    last: Term
     relations: tuple[Op, ...] = ()
 
     def eq(self, term: TermLike | Derivation, label: str = "", *, by: Reasons = (), why: str = "") -> Chain:
@@ -202,8 +224,12 @@ class Chain:
         if isinstance(term, Derivation):
             by = (term, *(by if isinstance(by, Sequence) else (by,)))
             term = term.after
-        self.proof._record(relation(self.end, term), label, by, why, continues=bool(self.relations))
+        self.proof._record(relation(self.last, term), label, by, why, continues=bool(self.relations))
         return Chain(self.proof, self.start, as_term(term), (*self.relations, relation))
+
+    def end(self, label: str = "") -> Line:
+        """The step that relates the chain's first term to its last."""
+        return self.proof.have(self.ends, label)
 
     @property
     def ends(self) -> Term:
@@ -211,7 +237,7 @@ class Chain:
         relation = combined(self.relations)
         if relation is None:
             raise InputError("the chain goes both up and down, so it relates its ends in no way", *self.proof._caller())
-        return relation(self.start, self.end)
+        return relation(self.start, self.last)
 
 
 def combined(relations: Sequence[Op]) -> Op | None:

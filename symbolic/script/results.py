@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from symbolic.script import notebook
 from symbolic.script.steps import Hypothesis, Step, Verdict
 from symbolic.terms.remarks import Remark
 from symbolic.terms.tree import Term
@@ -31,6 +32,8 @@ class Result:
     def basis(self) -> frozenset[str]:
         """The axioms and oracles that its steps rest on."""
         return frozenset().union(*(step.proof.basis for step in self.steps if step.proof is not None))
+
+    _repr_latex_ = notebook.of_result
 
     @property
     def cites(self) -> tuple[str, ...]:

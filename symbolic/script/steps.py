@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
+from symbolic.script import notebook
+from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.remarks import Remark
-from symbolic.terms.tree import Term
+from symbolic.terms.tree import Term, Var
 
 if TYPE_CHECKING:
     from symbolic.kernel import Theorem
@@ -71,6 +73,20 @@ class Step:
     @property
     def holds(self) -> bool:
         return self.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+
+    @property
+    def indices(self) -> list[Var]:
+        """The variables that it takes over a range, and that no other hypothesis mentions."""
+        ranged, other = (And(*(h.term for h in self.given if (h.origin == "range") == kind)) for kind in (True, False))
+        return sorted(ranged.free - other.free, key=str)
+
+    @property
+    def as_hypothesis(self) -> Term:
+        """What taking it on trust assumes: the statement for these variables only, but for each of its indices."""
+        assert self.statement is not None
+        return closure(self.indices, Implies(*(hypothesis.term for hypothesis in self.given), self.statement))
+
+    _repr_latex_ = notebook.of_step
 
     def to_sympy(self) -> Any:
         """The statement as a SymPy relation."""

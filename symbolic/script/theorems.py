@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from symbolic.script import notebook
 from symbolic.script.outline import Chain, Citation, Line, Proof, named_values
 from symbolic.script.results import Result
 from symbolic.script.steps import Hypothesis, Step
@@ -16,7 +17,9 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And
 from symbolic.terms.tree import Term, TermLike
 
-Script = Callable[[Proof], Line | Chain | Term]
+Statement = Line | Chain | Term
+"""What a theorem's function returns: its concluding step, a chain whose ends it relates, or a last claim."""
+Script = Callable[[Proof], Statement]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Outline:
 class Theorem:
     script: Script
     title: str = ""
+    library: Iterable[Stated] = ()  # theorems that its steps may use without naming them
     _busy: bool = field(default=False, init=False)
 
     @property
@@ -89,6 +93,8 @@ class Theorem:
     def conclusion(self) -> Step:
         """The step that concludes the theorem, checked."""
         return self.result.steps[self.outline.lines.index(self.outline.conclusion)]
+
+    _repr_latex_ = notebook.of_theorem
 
     def __call__(self, **values: TermLike | Measure) -> Citation:
         """The theorem at chosen values of some of its variables, as a hint. Write `p_` for `p'`."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from symbolic import kernel
+from symbolic.script.guard import guarded
 from symbolic.script.steps import Hypothesis, Place, Step, Verdict
 from symbolic.tactics import context
 from symbolic.tactics.context import Effort
@@ -59,6 +60,7 @@ class Claim:
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
 
 
+@guarded
 def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     """Prove or refute a claim. Raises `InputError` if its hypotheses are contradictory."""
     trial = _Trial(claim, Budget(seconds), refute)
@@ -132,7 +134,10 @@ class _Trial:
             return None
         from symbolic.numeric.search import search
 
-        findings = search(self.claim.statement, self.hypotheses, seconds=self.budget.left() / 3, thorough=thorough)
+        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
+        findings = search(
+            self.claim.statement, [*self.hypotheses, *assumed], seconds=self.budget.left() / 3, thorough=thorough
+        )
         self.cases = max(self.cases or 0, findings.cases)
         found = findings.counterexample
         if found is None:
@@ -191,11 +196,9 @@ class _Trial:
 
 
 def on_trust(step: Step, memory: Memory) -> kernel.Theorem:
-    """An assumed step, as its author meant it: for these variables only, but for each index in its range."""
+    """The meaning of an assumed step, from the assumption itself."""
     assert step.statement is not None
-    parts = premises(tuple(hypothesis.term for hypothesis in step.given))
-    ranged = And(*(h.term for h in step.given if h.origin == "range")).free
-    indices = sorted(ranged - And(*(h.term for h in step.given if h.origin != "range")).free, key=str)
+    parts, indices = premises(tuple(hypothesis.term for hypothesis in step.given)), step.indices
     statement = closure(indices, Implies(*parts, kernel.meaning(step.statement)))
     memory.trusted[statement] = (step,)
     return kernel.modus_ponens(kernel.specialise(kernel.assume(statement), *indices), *map(kernel.assume, parts))

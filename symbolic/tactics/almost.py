@@ -12,8 +12,8 @@ from symbolic.tactics.shapes import as_lambda, closed_parts, is_family_member, p
 from symbolic.terms import ops
 from symbolic.terms.build import Ind
 from symbolic.terms.logic import Eq, Not, is_app
-from symbolic.terms.sorts import INT, is_law, is_number
-from symbolic.terms.tree import App, Term, Var, bind, opened
+from symbolic.terms.sorts import INT, REAL, is_law, is_number
+from symbolic.terms.tree import App, Bound, Term, Var, bind, opened, subterms
 
 MAX_FACTS = 12
 
@@ -23,6 +23,7 @@ def almost_surely(
 ) -> Theorem | None:
     """Whatever `argue` proves at the point holds almost everywhere. `about` says which facts may help it."""
     facts = [*_plain_facts(context, measure), *_ratios(context, measure, about), *_stated(context, measure, about)]
+    facts += _where_dense(context, measure) if not is_law(measure.sort) else []
     return _from(context, measure, point, list({fact.conclusion: fact for fact in facts}.values())[-MAX_FACTS:], argue)
 
 
@@ -65,6 +66,8 @@ def _plain_facts(context: Context, measure: Term) -> list[Theorem]:
 
     def find() -> list[Theorem]:
         found = _stated(context, measure, measure)
+        if is_app(measure, ops.LEBESGUE):
+            found += [use("point_null", end) for end in _ends_of_supports(context)]
         family = densities.family_density(context, measure)
         for density in densities.densities_of(context, measure) + [family] * (family is not None):
             assert density is not None
@@ -77,6 +80,22 @@ def _plain_facts(context: Context, measure: Term) -> list[Theorem]:
         return found
 
     return context.listed(("almost surely", measure), find)
+
+
+def _where_dense(context: Context, base: Term) -> Iterator[Theorem]:
+    """What holds almost surely under a law holds almost everywhere that its density is positive."""
+    for density in context.stating(ops.HAS_DENSITY):
+        if densities.parts(density)[2] == base:
+            for fact in _plain_facts(context, densities.parts(density)[0]):
+                axiom = use("density_null_sets", *densities.parts(density), right(fact))
+                yield kernel.convert(kernel.modus_ponens(axiom, density), fact)
+
+
+def _ends_of_supports(context: Context) -> list[Term]:
+    """The constants that the facts compare a real point with: whether an end belongs to a support never matters."""
+    comparisons = (part for statement in context.known for part in subterms(statement) if is_app(part, *ops.RELATIONS))
+    sides = (pair for part in comparisons for pair in (part.args, part.args[::-1]))
+    return list(dict.fromkeys(end for x, end in sides if isinstance(x, Bound) and x.sort is REAL and not end.loose))
 
 
 def _under_law(density: Theorem, where_positive: Theorem) -> Theorem:

@@ -7,15 +7,19 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import estimates, induction, real
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
-from symbolic.tactics.instances import informed, instances, is_arithmetic_fact, normal_facts, relevant
+from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant
+from symbolic.tactics.instances import index_ranges, informed, instances
 from symbolic.tactics.pointwise import by_gathering
 from symbolic.tactics.polynomials import TooLarge
-from symbolic.tactics.shapes import closed_parts, is_elementary
+from symbolic.tactics.shapes import atoms, closed_parts, is_about_indices, is_elementary, is_numerical, is_polynomial
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Term
+from symbolic.terms.tree import Call, Term, Var
+
+MAX_LATEST = 6
+"""How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
 
 
 def as_they_stand(context: Context, goal: Term) -> list[Theorem]:
@@ -24,14 +28,16 @@ def as_they_stand(context: Context, goal: Term) -> list[Theorem]:
 
 
 def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    if effort is Effort.EVIDENT and is_about_indices(goal) and not any(isinstance(atom, Call) for atom in atoms(goal)):
+        facts = context.listed(
+            "indices", lambda: [f.theorem for f in context.facts if is_about_indices(f.theorem.conclusion)]
+        )
+        return kernel.arithmetic(goal, [*facts, *index_ranges(context, goal)], "linear", effort=20_000)
     if effort is Effort.EVIDENT:
         return real.quick(goal, as_they_stand(context, goal))
     found = context.evident(goal)
-    if found is None and effort > Effort.SIDE and is_elementary(goal):
-        facts = as_they_stand(context, goal)
-        found = _real(
-            context, goal, facts, effort if all(is_elementary(f.conclusion) for f in facts) else Effort.ROUTINE
-        )
+    if found is None and effort > Effort.SIDE:
+        found = _without_normal_forms(context, goal, effort)
     if found is not None:
         return found
     try:
@@ -40,8 +46,21 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         return None
 
 
+def _without_normal_forms(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    """A goal about numbers alone, or about nothing that the facts do not mention, may need the real prover only."""
+    facts = as_they_stand(context, goal)
+    if is_elementary(goal):
+        found = _real(context, goal, [fact for fact in facts if is_elementary(fact.conclusion)], effort)
+        if found is not None or all(is_elementary(fact.conclusion) for fact in facts):
+            return found
+    mentioned = {atom for fact in facts for atom in atoms(fact.conclusion)}
+    if not context.nesting and all(atom in mentioned or isinstance(atom, Var) for atom in atoms(goal)):
+        return _real(context, goal, facts, Effort.ROUTINE)
+    return None
+
+
 def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | None:
-    facts = facts if goal == FALSE else relevant(facts, goal)
+    facts = facts if goal == FALSE else relevant(facts, goal, widely=True)
     key = ("real", goal, effort, frozenset(fact.conclusion for fact in facts))
     if key in context.search.failures:
         return None
@@ -64,7 +83,8 @@ class _Goal:
         self.context, self.goal, self.effort = context, goal, effort
         self.normal = context.simplified(goal)
         self.target = right(self.normal)
-        self.facts = {fact.conclusion: fact for fact in normal_facts(context)}
+        about = () if goal == FALSE else (goal, self.target)
+        self.facts = {f.conclusion: f for f in normal_facts(context, *about, widely=effort is Effort.THOROUGH)}
         self.rules: list[Theorem] = []
 
     def add(self, theorems: Iterable[Theorem]) -> list[Term]:
@@ -80,18 +100,26 @@ class _Goal:
 
     def instantiate(self, terms: Sequence[Term]) -> None:
         further = self.add(instances(self.context, terms))
-        self.add(instances(self.context, further, rounds=1))
+        further += self.add(instances(self.context, further, rounds=1))
+        if further:
+            self.facts.update((fact.conclusion, fact) for fact in normal_facts(self.context, *further))
 
     def attempt(self, effort: Effort) -> Theorem | None:
-        found = _real(self.context, self.target, list(self.facts.values()), effort)
+        facts = list(self.facts.values())
+        if effort is Effort.ROUTINE and is_polynomial(self.target) and (self.context.nesting or self.effort is effort):
+            facts = [fact for fact in facts if is_polynomial(fact.conclusion)]
+        found = _real(self.context, self.target, facts, effort)
         return found and backwards(self.normal, found)
 
     def proof(self) -> Theorem | None:
         context, both = self.context, list(dict.fromkeys((self.goal, self.target)))
         self.instantiate(both)
+        latest = [fact.theorem.conclusion for fact in context.facts[-MAX_LATEST:] if fact.home is not context.root]
+        self.instantiate([fact for fact in latest if is_numerical(fact) and not is_about_indices(fact)])
         found = self.attempt(Effort.SIDE)
-        if found is None and self.add(estimates.signs(context, both)):
-            found = self.attempt(Effort.SIDE)
+        for form in [self.target] + [self.goal] * (not context.nesting):
+            if found is None and self.add(estimates.signs(context, [form])):
+                found = self.attempt(Effort.SIDE)
         if found is not None or self.effort is Effort.SIDE:
             return found
         related = [fact.conclusion for fact in relevant(list(self.facts.values()), self.target)]
@@ -101,7 +129,7 @@ class _Goal:
         if found is not None or context.nesting >= MAX_NESTING:
             return found
         if not estimates.binders([*both, *related]):
-            return self.attempt(self.effort)
+            return self.attempt(self.effort) if self.effort is Effort.THOROUGH else None
         found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
         found = found or self.with_estimates(related) or self.pointwise(context.shallow, with_facts=True)
         found = found or self.pointwise(context.deeper) or self.by_cases() or self.both_ways()
@@ -126,8 +154,8 @@ class _Goal:
         return equation and found and backwards(self.normal, backwards(equation, found))
 
     def pointwise(self, context: Context, with_facts: bool = False) -> Theorem | None:
-        stated = [fact.theorem for fact in context.facts] if with_facts else []
-        normal = relevant(list(self.facts.values()), self.target) if with_facts else []
+        stated = relevant([fact.theorem for fact in context.facts], self.goal) if with_facts else []
+        normal = normal_facts(self.context, self.goal, self.target) if with_facts else []
         found = by_gathering(context, self.goal, self.effort, stated) if stated or not with_facts else None
         if found is not None or (unchanged(self.normal) and not with_facts) or (with_facts and not normal):
             return found
@@ -137,6 +165,7 @@ class _Goal:
     def with_estimates(self, related: list[Term]) -> Theorem | None:
         context, count = self.context, len(self.facts)
         self.add(estimates.signs(context, related))
+        self.instantiate(self.add(estimates.last_factors(context, [self.target])))
         self.add(estimates.comparisons(context, [self.target, *related]))
         self.add(instances(context.knowing(*self.rules), [self.target], rounds=1))
         return self.attempt(Effort.ROUTINE) if len(self.facts) > count else None

@@ -19,7 +19,7 @@ from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import is_measure
 from symbolic.terms.tree import App, Num, Term, Var, opened
 
-MAX_NESTING = 5
+MAX_NESTING, MAX_DEPTH = 5, 60
 Answer = TypeVar("Answer")
 Interim = TypeVar("Interim")
 
@@ -50,6 +50,7 @@ class Search:
     budget: Budget
     notes: dict[Remark, None] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)
+    under_way: set[tuple[Term, Effort]] = field(default_factory=set)
     attempts: int = 0  # how many more speculative subgoals it may try
 
     def may_attempt(self) -> bool:
@@ -76,6 +77,7 @@ class Context:
         self.free: frozenset[Var] = parent.free if parent else frozenset()
         self.definitions: frozenset[Term] = parent.definitions if parent else frozenset()
         self.nesting: int = parent.nesting if parent else 0
+        self.root: Context = parent.root if parent else self
         self._answers: dict[object, Any] = {}
         for theorem in theorems:
             self.learn(theorem)
@@ -163,11 +165,17 @@ class Context:
 
     def prove(self, goal: Term, effort: Effort) -> Theorem | None:
         found = self.known.get(goal) or self.recall(goal)
-        if found is None:
-            self.search.budget.left()
-            found = self.once((goal, effort), lambda: self.search.prove(self, goal, effort), None)
-            if found is not None:
-                self.remember(goal, found)
+        search, question = self.search, (goal, effort)
+        if found is not None or question in search.under_way or len(search.under_way) > MAX_DEPTH:
+            return found
+        search.budget.left()
+        search.under_way.add(question)
+        try:
+            found = self.once(question, lambda: search.prove(self, goal, effort), None)
+        finally:
+            search.under_way.remove(question)
+        if found is not None:
+            self.remember(goal, found)
         return found
 
     def evident(self, goal: Term) -> Theorem | None:

@@ -7,10 +7,11 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context
 from symbolic.tactics.derived import backwards, guarded, left, pieces, right, use
-from symbolic.tactics.instances import instances, is_arithmetic_fact, relevant
-from symbolic.tactics.shapes import is_family_member
+from symbolic.tactics.facts import is_arithmetic_fact, relevant
+from symbolic.tactics.instances import instances
+from symbolic.tactics.shapes import closed_parts, is_arithmetic, is_family_member
 from symbolic.terms import definitions, ops
-from symbolic.terms.logic import And, is_app
+from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import REAL, is_law, is_number
 from symbolic.terms.tree import App, Term, Var, bind, opened, replace
 
@@ -20,13 +21,11 @@ def _is_concrete(measure: Term) -> bool:
 
 
 def _numerical_facts(context: Context, term: Term) -> list[Theorem]:
-    about = And(*(ops.EQ(variable, variable) for variable in term.free if is_number(variable.sort)))
-    found = instances(context, [term])
-    known = [fact.theorem for fact in context.facts]
-    opaque = any(not is_number(variable.sort) for variable in term.free)
-    return [
-        f for f in (known + found if opaque else relevant(known, about) + found) if is_arithmetic_fact(f.conclusion)
-    ]
+    parameters = [part for part in closed_parts(term) if is_number(part.sort) and not is_arithmetic(part)]
+    facts = [fact.theorem for fact in context.facts] + instances(context, [term])
+    return relevant(
+        [fact for fact in facts if is_arithmetic_fact(fact.conclusion)], *(p for p in parameters if p != term)
+    )
 
 
 def closed_form(context: Context, term: App) -> list[Theorem]:

@@ -1,7 +1,7 @@
 """Rules that are shorthand for a few of the kernel's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -20,7 +20,11 @@ def _axiom_on(name: str, space: Sort) -> Theorem:
 
 def use(name: str, *values: TermLike) -> Theorem:
     """An axiom at values for its variables, on the space of the first measure among them. Its guards remain."""
-    terms = [as_term(value) for value in values]
+    return _use(name, tuple(map(as_term, values)))
+
+
+@lru_cache(maxsize=20_000)
+def _use(name: str, terms: tuple[Term, ...]) -> Theorem:
     measures = (sorts.final(term.sort) for term in terms if sorts.is_measure(sorts.final(term.sort)))
     first = next(measures, None)
     return kernel.specialise(_axiom_on(name, OUTCOME if first is None else first.parts[0]), *terms)

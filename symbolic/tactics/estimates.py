@@ -1,6 +1,6 @@
 """What is known about the sums and integrals in a goal: their signs, their sizes, and how they compare."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
@@ -10,11 +10,11 @@ from symbolic.tactics import densities, induction, polynomials, sums
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import guarded, right, use
 from symbolic.tactics.pointwise import by_gathering, equivalents, signed, spelled_out
-from symbolic.tactics.shapes import atoms
+from symbolic.tactics.shapes import as_lambda, atoms
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import is_law
-from symbolic.terms.tree import App, Lam, Num, Op, Term
+from symbolic.terms.tree import App, Lam, Num, Term
 
 MAX_BINDERS, MAX_COMPARED, MAX_OFFSET = 10, 5, 3
 
@@ -34,15 +34,22 @@ def signs(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
 
 
 def _sign(context: Context, binder: App) -> list[Theorem]:
-    def shown(relation: Op) -> Theorem | None:
-        prove = induction.sign_of_product if binder.op is ops.PRODUCT else signed
-        return context.shared((relation, binder), lambda: prove(context, binder, relation, Effort.SIDE))
+    def shown(key: object, prove: Callable[[], Theorem | None]) -> Theorem | None:
+        """A subgoal seldom knows a sign that its parent did not, so a failure is not tried again there."""
+        found = None if key in context.search.failures and context.nesting else context.shared(key, prove)
+        if found is None:
+            context.search.failures.add(key)
+        return found
 
-    nonnegative = shown(ops.GE)
-    further = nonnegative and shown(ops.GT)
+    prove = partial(
+        induction.sign_of_product if binder.op is ops.PRODUCT else signed, context, binder, effort=Effort.SIDE
+    )
+    nonnegative = shown((ops.GE, binder), partial(prove, ops.GE))
+    may_be_positive = not is_app(as_lambda(binder.args[-1]).body, definitions.INDICATOR)
+    further = shown((ops.GT, binder), partial(prove, ops.GT)) if nonnegative and may_be_positive else None
     if nonnegative and not further and (binder.op is ops.SUM or is_law(binder.args[0].sort)):
         small = binder <= binder.op(*binder.args[:-1], Lam(binder.args[-1].sort.parts[0], Num(1), "i"))
-        further = context.shared(small, lambda: by_gathering(context, small, Effort.SIDE))
+        further = shown(small, partial(by_gathering, context, small, Effort.SIDE))
     return [theorem for theorem in (nonnegative, further) if theorem]
 
 
@@ -50,7 +57,7 @@ def comparisons(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
     """Between binders over one range or measure, what holds pointwise; and each integral under other measures."""
     found = binders(terms)
     for binder in found:
-        yield from equivalents(context, binder)
+        yield from (link for link in equivalents(context, binder) if _links(link, found))
     for first, second in permutations([b for b in found if b.op in (ops.SUM, ops.INTEGRAL)][:MAX_COMPARED], 2):
         if first.op is second.op and first.args[:-1] == second.args[:-1]:
             smaller = context.once(
@@ -58,6 +65,12 @@ def comparisons(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
             )
             if smaller is not None:
                 yield smaller
+
+
+def _links(equation: Theorem, found: list[App]) -> bool:
+    """Whether each measure in the equation is one that the goal speaks of."""
+    measures = {measure for binder in found for measure in binder.args[: 2 if binder.op is definitions.KL else 1]}
+    return all(binder.args[0] in measures for binder in binders([right(equation)]))
 
 
 def ranges(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
@@ -69,6 +82,11 @@ def ranges(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
         if equation is not None:
             done.add(binder)
             yield equation
+
+
+def last_factors(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
+    products = (binder for binder in binders(terms) if binder.op is ops.PRODUCT)
+    return filter(None, (sums.last_apart(context, product) for product in products))
 
 
 def _towards(context: Context, binder: App, other: App) -> Theorem | None:

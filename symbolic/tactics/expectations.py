@@ -3,8 +3,9 @@
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import densities, linearity, polynomials, rounds
+from symbolic.tactics.almost import almost_surely
 from symbolic.tactics.context import Context
-from symbolic.tactics.derived import guarded, left, pieces, right, unchanged, use
+from symbolic.tactics.derived import guarded, implied, left, pieces, right, unchanged, use
 from symbolic.tactics.shapes import dependent_parts
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
@@ -40,6 +41,9 @@ def step(context: Context, term: App) -> Theorem | None:
     regrouped = linearity.exponentials_apart(body, point)
     if regrouped is not None:
         return pointwise(term, point, regrouped)
+    same = with_simpler_denominator(context, term, point, body)
+    if same is not None:
+        return kernel.split(same)[1]
     for inner in polynomials.factors(body):
         if is_app(inner, ops.SUM) and not any(point in end.free for end in inner.args[:2]):
             merged = linearity.into_sum(body, inner)
@@ -60,6 +64,17 @@ def step(context: Context, term: App) -> Theorem | None:
 def pointwise(term: App, point: Var, equation: Theorem) -> Theorem:
     """From body = other at an arbitrary point, that the integral, or being integrable, is the same for both."""
     return kernel.congruence(term, [None, kernel.generalise(point, equation)])
+
+
+def with_simpler_denominator(context: Context, term: App, point: Var, body: Term) -> Theorem | None:
+    """That the integrand may be replaced by one with a simpler denominator, which is almost nowhere 0."""
+    simpler = linearity.reciprocals_apart(body, point)
+    if simpler is None:
+        return None
+    same = almost_surely(
+        context, term.args[0], point, body, lambda inner: linearity.where_nonzero(inner, body, *simpler)
+    )
+    return implied(use("integral_congruent", *term.args, bind(point, simpler[0])), same)
 
 
 def combined(

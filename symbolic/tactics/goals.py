@@ -11,7 +11,7 @@ from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import backwards, guarded, linear, right, unchanged, use
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.integrability import prove_integrable
-from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_arithmetic, is_quantifier_free
+from symbolic.tactics.shapes import as_lambda, closed_parts, is_numerical
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Implies, Not, Or, conjuncts, is_app
 from symbolic.terms.sorts import PROP, fits, is_law
@@ -30,11 +30,11 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
     if is_app(goal, ops.IMPLIES):
         found = context.supposing(goal.args[0]).prove(goal.args[1], effort)
         return found and kernel.discharge(goal.args[0], found)
-    if is_app(goal, ops.AND) and not (effort is Effort.EVIDENT and _is_numerical(goal)):
+    if is_app(goal, ops.AND) and not (effort is Effort.EVIDENT and is_numerical(goal)):
         first = context.prove(goal.args[0], effort)
         second = first and (context if effort <= Effort.SIDE else context.knowing(first)).prove(goal.args[1], effort)
         return first and second and kernel.conjoin(first, second)
-    if _is_numerical(goal):
+    if is_numerical(goal):
         return close(context, goal, effort)
     if effort > Effort.SIDE:
         found = context.holds(goal)
@@ -49,10 +49,6 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         if is_app(goal, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE)
         else close(context, goal, min(effort, Effort.ROUTINE))
     )
-
-
-def _is_numerical(goal: Term) -> bool:
-    return all(atom.sort is not PROP and not is_law(atom.sort) for atom in atoms(goal)) and is_arithmetic(goal)
 
 
 def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
@@ -157,7 +153,7 @@ def by_witnesses(
                 return None
             stages.append(stages[-1].args[0](value))
         parts = list(conjuncts(stages[-1]))
-        proofs = [context.prove(part, Effort.SIDE if is_quantifier_free(part) else effort) for part in parts]
+        proofs = [context.prove(part, Effort.EVIDENT if is_numerical(part) else effort) for part in parts]
         claims.append(And(*(part for part, proof in zip(parts, proofs, strict=True) if proof is None)))
         theorem = linear(stages[-1], kernel.assume(claims[-1]), *filter(None, proofs))
         try:
@@ -166,7 +162,7 @@ def by_witnesses(
         except Rejected:
             return None
         implications.append(kernel.discharge(claims[-1], theorem))
-    for claim in [*claims] + [Or(*claims)] * (len(claims) > 1):
+    for claim in [Or(*claims)] * (len(claims) > 1) + claims:
         found = context.prove(claim, min(effort, Effort.ROUTINE) if len(claims) > 1 else effort)
         if found is not None:
             return linear(goal, found, *implications)

@@ -5,21 +5,25 @@ from functools import cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.context import Context, Effort, Fact, consequences, is_rule
-from symbolic.tactics.derived import guarded, use
+from symbolic.tactics.context import Context, Effort, consequences, is_rule
+from symbolic.tactics.derived import guarded, pieces, right, use
 from symbolic.tactics.matching import Values
-from symbolic.tactics.rules import Rule, Targets, patterns
-from symbolic.tactics.shapes import atoms, call_arguments, closed_parts, head, is_about_indices
+from symbolic.tactics.rules import Rule, Targets, patterns, targets
+from symbolic.tactics.shapes import closed_parts, is_about_indices, is_numerical
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Term, Var, substitute
+from symbolic.terms.tree import App, Term, substitute
 
 MAX_FACTS = 120
 
 
 def instances(context: Context, terms: Sequence[Term], rounds: int = 2) -> list[Theorem]:
     """What the axioms and the quantified facts say about the terms, and then about what that brings in."""
+    return context.listed(("instances", rounds, *terms), lambda: _instances(context, terms, rounds))
+
+
+def _instances(context: Context, terms: Sequence[Term], rounds: int) -> list[Theorem]:
     found: dict[Term, Theorem] = {}
     rules, fresh_rules, seen = list(context.rules), list[Rule](), list(terms)
 
@@ -37,12 +41,12 @@ def instances(context: Context, terms: Sequence[Term], rounds: int = 2) -> list[
             break
         parts = dict.fromkeys(part for term in terms for part in _characterised(term))
         new = [term for part in parts for theorem in _about(context, part) for term in learn(theorem)]
-        latest, everything = Targets(terms), Targets(seen)
+        latest, everything = targets(tuple(terms)), targets(tuple(seen))
         work = [(rule, latest) for rule in rules] + [(rule, everything) for rule in fresh_rules]
         rules += fresh_rules
         fresh_rules.clear()
-        for rule, targets in work:
-            for values in rule.choices(targets):
+        for rule, place in work:
+            for values in place.choices(rule):
                 if (instance := _instance(context, rule, values, Effort.EVIDENT)) is not None:
                     new += learn(instance)
         terms = new
@@ -54,6 +58,16 @@ def instances(context: Context, terms: Sequence[Term], rounds: int = 2) -> list[
 def _characterised(term: Term) -> tuple[App, ...]:
     kinds = (ops.ACTION, ops.ARGMAX, definitions.ARGMIN, ops.CHOICE, ops.LIKELIHOOD_RATIO)
     return tuple(part for part in closed_parts(term) if is_app(part, *kinds))
+
+
+def index_ranges(context: Context, term: Term) -> list[Theorem]:
+    """The ranges of the actions and best indices in a term."""
+    found = (theorem for part in _characterised(term) if part.sort is INT for theorem in _about(context, part))
+    found = (piece for theorem in found for piece in pieces(theorem) if not is_rule(piece.conclusion))
+    return [
+        *(known := list(found)),
+        *(more for fact in known if is_app(fact.conclusion, ops.EQ) for more in index_ranges(context, right(fact))),
+    ]
 
 
 def _about(context: Context, term: App) -> list[Theorem]:
@@ -84,7 +98,11 @@ def _instance(context: Context, rule: Rule, values: Values, effort: Effort) -> T
             inner = inner.supposing(theorem.conclusion)
         if effort > Effort.SIDE:
             return inner.holds(premise) or inner.deeper.prove(premise, effort)
-        return inner.evident(premise) if is_about_indices(premise) else inner.holds(premise)
+        if is_about_indices(premise):
+            return inner.evident(premise)
+        if effort is Effort.EVIDENT and is_numerical(premise) and is_numerical(rule.pattern.conclusion):
+            return inner.known.get(premise)  # else it stays as a condition, for the real prover to settle
+        return inner.holds(premise)
 
     def build() -> Theorem | None:
         theorem = rule.at(values, prove)
@@ -121,51 +139,3 @@ def informed(context: Context, goal: Term, effort: Effort) -> Context:
 
 def _is_circular(lemma: Rule, values: Values, goal: Term) -> bool:
     return any(substitute(premise, values) == goal for premise in lemma.pattern.premises)
-
-
-@cache
-def _heads(term: Term) -> frozenset[object]:
-    """What links one fact to another. Integers do not count, since a horizon would link them all."""
-    found: set[object] = set()
-    for atom in atoms(term):
-        if atom.sort is not INT or not isinstance(atom, Var):
-            found.add(head(atom))
-            found.update(*map(_heads, call_arguments(atom)))
-    return frozenset(found)
-
-
-def relevant(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
-    """The facts that a chain of shared unknowns links to the goal, and those about integer variables alone."""
-    reached, chosen, rest = set(_heads(goal)), list[Theorem](), list(facts)
-    while True:
-        linked = [fact for fact in rest if not (heads := _heads(fact.conclusion)) or not reached.isdisjoint(heads)]
-        if not linked:
-            return chosen
-        chosen += linked
-        reached.update(*(_heads(fact.conclusion) for fact in linked))
-        taken = set(map(id, linked))
-        rest = [fact for fact in rest if id(fact) not in taken]
-
-
-def is_arithmetic_fact(statement: Term) -> bool:
-    return isinstance(statement, App) and statement.op in (*ops.RELATIONS, ops.NOT, ops.OR, ops.IMPLIES, ops.FALSE)
-
-
-def normal_facts(context: Context) -> list[Theorem]:
-    """The context's facts of arithmetic, with their sums and integrals in normal form."""
-    return [_restated(context, fact) for fact in context.facts if is_arithmetic_fact(fact.theorem.conclusion)]
-
-
-def _restated(context: Context, fact: Fact) -> Theorem:
-    memory, statement = context.search.memory, fact.theorem.conclusion
-    if all(isinstance(atom, Var) for atom in atoms(statement)):
-        return fact.theorem
-    if memory.depth:  # facts wait their turn, or each would need all the others first
-        ready = context.recall(("normal", statement, False, context.definitions))
-        return fact.theorem if ready is None else kernel.convert(ready, fact.theorem)
-    home = fact.home if fact.home.definitions == context.definitions else context
-    memory.depth += 1
-    try:
-        return home.once(("restated", statement), lambda: home.restated(fact.theorem), fact.theorem)
-    finally:
-        memory.depth -= 1

@@ -128,6 +128,9 @@ class _Problem:
         apart = linearity.exponentials_apart(body, point)
         if apart is not None and (found := self.through(apart)) is not None:
             return found
+        same = expectations.with_simpler_denominator(context, self.goal, point, body)
+        if same is not None and (found := context.holds(right(kernel.split(same)[0]))) is not None:
+            return backwards(kernel.split(same)[0], found)
         for factor in polynomials.factors(body):
             if is_app(factor, ops.SUM) and factor != body and (found := self.through(linearity.into_sum(body, factor))):
                 return found

@@ -1,20 +1,17 @@
 """Linearity, once for sums and integrals: constants come out, and the binder goes to each product."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
+from symbolic.tactics.context import Context
 from symbolic.tactics.derived import linear, right, use
 from symbolic.tactics.polynomials import Monomial
 from symbolic.terms import ops
-from symbolic.terms.logic import Eq, is_app
+from symbolic.terms.logic import Eq, Ne, is_app
 from symbolic.terms.tree import App, Num, Term, Var, bind
-
-
-def over(binder: App, variable: Var, body: Term) -> App:
-    """The same sum, product or integral, of another body."""
-    return binder.op(*binder.args[:-1], bind(variable, body))
 
 
 def combination(body: Term, variable: Var) -> list[tuple[Term, Term]] | None:
@@ -63,6 +60,30 @@ def exponentials_apart(body: Term, variable: Var) -> Theorem | None:
         return None
     grouped = ops.MUL(before, polynomials.product(others))
     return kernel.transitive(kernel.identity(body, grouped), kernel.congruence(grouped, [equation, None]))
+
+
+def reciprocals_apart(body: Term, variable: Var) -> tuple[Term, list[Term]] | None:
+    """A product, with one denominator cancelled or split into its factors; and what must not be 0 for that."""
+    factors = polynomials.factors(body)
+    for factor in (factor for factor in factors if is_app(factor, ops.DIV) and variable in factor.free):
+        below, others = factor.args[1], polynomials.without(factors, factor)
+        (monomial, coefficient), *more = polynomials.in_order(polynomials.polynomial(below)) or [((), Fraction(0))]
+        if below in others:
+            return polynomials.product(polynomials.without(others, below)), [below]
+        if monomial and not more and (coefficient != 1 or len(monomial) > 1):
+            return polynomials.product([*others, Num(1 / coefficient), *(1 / part for part in monomial)]), [
+                *monomial,
+                below,
+            ]
+    return None
+
+
+def where_nonzero(context: Context, body: Term, other: Term, denominators: list[Term]) -> Theorem | None:
+    facts = [context.holds(Ne(denominator, 0)) for denominator in denominators]
+    try:
+        return kernel.identity(body, other, [fact for fact in facts if fact]) if all(facts) else None
+    except kernel.Rejected:  # a denominator holds another, which is not known to be nonzero
+        return None
 
 
 def into_sum(body: Term, inner: App) -> Theorem:

@@ -5,7 +5,7 @@ Outside a binder the arithmetic stays as its author wrote it, for the real prove
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics import expectations, indicators, polynomials, rounds, sums
+from symbolic.tactics import expectations, extrema, indicators, polynomials, rounds, sums
 from symbolic.tactics.context import Context, is_definition
 from symbolic.tactics.derived import Schema, left, linear, right, unchanged, use
 from symbolic.tactics.instances import instances
@@ -68,6 +68,8 @@ def _step(context: Context, term: Term, expand: bool) -> Theorem | None:
         step = indicators.step(context, term, expand)
         if step is not None or expand:
             return step
+    if is_app(term, definitions.MAXIMUM):
+        return extrema.attained(context, term)
     if isinstance(term, App) and term.op.definition and any(isinstance(part, Lam) for part in term.args):
         return kernel.unfold(term)
     if not isinstance(term, App | Call) or is_app(term, ops.CONDITIONAL, ops.DISTRIBUTION):

@@ -14,16 +14,16 @@ from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import densities, polynomials, sums
 from symbolic.tactics.almost import almost_surely, weakened
-from symbolic.tactics.context import Context, Effort
+from symbolic.tactics.context import MAX_NESTING, Context, Effort
 from symbolic.tactics.derived import Schema, implied, left, linear, pieces, right, use
 from symbolic.tactics.polynomials import Polynomial
-from symbolic.tactics.shapes import atoms
+from symbolic.tactics.shapes import as_lambda, atoms, head
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.logic import FALSE, Eq, Implies, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_law, is_number
-from symbolic.terms.tree import App, Num, Op, Term, Var, bind, fresh, opened, transform, unfolded
+from symbolic.terms.tree import App, Num, Op, Term, Var, bind, fresh, opened, subterms, transform, unfolded
 
 MAX_CARRIERS, MAX_MULTIPLES = 3, 4
 m, n, d, r, s = reals("m n d r s")
@@ -143,11 +143,11 @@ def _carriers(context: Context, value: Polynomial) -> list[Carrier]:
         elif is_app(atom, definitions.KL):
             found.append(Carrier(ops.INTEGRAL, atom.args[:1]))
     measures = list(dict.fromkeys(carrier.place[0] for carrier in found if carrier.op is ops.INTEGRAL))
-    if len(measures) > 1:
-        bases = [
-            densities.parts(density)[2] for measure in measures for density in densities.densities_of(context, measure)
-        ]
-        found += [Carrier(ops.INTEGRAL, (base,)) for base in bases]
+    mentioned = {head(part) for part in subterms(polynomials.as_term(value))}
+    for density in (density for measure in measures for density in densities.densities_of(context, measure)):
+        _, function, base = densities.parts(density)
+        if len(measures) > 1 or head(as_lambda(function).body) in mentioned:
+            found.append(Carrier(ops.INTEGRAL, (base,)))
 
     def promise(carrier: Carrier) -> int:
         """Fewer binders left outside is better."""
@@ -266,18 +266,25 @@ def _gather(
         options.append((count, count * body + remainder, Num(0)) if share is None else (Num(1), body + share, Num(0)))
     elif rest and is_law(carrier.place[0].sort):
         options.append((Num(1), body + remainder, Num(0)))
-    if not options or carrier.op is ops.SUM or any(is_app(atom, ops.SUM, ops.INTEGRAL) for atom in atoms(remainder)):
+    if not options or carrier.op is ops.SUM or _has_binders(remainder):
         options.insert(0, (Num(1), body, remainder))
-    inner = context
+    moved = [
+        a for a in atoms(spelled_out(whole)) if is_app(a, ops.INTEGRAL, definitions.KL) and a.args[:1] != carrier.place
+    ]
+    if carrier.op is ops.INTEGRAL:
+        context = context.knowing(*(link for atom in moved for link in equivalents(context, atom)))
     for weight, summand, outside in options:
+        if effort > Effort.SIDE and _is_deep(context, summand) == (context.nesting >= MAX_NESTING):
+            continue  # a shallow attempt is for the plain bodies, and a deep one for the rest
         if effort > Effort.SIDE and not context.search.may_attempt():
             return None
         positive = context.evident(weight > 0)
-        spare = positive and (inner.shallow if len(options) > 1 else inner).prove(
-            weak(outside, 0), min(effort, Effort.ROUTINE)
-        )
+        if _has_binders(outside):
+            spare = positive and context.prove(weak(outside, 0), min(effort, Effort.ROUTINE))
+        else:
+            spare = positive and context.prove(weak(outside, 0), Effort.EVIDENT if len(options) > 1 else effort)
         binder = carrier.op(*carrier.place, bind(variable, summand))
-        sign = spare and signed(inner, binder, relation, effort)
+        sign = spare and signed(context, binder, relation, effort)
         same = sign and _same(context, binder + outside, weight * whole)
         if same is not None and sign is not None and positive is not None and spare is not None:
             given = [next(pieces(sign)), positive, spare, slack, same]
@@ -285,23 +292,28 @@ def _gather(
     return None
 
 
+def _has_binders(term: Term) -> bool:
+    return any(is_app(atom, ops.SUM, ops.INTEGRAL, ops.PRODUCT, definitions.KL) for atom in atoms(spelled_out(term)))
+
+
+def _is_deep(context: Context, body: Term) -> bool:
+    return _has_binders(right(context.simplified(body)))
+
+
 def _same(context: Context, first: Term, second: Term) -> Theorem | None:
-    """That two terms are equal by linearity, and by changes of measure if they must."""
+    """That two terms are equal, by linearity and the facts."""
     one, other = context.canonical(first), context.canonical(second)
     if right(one) == right(other):
         return kernel.transitive(one, kernel.symmetric(other))
-    links = [link for atom in atoms(spelled_out(second)) for link in equivalents(context, atom)]
-    return context.knowing(*links).holds(Eq(first, second))
+    return context.holds(Eq(first, second))
 
 
 def equivalents(context: Context, atom: Term) -> Iterator[Theorem]:
-    """Equations between an integral or a divergence and the integrals that it is under other measures."""
+    """For each other measure that an integral or a divergence moves to: that it is integrable there, and equal."""
     if is_app(atom, definitions.KL):
-        definition = kernel.unfold(atom)
-        yield from (kernel.transitive(definition, equation) for equation in equivalents(context, right(definition)))
+        yield from equivalents(context, unfolded(atom))
     elif is_app(atom, ops.INTEGRAL):
         for equivalence, equation in densities.changes_of_measure(context, atom):
             integrable = context.holds(left(equivalence))
             if integrable is not None:
-                context.remember(right(equivalence), kernel.convert(equivalence, integrable))
-                yield kernel.modus_ponens(equation, integrable)
+                yield kernel.conjoin(kernel.convert(equivalence, integrable), kernel.modus_ponens(equation, integrable))

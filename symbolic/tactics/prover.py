@@ -16,12 +16,12 @@ from symbolic.tactics.hints import ByAxiom, Cases, Hint, Induction, Lemma, Witne
 from symbolic.tactics.instances import informed
 from symbolic.tactics.normal import normal
 from symbolic.tactics.rules import Rule, patterns
-from symbolic.tactics.shapes import is_arithmetic
-from symbolic.terms import sorts
+from symbolic.tactics.shapes import gist, is_about_indices, is_arithmetic, is_numerical, is_quantifier_free
+from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import FALSE, And, Not
+from symbolic.terms.logic import FALSE, And, Not, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, on_space, subterms
@@ -45,7 +45,7 @@ class Earlier:
         rest, kept = self.theorem, []
         for condition in kernel.obligations(self.statement):
             proof, rest = kernel.split(rest)
-            kept += [proof] * (not all(is_arithmetic(pattern.conclusion) for pattern in patterns(condition)))
+            kept += [proof] * _is_hard_won(condition)
         return without_abbreviations(kernel.conjoin(*kept, rest))
 
     def general(self, in_force: frozenset[Term], fixed: frozenset[Var]) -> tuple[Theorem, list[Var]]:
@@ -94,6 +94,7 @@ class Prover:
         parts = premises(tuple(hypotheses))
         self.in_force = frozenset(parts)
         self.spaces = _spaces(erased(And(claim, *hypotheses)))
+        useful = [part for part in parts if part in hypotheses or not _is_about_ranges(part)]
         facts, lemmas = [], list(self._hinted())
         for step in earlier:
             if all(part in self.in_force for part in premises(step.hypotheses) if part in step.theorem.hypotheses):
@@ -103,7 +104,7 @@ class Prover:
                 facts.append(theorem)
             else:
                 lemmas += self._rules(theorem, variables)
-        self.context = self._with_lemmas(Context(self.search, None, [*map(_assumed, parts), *facts]), lemmas)
+        self.context = self._with_lemmas(Context(self.search, None, [*map(_assumed, useful), *facts]), lemmas)
 
     @property
     def explanation(self) -> list[Remark]:
@@ -140,7 +141,7 @@ class Prover:
             if found is None:
                 return None
             self.proved.append(backwards(kernel.erase(goal), found))
-            if goal is not self.claim and not all(is_arithmetic(p.conclusion) for p in patterns(found.conclusion)):
+            if goal is not self.claim and _is_hard_won(goal):
                 self.context.learn(found)
         return kernel.conjoin(*self.proved)
 
@@ -230,6 +231,21 @@ class Prover:
         }
         if all(sorts.fits(value.sort, unknown.sort) for unknown, value in chosen.items()):
             yield Rule(theorem, pattern, chosen, namesakes, insists)
+
+
+@cache
+def _is_about_ranges(condition: Term) -> bool:
+    """Whether a side condition says only that indices are in range, all over some binder."""
+    condition = erased(condition)
+    return not is_quantifier_free(condition) and is_about_indices(gist(condition))
+
+
+@cache
+def _is_hard_won(condition: Term) -> bool:
+    """Whether a side condition is worth keeping as a fact: arithmetic can be shown again at once."""
+    condition = erased(condition)
+    almost = any(is_app(pattern.conclusion, ops.ALMOST_EVERYWHERE) for pattern in patterns(condition))
+    return not _is_about_ranges(condition) and (almost or not is_numerical(gist(condition)))
 
 
 @cache

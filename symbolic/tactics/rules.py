@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
 from symbolic import kernel
@@ -14,11 +14,13 @@ from symbolic.tactics.derived import left
 from symbolic.tactics.matching import Values, matches
 from symbolic.tactics.shapes import (
     CONNECTIVES,
+    RING,
     as_lambda,
     atoms,
     call_arguments,
     closed_parts,
     head,
+    is_about_indices,
     is_arithmetic,
     is_quantifier_free,
     pairs_of_laws,
@@ -26,8 +28,8 @@ from symbolic.tactics.shapes import (
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, conjuncts, is_app
-from symbolic.terms.sorts import INT, fits, is_function, is_number
-from symbolic.terms.tree import App, Call, Term, Var, subterms
+from symbolic.terms.sorts import INT, fits, is_function
+from symbolic.terms.tree import App, Call, Term, Var, substitute, subterms
 
 MAX_INSTANCES = 16
 
@@ -56,14 +58,23 @@ class Pattern:
             p for atom in quantified for p in closed_parts(atom)[1:] if isinstance(p, App) and not is_arithmetic(p)
         ]
         if not found:
-            found = [p for p in closed_parts(self.conclusion) if isinstance(p, App) and p.op not in CONNECTIVES]
+            found = [p for p in closed_parts(self.conclusion) if isinstance(p, App) and p.op not in CONNECTIVES | RING]
+            found += [
+                side
+                for p in conjuncts(self.conclusion)
+                if is_app(p, *ops.RELATIONS)
+                for side in p.args
+                if is_app(side, *RING)
+            ]
         return tuple(part for part in dict.fromkeys(found) if not part.free.isdisjoint(self.unknowns))
 
     @cached_property
     def slots(self) -> Mapping[Var, list[tuple[object, int]]]:
         """For each unknown, where it is an argument or an index, and with what offset."""
         found: dict[Var, list[tuple[object, int]]] = {}
-        for slot, arguments in _slots(self.conclusion).items():
+        only_before = self.unknowns - self.conclusion.free
+        telling = [premise for premise in self.premises if only_before & premise.free and not is_about_indices(premise)]
+        for slot, arguments in _slots(And(self.conclusion, *telling)).items():
             for argument, unknown in product(arguments, self.unknowns):
                 if argument == unknown:
                     found.setdefault(unknown, []).append((slot, 0))
@@ -71,6 +82,21 @@ class Pattern:
                     offset = polynomials.whole_difference(argument, unknown)
                     found.setdefault(unknown, []).extend([] if offset is None else [(slot, offset)])
         return found
+
+    @cached_property
+    def by_slots(self) -> bool:
+        return all(self.slots.get(unknown) for unknown in self.unknowns)
+
+    @cached_property
+    def cues(self) -> frozenset[object]:
+        """A goal that has none of these gets no instance."""
+        if self.by_slots:
+            return frozenset(slot for found in self.slots.values() for slot, _ in found)
+        return frozenset(map(_kind, self.anchors))
+
+
+def _kind(term: Term) -> object:
+    return Call if isinstance(term, Call) else head(term)
 
 
 @cache
@@ -116,17 +142,18 @@ class Targets:
 
     def __init__(self, terms: Sequence[Term]) -> None:
         self.terms = terms
+        self._choices: dict[Pattern, list[Values]] = {}
 
     @cached_property
     def by_head(self) -> dict[object, list[Term]]:
         found: dict[object, list[Term]] = {}
         pairs = [definitions.KL(*pair) for term in self.terms for pair in pairs_of_laws(term)]
         for part in dict.fromkeys([*(part for term in self.terms for part in closed_parts(term)), *pairs]):
-            found.setdefault(Call if isinstance(part, Call) else head(part), []).append(part)
+            found.setdefault(_kind(part), []).append(part)
         return found
 
     def like(self, pattern: Term) -> list[Term]:
-        return self.by_head.get(Call if isinstance(pattern, Call) else head(pattern), [])
+        return self.by_head.get(_kind(pattern), [])
 
     @cached_property
     def slots(self) -> dict[object, list[Term]]:
@@ -137,8 +164,24 @@ class Targets:
         return found
 
     @cached_property
+    def cues(self) -> frozenset[object]:
+        return frozenset((*self.by_head, *self.slots))
+
+    def choices(self, rule: Rule) -> list[Values]:
+        """The values at which a quantified fact speaks of these terms."""
+        pattern = rule.pattern
+        if pattern not in self._choices:
+            self._choices[pattern] = (
+                [] if pattern.unknowns and pattern.cues.isdisjoint(self.cues) else rule.choices(self)
+            )
+        return self._choices[pattern]
+
+    @cached_property
     def free(self) -> frozenset[Var]:
         return frozenset[Var]().union(*(term.free for term in self.terms))
+
+
+targets = lru_cache(maxsize=4096)(Targets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +197,7 @@ class Rule:
         pattern = self.pattern
         if not pattern.unknowns:
             return [{}]
-        if facts is None and all(pattern.slots.get(unknown) for unknown in pattern.unknowns):
+        if facts is None and pattern.by_slots:
             partial: list[Values] = [{}]
         else:
             anchored = (
@@ -169,7 +212,17 @@ class Rule:
                 more for values in partial for more in islice(self._extended(values, goal, facts), MAX_INSTANCES)
             ]
         found = {frozenset(v.items()): v for values in partial for v in self._completed(values, goal, facts)}
+        if any(unknown.sort is not INT for unknown in pattern.unknowns) and len(found) > 2 and partial != [{}]:
+            best = max(scores := [self._shared(values, goal) for values in found.values()])
+            return [values for values, score in zip(found.values(), scores, strict=True) if score == best][
+                :MAX_INSTANCES
+            ]
         return list(found.values())[:MAX_INSTANCES]
+
+    def _shared(self, values: Values, goal: Targets) -> int:
+        """How many of the rule's anchors the goal has, at these values."""
+        found = (substitute(anchor, values) for anchor in self.pattern.anchors)
+        return sum(anchor in goal.like(anchor) for anchor in found)
 
     def _extended(self, values: Values, goal: Targets, facts: Targets | None, start: int = 0) -> Iterator[Values]:
         pattern = self.pattern
@@ -178,10 +231,8 @@ class Rule:
             trigger = triggers[position]
             if all(unknown in values for unknown in trigger.free & pattern.unknowns):
                 continue
-            for targets in (goal, facts) if facts else (goal,):
-                more = [
-                    v for target in targets.like(trigger) for v in matches(trigger, target, pattern.unknowns, values)
-                ]
+            for place in (goal, facts) if facts else (goal,):
+                more = [v for target in place.like(trigger) for v in matches(trigger, target, pattern.unknowns, values)]
                 if more:
                     for extended in more:
                         yield from self._extended(extended, goal, facts, position + 1)
@@ -222,7 +273,7 @@ class Rule:
                     theorem = kernel.split(theorem)[step]
                 elif step == "premise":
                     premise = prove(left(theorem), kept)
-                    if premise is None and not all(is_number(atom.sort) for atom in atoms(left(theorem))):
+                    if premise is None and not is_quantifier_free(left(theorem)):
                         return None
                     if premise is None:
                         kept.append(premise := kernel.assume(left(theorem)))

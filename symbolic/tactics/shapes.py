@@ -10,6 +10,9 @@ from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, subter
 
 CONNECTIVES = frozenset((ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.TRUE, ops.FALSE, ops.ITE, *ops.RELATIONS))
 RING = frozenset((ops.ADD, ops.SUB, ops.MUL, ops.NEG))
+_PIECEWISE_RATIONAL = (
+    RING | CONNECTIVES | {ops.DIV, definitions.INDICATOR, definitions.ABS, definitions.MIN, definitions.MAX}
+)
 _QUANTIFIERS = (ops.FORALL, ops.EXISTS, ops.ALMOST_EVERYWHERE)
 
 
@@ -44,6 +47,12 @@ def is_quantifier_free(term: Term) -> bool:
 
 
 @cache
+def is_numerical(proposition: Term) -> bool:
+    """Whether a proposition only compares numbers."""
+    return all(is_number(atom.sort) for atom in atoms(proposition))
+
+
+@cache
 def is_elementary(term: Term) -> bool:
     """Whether the term speaks of numbers alone: no function variable and no measure, though perhaps sums."""
     return all(is_number(variable.sort) for variable in term.free) and not any(
@@ -56,6 +65,24 @@ def is_elementary(term: Term) -> bool:
 def is_about_indices(term: Term) -> bool:
     """Whether every unknown in the term is an integer, and none of them a sum."""
     return all(atom.sort is INT and not is_app(atom, ops.SUM) for atom in atoms(term))
+
+
+@cache
+def is_polynomial(term: Term) -> bool:
+    """Whether the term applies no root, exponential or other such function to its unknowns."""
+    if not is_arithmetic(term):
+        return True
+    assert isinstance(term, App)
+    whole_power = term.op is ops.POW and isinstance(term.args[1], Num) and term.args[1].sort is INT
+    return (term.op in _PIECEWISE_RATIONAL or whole_power) and all(map(is_polynomial, term.args))
+
+
+@cache
+def gist(statement: Term) -> Term:
+    """What a statement concludes, under its quantifiers and conditions."""
+    if is_app(statement, ops.FORALL, ops.ALMOST_EVERYWHERE):
+        return gist(as_lambda(statement.args[-1]).body)
+    return gist(statement.args[1]) if is_app(statement, ops.IMPLIES) else statement
 
 
 def head(term: Term) -> object:

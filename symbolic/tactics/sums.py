@@ -39,6 +39,8 @@ def step(context: Context, binder: App) -> Theorem | None:
     if parts is not None:
         return _distributed(binder, index, body, parts)
     apart = linearity.exponentials_apart(body, index)
+    if apart is None and (simpler := linearity.reciprocals_apart(body, index)):
+        apart = linearity.where_nonzero(inside, body, *simpler)
     if apart is not None:
         return termwise(binder, index, apart)
     return _collapsed(binder, index, body) or _pushed_inward(context, binder, index, body)

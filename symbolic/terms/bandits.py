@@ -38,12 +38,25 @@ class Bandit:
     arms: Term
     horizon: Term
     policy: Term = Var("pi", POLICY)  # noqa: RUF009 (terms are immutable)
-    new_index: Callable[[str, TermLike, TermLike], Index] = Index
+    new_index: Callable[[str, TermLike, TermLike], Var] = Index
 
-    def arm_index(self, name: str) -> Index:
+    @property
+    def reward_base(self) -> Var:
+        assert isinstance(REWARD_BASE.term, Var)
+        return REWARD_BASE.term
+
+    @property
+    def base(self) -> Measure:
+        """What the density of a history is taken against: counting for each action, `REWARD_BASE` for each reward."""
+        value = ops.HISTORY_BASE(self.arms, self.horizon, REWARD_BASE.term)
+        return Measure(
+            abbreviation(Notation("(rho x lambda)^#0", r"(\rho \times \lambda)^{#0}"), self.horizon, value=value)
+        )
+
+    def arm_index(self, name: str) -> Var:
         return self.new_index(name, 1, self.arms)
 
-    def round_index(self, name: str) -> Index:
+    def round_index(self, name: str) -> Var:
         return self.new_index(name, 1, self.horizon)
 
     def is_arm(self, arm: TermLike) -> Term:
@@ -146,14 +159,18 @@ class Instance:
         return self.law_by(self.bandit.horizon)
 
     @property
-    def arm(self) -> Indexed[Arm]:
-        densities = Var(self.letter, function(INT, REAL, REAL))
+    def densities(self) -> Var:
+        return Var(self.letter, function(INT, REAL, REAL))
 
+    @property
+    def arm(self) -> Indexed[Arm]:
         def at(arm: Term) -> Arm:
             domain = self.bandit.is_arm(arm)
             return Arm(
                 abbreviation(notation(self.letter, 1), arm, value=self.laws(arm), domain=domain),
-                lambda x: abbreviation(notation(self.letter, 1, 1), arm, x, value=densities(arm, x), domain=domain),
+                lambda x: abbreviation(
+                    notation(self.letter, 1, 1), arm, x, value=self.densities(arm, x), domain=domain
+                ),
             )
 
         return Indexed(at)

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from symbolic.terms import definitions, ops
+from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import ForAll, Not, Range, is_app, ranged
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, function, law
@@ -129,6 +129,11 @@ lebesgue, counting = Measure(ops.LEBESGUE()), Measure(ops.COUNTING())
 
 def probability(name: str, space: Sort = OUTCOME) -> Measure:
     return Measure(Var(name, law(space)))
+
+
+def measure(name: str, space: Sort = OUTCOME) -> Measure:
+    """A sigma-finite measure."""
+    return Measure(Var(name, sorts.measure(space)))
 
 
 def family_member(family: Op, *parameters: TermLike) -> Measure:

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import TypeAlias, TypeGuard
 
 from symbolic.terms import ops
+from symbolic.terms.errors import SortError
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Op, Term, TermLike, Var, as_term, bind
 
@@ -14,18 +15,12 @@ TRUE, FALSE = ops.TRUE(), ops.FALSE()
 Eq, Ne, Not, Iff, If = ops.EQ, ops.NE, ops.NOT, ops.EQ, ops.ITE
 
 
-class Index(Var):
+Range: TypeAlias = Var | tuple[Var, TermLike, TermLike]
+
+
+def Index(name: str, low: TermLike, high: TermLike) -> Var:
     """An integer variable that remembers its range, so that binders need not repeat it."""
-
-    __slots__ = ("high", "low")
-
-    def __init__(self, name: str, low: TermLike, high: TermLike) -> None:
-        super().__init__(name, INT)
-        self.free = Var(name, INT).free  # equal terms share this set, so it must not carry a range
-        self.low, self.high = as_term(low), as_term(high)
-
-
-Range: TypeAlias = Index | tuple[Var, TermLike, TermLike]
+    return Var(name, INT, (as_term(low), as_term(high)))
 
 
 def is_app(term: Term, *candidates: Op) -> TypeGuard[App]:
@@ -58,7 +53,11 @@ def conjuncts(term: Term) -> Iterator[Term]:
 
 
 def ends(over: Range) -> tuple[Var, TermLike, TermLike]:
-    return (over, over.low, over.high) if isinstance(over, Index) else over
+    if isinstance(over, tuple):
+        return over
+    if over.ends is None:
+        raise SortError(f"{over} has no range: make it an index, or write ({over}, low, high)")
+    return over, *over.ends
 
 
 def ranged(op: Op, over: Range, body: TermLike) -> Term:
@@ -75,20 +74,20 @@ def Product(over: Range, body: TermLike) -> Term:
     return ranged(ops.PRODUCT, over, body)
 
 
-def _quantified(quantifier: Op, guard: Op, over: Var | Range | list[Var], body: Term) -> Term:
+def _quantified(quantifier: Op, guard: Op, over: Range | list[Var], body: Term) -> Term:
     if isinstance(over, list):
         return reduce(lambda rest, variable: _quantified(quantifier, guard, variable, rest), reversed(over), body)
-    if isinstance(over, Index | tuple):
+    if isinstance(over, tuple) or over.ends:
         index, low, high = ends(over)
         return quantifier(bind(index, guard(between(low, index, high), body)))
     return quantifier(bind(over, body))
 
 
-def ForAll(over: Var | Range | list[Var], body: Term) -> Term:
+def ForAll(over: Range | list[Var], body: Term) -> Term:
     return _quantified(ops.FORALL, ops.IMPLIES, over, body)
 
 
-def Exists(over: Var | Range | list[Var], body: Term) -> Term:
+def Exists(over: Range | list[Var], body: Term) -> Term:
     return _quantified(ops.EXISTS, ops.AND, over, body)
 
 

@@ -72,8 +72,8 @@ def define(
 ) -> Op:
     """A constant that stands for `body`. It is new whatever its name, and cannot mention itself."""
     stray = body.free.union(domain.free if domain is not None else ()).difference(parameters)
-    if stray or body.loose or len(set(parameters)) != len(parameters) or is_function(body.sort):
-        raise SortError(f"{name} must be a value that depends on its distinct parameters alone")
+    if stray or body.loose or len({p.name for p in parameters}) != len(parameters) or is_function(body.sort):
+        raise SortError(f"{name} must be a value that depends on its parameters alone, each with its own name")
     if _mentions_outcomes(body) and not any(_is_generic_measure(parameter.sort) for parameter in parameters):
         raise SortError(f"{name} speaks of outcomes, so one of its parameters must be a measure on them")
     signature = tuple(parameter.sort for parameter in parameters)
@@ -100,6 +100,11 @@ class Term:
         from symbolic.terms.printing import plain
 
         return plain(self)
+
+    def _repr_latex_(self) -> str:
+        from symbolic.terms.typesetting import latex
+
+        return rf"$\displaystyle {latex(self)}$"
 
     def __add__(self, other: TermLike) -> Term:
         return ADD(self, other)
@@ -183,16 +188,16 @@ class Num(Term):
 
 
 class Var(Term):
-    """A free variable, known by its name and sort together."""
+    """A free variable, known by its name and sort together. `ends` only reminds the builder of an index's range."""
 
-    __slots__ = ("name",)
+    __slots__ = ("ends", "name")
     __match_args__ = ("name",)
 
-    def __init__(self, name: str, sort: Sort = REAL) -> None:
+    def __init__(self, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> None:
         _require_first_order(sort)
-        self.name = name
+        self.name, self.ends = name, ends
         self.key, self.sort, _, self.loose = _shapes.get((Var, name, sort)) or _register((Var, name, sort), sort, ())
-        self.free = frozenset((self,))
+        self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
 
     def __reduce__(self) -> tuple[object, ...]:
         return Var, (self.name, self.sort)

@@ -1,0 +1,94 @@
+"""Which of the facts in force bear on a goal, and their normal forms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from symbolic import kernel
+from symbolic.kernel import Theorem
+from symbolic.tactics.context import Context, Fact
+from symbolic.tactics.shapes import atoms, call_arguments, head
+from symbolic.terms import ops
+from symbolic.terms.logic import is_app
+from symbolic.terms.sorts import INT, is_measure
+from symbolic.terms.tree import App, Lam, Term, Var, subterms
+
+
+@dataclass(frozen=True)
+class _Topics:
+    unknowns: frozenset[object]  # variables and functions; integers do not count, since a horizon would link all
+    binders: frozenset[object]  # what its sums and integrals are taken over
+
+
+@cache
+def _topics(term: Term) -> _Topics:
+    unknowns: set[object] = set()
+    binders: set[object] = set()
+    for atom in atoms(term):
+        if isinstance(atom, App) and any(isinstance(part, Lam) or is_measure(part.sort) for part in atom.args):
+            measures = [part for part in subterms(atom) if is_measure(part.sort)]
+            histories = [measure for measure in measures if is_app(measure, ops.HISTORY_LAW)]
+            binders.update(histories or map(head, measures) if measures else [atom.op])
+        elif atom.sort is not INT or not isinstance(atom, Var):
+            unknowns.add(head(atom))
+            for argument in map(_topics, call_arguments(atom)):
+                unknowns |= argument.unknowns
+    return _Topics(frozenset(unknowns), frozenset(binders))
+
+
+@cache
+def _bounds_a_variable(statement: Term) -> bool:
+    return is_app(statement, *ops.RELATIONS) and any(isinstance(side, Var) for side in statement.args)
+
+
+def _linked(statements: Sequence[Term], goals: Sequence[Term], widely: bool) -> list[int]:
+    reached = {topic for goal in goals for topic in _topics(goal).unknowns | _topics(goal).binders}
+    chosen, rest = list[int](), dict(enumerate(map(_topics, statements)))
+
+    def is_linked(position: int, topics: _Topics) -> bool:
+        if not topics.binders:
+            return not topics.unknowns or not reached.isdisjoint(topics.unknowns)
+        if not reached.isdisjoint(topics.binders):
+            return True
+        return (widely or _bounds_a_variable(statements[position])) and not reached.isdisjoint(topics.unknowns)
+
+    while linked := [position for position, topics in rest.items() if is_linked(position, topics)]:
+        chosen += linked
+        for topics in map(rest.pop, linked):
+            reached |= topics.unknowns | topics.binders
+    return chosen
+
+
+def relevant(facts: Sequence[Theorem], *goals: Term, widely: bool = False) -> list[Theorem]:
+    """The facts that a chain of shared unknowns links to the goals. Unless `widely`, a parameter alone does not
+    bring in a fact about sums or integrals."""
+    return [facts[position] for position in _linked([fact.conclusion for fact in facts], goals, widely)]
+
+
+def is_arithmetic_fact(statement: Term) -> bool:
+    return isinstance(statement, App) and statement.op in _ARITHMETIC
+
+
+_ARITHMETIC = frozenset((*ops.RELATIONS, ops.NOT, ops.OR, ops.IMPLIES, ops.FALSE))
+
+
+def normal_facts(context: Context, *goals: Term, widely: bool = False) -> list[Theorem]:
+    """The relevant facts of arithmetic, with their sums and integrals in normal form."""
+    facts = [fact for fact in context.facts if is_arithmetic_fact(fact.theorem.conclusion)]
+    chosen = _linked([fact.theorem.conclusion for fact in facts], goals, widely) if goals else range(len(facts))
+    return [_restated(context, facts[position]) for position in chosen]
+
+
+def _restated(context: Context, fact: Fact) -> Theorem:
+    memory, statement = context.search.memory, fact.theorem.conclusion
+    if all(isinstance(atom, Var) for atom in atoms(statement)):
+        return fact.theorem
+    if memory.depth:  # facts wait their turn, or each would need all the others first
+        ready = context.recall(("normal", statement, False, context.definitions))
+        return fact.theorem if ready is None else kernel.convert(ready, fact.theorem)
+    home = fact.home if fact.home.definitions == context.definitions else context
+    memory.depth += 1
+    try:
+        return home.once(("restated", statement), lambda: home.restated(fact.theorem), fact.theorem)
+    finally:
+        memory.depth -= 1

@@ -59,7 +59,7 @@ def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -
         for case in cases:
             writer.write_case(scope, case)
         if all(case.found.conclusion for case in cases):
-            settled = [Case(c.conditions, c.scope, c.found.conclusion) for c in cases if c.found.conclusion]
+            settled = [Case(c.scope, c.found.conclusion) for c in cases if c.found.conclusion]
             found = answers(scope, settled, defined=True)
             for answer in found:
                 writer.write_answer(scope, answer, cases[0].found)

@@ -96,7 +96,7 @@ def _at_points(scope: Scope, found: Divergence) -> Outcome:
         [tidy(scope, at(law.density, point)) for law in (first, second)] for point in reversed(found.support.points)
     ]
     terms = [tidy(scope, -log(q)) if p == ONE else p * log(p / q) for p, q in masses]
-    total = reduce(ops.ADD, terms) if outcome.value != ZERO else ZERO
+    total = reduce(ops.ADD, terms) if scope.value(outcome.value) != ZERO else ZERO
     assert outcome.equation is not None
     return Outcome(outcome.verdict, kernel.transitive(outcome.equation, scope.equal(outcome.value, total)))
 

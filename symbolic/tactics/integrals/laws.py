@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
@@ -13,18 +14,19 @@ from symbolic.tactics.effort import Budget
 from symbolic.tactics.integrals.cases import in_every_case
 from symbolic.tactics.integrals.counting import COUNTING, at_point, over_integers
 from symbolic.tactics.integrals.lebesgue import LEBESGUE, on_line
-from symbolic.tactics.integrals.outcomes import Outcome, almost, dominating
+from symbolic.tactics.integrals.outcomes import Outcome, almost, combination, combined, dominating
 from symbolic.tactics.integrals.regions import cuts_of, partition
-from symbolic.tactics.integrals.scope import Scope, Stuck, X, at, over
+from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided, X, at, over, varies
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import for_all
+from symbolic.tactics.real.polynomials import Quotient
 from symbolic.tactics.real.structure import is_interpreted, leaves
 from symbolic.terms import ops
 from symbolic.terms.build import Abs
 from symbolic.terms.definitions import ABS
 from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, Eq, Ne, is_app
-from symbolic.terms.tree import App, Num, Op, Term, unfolded, with_arguments
+from symbolic.terms.tree import App, Num, Op, Term, Var, unfolded, with_arguments
 
 
 class NoDensity(Exception):
@@ -111,20 +113,26 @@ def distribution(scope: Scope, law: Term) -> Distribution:
 
 
 @cache
-def _family_density(family: Op) -> Theorem:
+def _generic(family: Op) -> tuple[App, Sequence[Var], Scope]:
+    """The member whose parameters are variables."""
     assert family.definition is not None
     member = family(*family.definition.parameters)
-    scope = Scope([kernel.assume(conditions(member))], Budget(inf))
+    return member, family.definition.parameters, Scope([kernel.assume(conditions(member))], Budget(inf))
+
+
+@cache
+def _family_density(family: Op) -> Theorem:
+    member, parameters, scope = _generic(family)
     theorem = distribution(scope, unfolded(member)).has_density
     assert isinstance(theorem.conclusion, App)
     named = kernel.congruence(theorem.conclusion, [kernel.symmetric(kernel.unfold(member)), None, None])
-    return for_all(family.definition.parameters, kernel.discharge(conditions(member), kernel.convert(named, theorem)))
+    return for_all(parameters, kernel.discharge(conditions(member), kernel.convert(named, theorem)))
 
 
 def _has_density(scope: Scope, law: App) -> Theorem:
     base, density = law.args[0], law.args[1](X)
     nonnegative = _nonnegative(scope, law, density)
-    total = integral(scope, base, density)
+    total = integral(scope, base, density).simplified(scope)
     one = total.equation and scope.holds(Eq(total.value, 1))
     if not (total.equation and one):
         raise NoDensity(law, scope, total)
@@ -152,6 +160,52 @@ def integral(scope: Scope, base: Term, body: Term) -> Outcome:
 
 
 def expectation(scope: Scope, law: Distribution, body: Term) -> Outcome:
+    return _of_polynomial(scope, law, body) or _by_density(scope, law, body)
+
+
+def _of_polynomial(scope: Scope, law: Distribution, body: Term) -> Outcome | None:
+    """By linearity, from the moments of a family, which are derived once."""
+    if not (is_app(law.term, *FAMILIES.values()) and all(leaf == X or not varies(leaf) for leaf in leaves(body))):
+        return None
+    quotient = Quotient(body, scope.known.nonzero(body))
+    if (
+        X not in quotient.atoms
+        or any(varies(atom) and atom != X for atom in quotient.atoms)
+        or X in quotient.present(quotient.below)
+    ):
+        return None
+    parts, holds = [], scope.require(conditions(law.term))
+    for degree, coefficient in quotient.coefficients(quotient.above, X).items():
+        moment = _moment(law.term.op, degree)
+        if moment is None:
+            return None
+        parts.append(
+            (
+                quotient.factored(coefficient, quotient.below),
+                Outcome.of(kernel.modus_ponens(kernel.specialise(moment, *law.term.args), holds)),
+            )
+        )
+    return combined(scope, law.term, parts, scope.known.identity(body, combination(parts)))
+
+
+@cache
+def _moment(family: Op, degree: int) -> Theorem | None:
+    """|- the mean of x**degree, if one formula serves for all parameters."""
+    member, parameters, scope = _generic(family)
+    try:
+        found = (
+            _by_density(scope, distribution(scope, member), X**degree)
+            if degree
+            else Outcome.of(use("expectation_constant", member, 1))
+        )
+        return found.equation and for_all(
+            parameters, kernel.discharge(conditions(member), found.simplified(scope).theorem)
+        )
+    except (Stuck, Undecided, Pinned):
+        return None
+
+
+def _by_density(scope: Scope, law: Distribution, body: Term) -> Outcome:
     try:
         return integral(scope, law.base, law.density * body).carried(*kernel.split(law.law("density_integral", body)))
     except Stuck:

@@ -26,14 +26,14 @@ from symbolic.tactics.integrals.outcomes import (
 )
 from symbolic.tactics.integrals.regions import LINE, Region, derivative, kink, slope
 from symbolic.tactics.integrals.scope import Scope, Stuck, Undecided, X, at, branch, over, varies
-from symbolic.tactics.integrals.shapes import Monomial, monomials_of, proportion
+from symbolic.tactics.integrals.shapes import Monomial, monomials_of, proportion, separated
 from symbolic.tactics.integrals.skeleton import plainly
 from symbolic.tactics.real.laws import EXP_SIGN, Law
 from symbolic.tactics.real.polynomials import power
-from symbolic.tactics.real.structure import ONE
+from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, exp
-from symbolic.terms.logic import And, Eq, Implies, between
+from symbolic.terms.logic import And, Eq, Implies, Ne, between
 from symbolic.terms.tree import Num, Term, Var
 
 LEBESGUE, MOST_STEPS = ops.LEBESGUE(), 12
@@ -50,15 +50,21 @@ def on(scope: Scope, region: Region, body: Term, steps: int = MOST_STEPS) -> Out
     scope.budget.left()
     if not steps:
         raise Stuck("too many changes of variable")
+    inside = scope.given(region.guard)
     try:
-        chosen = [(method(scope, region, m), m) for m in monomials_of(scope.given(region.guard), body)]
+        resolved = inside.prepared(body)
+        if right(resolved) == ZERO:
+            return _scaled(scope, region, resolved, None)
+        constant, varying = separated(right(resolved))
+        if constant != ONE and scope.known.holds(Ne(constant, 0)):
+            return _scaled(scope, region, resolved, (constant, on(scope, region, varying, steps)))
+        chosen = [(method(scope, region, m), m) for m in monomials_of(inside, body)]
     except Undecided as undecided:
         return _cut(scope, region, body, kink(scope, region, undecided), steps)
     groups: dict[Method, list[Monomial]] = {}
     for way, monomial in chosen:
         groups.setdefault(way, []).append(monomial)
     if len(groups) == 1 and not isinstance(way := chosen[0][0], Instance):
-        resolved = scope.given(region.guard).prepared(body)
         return equated_under(_by(way, scope, region, right(resolved), groups[way], steps - 1), region.guard, resolved)
     instances = [way for way in groups if isinstance(way, Instance)]
     divergent = [way for way in instances if not scope.true(way.master.at(way.master.condition, way.values))]
@@ -71,7 +77,13 @@ def on(scope: Scope, region: Region, body: Term, steps: int = MOST_STEPS) -> Out
             parts.append(multiple(scope, region.guard, total, way))
         else:
             parts.append((ONE, _by(way, scope, region, total, group, steps - 1)))
-    return combined_under(scope, LEBESGUE, region.guard, body, parts).simplified(scope)
+    return combined_under(scope, LEBESGUE, region.guard, body, parts)
+
+
+def _scaled(scope: Scope, region: Region, resolved: Theorem, part: tuple[Term, Outcome] | None) -> Outcome:
+    """A constant factor stays outside, where the algebra of the integrand never meets it."""
+    outcome = combined_under(scope, LEBESGUE, region.guard, right(resolved), [part] if part else [], rational=True)
+    return equated_under(outcome, region.guard, resolved)
 
 
 def multiple(scope: Scope, guard: Term, body: Term, instance: Instance) -> tuple[Term, Outcome]:
@@ -129,7 +141,7 @@ def _assembled(
     """The parts have the same body on other regions, and add up to this one except at the points."""
     avoided = [use("point_null", point) for point in points]
     same = plainly(Eq(restricted(region.guard, body), combination(parts)), *order, *assumed(avoided))
-    return combined(scope, LEBESGUE, parts, same, *avoided).simplified(scope)
+    return combined(scope, LEBESGUE, parts, same, *avoided)
 
 
 def _changed(scope: Scope, region: Region, body: Term, change: Change, steps: int) -> Outcome:
@@ -169,7 +181,7 @@ def _by_antiderivative(scope: Scope, region: Region, body: Term, primitive: Term
     continuous = kernel.modus_ponens(continuous, scope.always(left(continuous)))
     law = use("fundamental_theorem", over(primitive), over(rate), low, high)
     outcome = Outcome.of(kernel.modus_ponens(law, scope.require(low <= high), differentiable, continuous))
-    return combined_under(scope, LEBESGUE, region.guard, body, [(ONE, outcome)]).simplified(scope)
+    return combined_under(scope, LEBESGUE, region.guard, body, [(ONE, outcome)])
 
 
 _BETWEEN_TILTS = Law(

@@ -155,14 +155,15 @@ def restricted(guard: Term, body: Term) -> Term:
 
 
 def combined_under(
-    scope: Scope, measure: Term, guard: Term, body: Term, parts: Sequence[tuple[Term, Outcome]]
+    scope: Scope, measure: Term, guard: Term, body: Term, parts: Sequence[tuple[Term, Outcome]], rational: bool = False
 ) -> Outcome:
     """The outcome for a body under a guard, which algebra shows to be a combination of others under that guard."""
     whole, sides = restricted(guard, body), []
     for decision in (kernel.assume(guard), kernel.assume(Not(guard))):
         own = branch(whole, decision)
         others = kernel.rewrite(combination(parts), *(branch(part.integrand, decision) for _, part in parts))
-        same = scope.given(guard).equal if decision.conclusion == guard else kernel.identity
+        inside = scope.given(guard).known.identity if rational else scope.given(guard).equal
+        same = inside if decision.conclusion == guard else kernel.identity
         sides.append(kernel.transitive(own, same(right(own), right(others)), kernel.symmetric(others)))
     return combined(scope, measure, parts, kernel.cases(guard, *sides))
 

@@ -118,6 +118,7 @@ class Scope:
         self.known = _Known((*self.facts, *self.pins))
         self.normal = Normaliser(self.known)
         self._prepared: dict[Term, Theorem] = {left(pin): pin for pin in pins}
+        self._forms: dict[Term, Theorem] = {}
         self._scaled: Known | None = None
         self._inner: dict[Term, Scope] = {TRUE: self}
 
@@ -129,7 +130,10 @@ class Scope:
 
     def form(self, term: Term) -> Theorem:
         """|- term = its normal form, in which no kink is left."""
-        return then(self.prepared(term), self.normal.form)
+        if term not in self._forms:
+            self._forms[term] = equation = then(self.prepared(term), self.normal.form)
+            self._forms.setdefault(right(equation), kernel.reflexive(right(equation)))
+        return self._forms[term]
 
     def value(self, term: Term) -> Term:
         return right(self.form(term))

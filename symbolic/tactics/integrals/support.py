@@ -135,7 +135,7 @@ class Support:
         if isinstance(place, Region) and self.is_continuous:
             low = place.low if place.low is not None else ZERO if place.high is None else place.high - 1
             window = Region(low, low + 1 if place.high is None else place.high)
-            mass = on(scope, window, ONE)
+            mass = on(scope, window, ONE).simplified(scope)
             facts += [scope.require(bound) for bound in _nested(place, self.regions, scope)]
         else:
             place = self._whole_point(place)

@@ -45,6 +45,8 @@ _LECTURE: dict[str, str] = {
 _TOOLKIT: dict[str, str] = {
     "kl_of_densities": "kl_of_densities",
     "donsker_varadhan": "donsker_varadhan",
+    "hoeffding_lemma": "hoeffding_unit_interval",
+    "pinsker": "pinsker_linear pinsker_linear_events pinsker_means pinsker",
 }
 _DIVERGENCES: dict[str, str] = {}
 _BOUNDS: dict[str, str] = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -36,6 +36,7 @@ class Outline:
 class Theorem:
     script: Script
     title: str = ""
+    forms: Sequence[Theorem] = ()  # other statements of the result, which a step that cites this one may use too
     library: Iterable[Stated] = ()  # theorems that its steps may use without naming them
     _busy: bool = field(default=False, init=False)
 
@@ -74,7 +75,8 @@ class Theorem:
         hypotheses = tuple(hypothesis.term for hypothesis in self.outline.hypotheses)
         conclusion = self.outline.conclusion.statement
         variables = sorted(And(conclusion, *hypotheses).free, key=lambda variable: (variable.name, str(variable.sort)))
-        return Stated(self.name, tuple(variables), hypotheses, conclusion, checked=lambda: self.conclusion)
+        forms = tuple(form.lemma for form in self.forms)
+        return Stated(self.name, tuple(variables), hypotheses, conclusion, forms=forms, checked=lambda: self.conclusion)
 
     @cached_property
     def result(self) -> Result:
@@ -101,6 +103,6 @@ class Theorem:
         return Citation(self, named_values(values))
 
 
-def theorem(title: str = "") -> Callable[[Script], Theorem]:
+def theorem(title: str = "", *, forms: Sequence[Theorem] = ()) -> Callable[[Script], Theorem]:
     """Make a function into a theorem. Its docstring is the statement in words, and it returns its conclusion."""
-    return lambda script: Theorem(script, title)
+    return lambda script: Theorem(script, title, forms)

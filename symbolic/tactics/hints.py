@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from symbolic import kernel
@@ -30,10 +30,16 @@ class Lemma:
     hypotheses: tuple[Term, ...]
     conclusion: Term
     values: Mapping[str, Term] = field(default_factory=dict)  # what the author chose for some variables, by name
+    forms: tuple[Lemma, ...] = ()  # other statements that go by the same name
 
     @cached_property
     def statement(self) -> Term:
         return closure(self.variables, Implies(*premises(self.hypotheses), kernel.meaning(self.conclusion)))
+
+    def in_each_form(self) -> list[Lemma]:
+        """Itself and its other forms, or those of them that have all the variables that the author chose."""
+        fitting = (form for form in (self, *self.forms) if {v.name for v in form.variables}.issuperset(self.values))
+        return [replace(form, values=self.values) if self.values else form for form in fitting] or [self]
 
 
 @dataclass(frozen=True)

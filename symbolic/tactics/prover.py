@@ -190,7 +190,8 @@ class Prover:
     def _hinted(self) -> Iterator[Rule]:
         for hint in self.hints:
             if isinstance(hint, Lemma):
-                yield from self._from_lemma(hint, insists=True)
+                for form in hint.in_each_form():
+                    yield from self._from_lemma(form, insists=True)
             elif isinstance(hint, Cited):
                 chosen = And(hint.step.statement, *hint.step.hypotheses).free
                 fixed = frozenset(variable for variable in chosen if variable.name not in hint.values)

@@ -105,6 +105,10 @@ class Measure:
     def variance(self, body: TermLike) -> Term:
         return definitions.VARIANCE(self.term, self.bound(body))
 
+    def subgaussian(self, body: TermLike, scale: TermLike) -> Term:
+        """A law on the real line is itself sub-Gaussian if its `outcome` is."""
+        return definitions.SUBGAUSSIAN(self.term, self.bound(body), scale)
+
     def integrable(self, body: TermLike) -> Term:
         return ops.INTEGRABLE(self.term, self.bound(body))
 

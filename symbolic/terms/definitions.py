@@ -55,6 +55,12 @@ EXPECTATION_GIVEN = define(
 )
 VARIANCE = define("Var", [P, X], ops.INTEGRAL(P, bind(w, (X(w) - ops.INTEGRAL(P, X)) ** 2)))
 
+# Sub-Gaussian with scale s: the centred exponential moments are at most those of a Gaussian of variance s^2.
+rate, scale = Var("lambda"), Var("s")
+moment = bind(w, exp(rate * (X(w) - ops.INTEGRAL(P, X))))
+light = And(ops.INTEGRABLE(P, moment), ops.INTEGRAL(P, moment) <= exp(rate**2 * scale**2 / 2))
+SUBGAUSSIAN = define("subgaussian", [P, X, scale], And(ops.INTEGRABLE(P, X), ForAll(rate, light)))
+
 # "KL(P, Q) < oo" is a property of the pair, and "KL(P, Q) == oo" is its negation. Infinity is never a value.
 log_ratio = bind(w, log(ops.LIKELIHOOD_RATIO(P, Q, w)))
 FINITE_KL = define("finite_kl", [P, Q], And(ops.ABSOLUTELY_CONTINUOUS(P, Q), ops.INTEGRABLE(P, log_ratio)), And())

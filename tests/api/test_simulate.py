@@ -190,6 +190,16 @@ def test_the_inline_plot_is_one_svg_element():
     assert svg.startswith("<svg")
 
 
+def test_the_bounds_of_the_library_are_drawn_on_the_right_side_of_their_regret(monkeypatch):
+    monkeypatch.undo()
+    results = simulate(["ucb", "etc"], arms=3, horizon=40, runs=200, curves=True).policies
+    curves = [curve for result in results for curve in result.curves]
+    bounds = {"minimax_sharp", "minimax_bernoulli", "ucb_upper_bound", "etc_upper_bound"} & set(proofs.LIBRARY)
+    assert {"minimax_lower_bound", *bounds} <= {curve.theorem for curve in curves}
+    for curve in curves:
+        assert all((point.regret.mean > point.bound) == (curve.kind == "lower") for point in curve.points)
+
+
 def test_a_seed_fixes_the_result():
     first, again, other = (simulate("thompson", horizon=20, runs=20, seed=seed).to_dict() for seed in (1, 1, 2))
     assert first == json.loads(json.dumps(again))

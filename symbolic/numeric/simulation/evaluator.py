@@ -202,6 +202,8 @@ class Evaluator:
                 total = intervals.times(total, np.prod(exact(part), axis=0) if as_axis else part)
             else:
                 total = increasing(combine, total, increasing(combine.reduce, part) if as_axis else part)
+            if body.sort is sorts.PROP and np.all(total == -neutral):
+                break
         return total
 
     def _argmax(self, term: App, values: Values) -> Any:

@@ -96,7 +96,7 @@ class Sampler(Evaluator):
             raise Unsampled("a law depends on the outcome")
         if term.op not in self._integrals and term.op not in self._of_values:
             return super().applied(term, values)
-        action = _outer_action(term)
+        action = _outer_arm(term)
         if action is not None and shape_of(action, values):
             return self._arm_by_arm(term, action, values)
         if term.op in self._integrals:
@@ -111,7 +111,10 @@ class Sampler(Evaluator):
             sizes = [
                 int(v) for name in body.free if name.sort is sorts.INT and isinstance(v := values.get(name), float)
             ]
-            yield arbitrary_histories(self._rng, small(max([2, *sizes])) + 2)
+            length = small(max([2, *sizes])) + 2
+            if length not in self._samples:
+                self._samples[length] = arbitrary_histories(self._rng, length)
+            yield self._samples[length]
 
     def outcomes(self, law: Any) -> Any:
         """`runs` draws from a law, and after them the probes: outcomes that it makes rare."""
@@ -133,8 +136,8 @@ class Sampler(Evaluator):
         return sample
 
     def _arm_by_arm(self, term: App, action: App, values: Values) -> Any:
-        pulled, result = self.value(action, values), np.nan if sorts.is_number(term.sort) else UNKNOWN
-        for arm in np.unique(pulled):
+        pulled, result = np.asarray(self.value(action, values)), np.nan if sorts.is_number(term.sort) else UNKNOWN
+        for arm in np.unique(pulled[np.isfinite(pulled)]):
             part = self.value(_with_arm(term, action, int(arm)), values)
             result = select(np.where(pulled == arm, TRUE, FALSE), part, result)
         return result
@@ -287,12 +290,15 @@ def _is_smooth(body: Term, point: Var) -> bool:
 
 
 @cache
-def _outer_action(term: App) -> App | None:
-    """An action of an outer history that a measure or an integrand mentions, as A_t in KL(p[A_t], q[A_t])."""
+def _outer_arm(term: App) -> App | None:
+    """An arm, picked by an outer history, that a measure or an integrand mentions, as A_t in KL(p[A_t], q[A_t])."""
     if sorts.is_measure(term.sort):
         return None
     scope = term.args[:-1] if term.op in (ops.CONDITIONAL, ops.LIKELIHOOD_RATIO) else term.args
-    return next((p for argument in scope for p in subterms(argument) if is_app(p, ops.ACTION) and not p.loose), None)
+    arms = (
+        p for argument in scope for p in subterms(argument) if is_app(p, ops.ACTION, ops.ARGMAX, definitions.ARGMIN)
+    )
+    return next((arm for arm in arms if not arm.loose and any(v.sort is sorts.HISTORY for v in arm.free)), None)
 
 
 @cache

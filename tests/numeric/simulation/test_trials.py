@@ -111,6 +111,11 @@ CLAIMS = {
         first.law.E(n[j]) <= T / (2 * K + 2),
         [*PAIR, Eq(j, ArgMin((u, 2, K), first.law.E(n[u])))],
     ),
+    "a random arm": (
+        P.E(nu.mean[ArgMin(i, n[i])]) <= nu.best_mean,
+        P.E(nu.mean[ArgMin(i, n[i])]) >= nu.best_mean,
+        LEMMA_3,
+    ),
     "counts, surely": (
         ForAll(HISTORY_OUTCOME, Eq(Sum(i, n[i]), T)),
         ForAll(HISTORY_OUTCOME, n[1] <= T - 1),

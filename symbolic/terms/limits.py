@@ -26,6 +26,14 @@ MAX_RUNS = 1_000_000_000
 """Of one simulation."""
 MAX_MEAN = 1_000
 """The size of the mean of a simulated Gaussian arm."""
+MAX_DOCUMENT_BYTES = 2_000_000
+"""Of a document, with its inputs and macro files."""
+MAX_INPUTS = 1_000
+"""Files that one document inputs, counted each time."""
+MAX_EXPANDED_TOKENS = 1_000_000
+"""What the macros of one document expand to."""
+MAX_READINGS = 16
+"""Of one ambiguous formula in a document. A step with more is unread."""
 
 
 def require_moderate(term: Term) -> None:

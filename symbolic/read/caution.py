@@ -1,0 +1,198 @@
+"""The verdict on a step of a document: `judge`'s, held back wherever the reading of the document might be at fault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from symbolic.read import conditions
+from symbolic.read.context.ranges import ranged, subject
+from symbolic.read.formulas.reader import Reading
+from symbolic.read.formulas.scope import Fact, Scope
+from symbolic.script.constants import judge_up_to_constant
+from symbolic.script.steps import Hypothesis, Step, Verdict
+from symbolic.script.verdict import Claim, judge
+from symbolic.terms import ops
+from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And, is_app
+from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.tree import App, Term, subterms
+
+ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
+_SECONDS = 20
+_UNSTATED = "not stated"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A step as it was read. `claim` has all that `judge` needs but the statement and the hypotheses."""
+
+    readings: Sequence[Reading[Term]]
+    scope: Scope
+    claim: Claim
+    premises: tuple[Fact, ...] = ()  # of this step alone
+    caveat: str = ""  # why the words around it may not claim it for all values
+
+
+def decide(question: Question) -> Step:
+    first, *others = question.readings
+    step = _Case(question, first).verdict()
+    for other in others:
+        if step.verdict is Verdict.OPEN or (other.settled and step.verdict not in ALARMS):
+            continue
+        second = _Case(question, other).verdict()
+        if second.verdict is not step.verdict and not (step.verdict in ALARMS and second.verdict in ALARMS):
+            why = "{} can be read in two ways: this reading is {}, and {} is {}; add brackets"
+            return _opened(step, remark(why, other.question, step.verdict.value, other.value, second.verdict.value))
+    return step
+
+
+def in_force(scope: Scope, statement: Term, extra: Iterable[Fact] = ()) -> list[Fact]:
+    """The firm facts that bear on a statement: those that share a variable with it, or with one that does."""
+    pending = [fact for fact in (*scope.facts, *extra) if fact.firm and not fact.asleep]
+    chosen: set[int] = set()
+    variables, constants = set(statement.free), _constants(statement)
+    while found := [
+        number
+        for number, fact in enumerate(pending)
+        if number not in chosen
+        and (not fact.term.free or not variables.isdisjoint(fact.term.free))
+        and (not fact.trigger or any(item in constants or item in variables for item in fact.trigger))
+    ]:
+        chosen.update(found)
+        for number in found:
+            variables |= pending[number].term.free
+            constants |= set() if pending[number].trigger else _constants(pending[number].term)
+    return [fact for number, fact in enumerate(pending) if number in chosen]
+
+
+def _constants(term: Term) -> set[object]:
+    return {part.op for part in subterms(term) if isinstance(part, App)}
+
+
+def hypotheses(facts: Iterable[Fact]) -> tuple[Hypothesis, ...]:
+    return tuple({fact.term: Hypothesis(fact.term, fact.origin) for fact in facts}.values())
+
+
+def _opened(step: Step, why: Remark) -> Step:
+    found = step.counterexample
+    point = ", ".join(f"{name} = {value}" for name, value in found.witness.items()) if found else ""
+    fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
+    shown = remark("as read, it {}{}, but {}", fails, f" at {point}" if point else "", why) if found else why
+    return replace(step, verdict=Verdict.OPEN, reason=shown, proof=None, used=(), needs=(), repair=Remark())
+
+
+class _Case:
+    def __init__(self, question: Question, reading: Reading[Term]) -> None:
+        self.question, self.reading, self.scope = question, reading, question.scope
+        self.statement = reading.value
+        self.facts = in_force(self.scope, self.statement, question.premises)
+        self.given = hypotheses(self.facts)
+        self.ranged = ranged(self.facts)
+
+    def attempt(self, extra: Sequence[Term] = ()) -> Step | None:
+        """The verdict with further hypotheses, or None if they contradict one another."""
+        given = (*self.given, *(Hypothesis(term, _UNSTATED) for term in dict.fromkeys(extra)))
+        claim = replace(self.question.claim, statement=self.statement, given=given)
+        try:
+            step = (judge_up_to_constant if is_app(self.statement, ops.LESSSIM) else judge)(claim, seconds=_SECONDS)
+        except InputError:
+            if not extra and all(fact.exact for fact in self.facts):
+                raise
+            return None
+        return step
+
+    def verdict(self) -> Step:
+        step = self.attempt()
+        if step is None:
+            return self._contradiction()
+        if step.holds:
+            return step
+        signs = conditions.signs(self.scope, self.statement, self.ranged)
+        domains = conditions.domains(self.scope, self.statement, self.facts, self.ranged)
+        usual = [*signs, *domains]
+        if usual:
+            retry = self.attempt(usual) or self.attempt(usual := domains) or self.attempt(usual := signs)
+            if retry is not None and retry.holds:
+                simpler = self.attempt(signs) if signs and any(h.term in domains for h in retry.used) else None
+                return self._conditional(simpler if simpler is not None and simpler.holds else retry)
+            if retry is not None and retry.verdict in ALARMS:
+                step = replace(retry, given=self.given)
+            elif step.verdict in ALARMS:
+                return self._held(step, remark("the text never gives the range of {}", self._names(usual)))
+        return self._alarm(step, usual) if step.verdict in ALARMS else self._with_advice(step)
+
+    def _contradiction(self) -> Step:
+        exact = hypotheses(fact for fact in self.facts if fact.exact)
+        judge(replace(self.question.claim, statement=And(), given=exact, earlier=(), hints=()), refute=False)
+        why = remark("the hypotheses that were read from the text contradict each other; say what holds with `given`")
+        return Step(self.question.claim.place, Verdict.OPEN, self.statement, self.given, why)
+
+    def _conditional(self, step: Step) -> Step:
+        needs = tuple(h.term for h in step.used if h.origin == _UNSTATED)
+        used = tuple(h for h in step.used if h.origin != _UNSTATED)
+        if not needs:
+            return replace(step, given=self.given)
+        advice = remark("if that is meant, say so with a `given` directive")
+        return replace(step, verdict=Verdict.CONDITIONAL, given=self.given, used=used, needs=needs, repair=advice)
+
+    def _names(self, terms: Iterable[Term]) -> str:
+        found = {v.name for term in terms for v in term.free if v not in self.ranged and " " not in v.name}
+        return ", ".join(sorted(found - {"omega", "pi"})) or "its symbols"
+
+    def _alarm(self, step: Step, usual: list[Term]) -> Step:
+        why = self._doubt()
+        if why:
+            return self._held(step, why)
+        possible = conditions.possible(self.scope, self.statement, self.facts, self.ranged)
+        customary = conditions.customary(self.scope, self.statement, self.facts, self.ranged)
+        if not possible and not customary:
+            return step
+        terms = [fact.term for fact in possible]
+        retry = self.attempt([*usual, *terms, *customary]) or self.attempt([*usual, *terms])
+        if retry is None and terms:
+            retry = self.attempt([*usual, *customary]) if all(subject(term) for term in terms) else None
+        if retry is not None and retry.verdict in ALARMS:
+            return replace(retry, given=self.given)
+        needed = [h.term for h in retry.used if h.origin == _UNSTATED] if retry and retry.holds else []
+        unranged = {variable.name for variable in self.statement.free - self.ranged}
+        if retry and needed and all(t in usual or (t in terms and subject(t) in unranged) for t in needed):
+            return self._conditional(retry)
+        said = [remark("{} ({})", f.term, f.origin) for f in possible if not needed or f.term in needed]
+        said += [remark("{}", term) for term in customary if not needed or term in needed]
+        return self._held(step, remark("the text may also mean that {}", joined(said[:4], ", ")))
+
+    def _doubt(self) -> Remark:
+        """Why a failing point may be no fault of the author's."""
+        scope, variables = self.scope, And(self.statement, *(fact.term for fact in self.facts)).free
+        if unknown := sorted(v.name for v in self.statement.free & scope.guessed):
+            return remark("the document does not define or declare {}", ", ".join(unknown[:4]))
+        if self.reading.unsure or self.question.caveat:
+            return remark("{}", (*self.reading.unsure, self.question.caveat)[0])
+        names = {variable.name: variable for variable in variables}
+        shown = {
+            part.op.notation.plain.split("[")[0].split("(")[0]
+            for part in subterms(self.statement)
+            if is_abbreviation(part) and part.op.notation
+        }
+        for name, doubt in scope.doubts.items():
+            variable = names.get(name)
+            is_loose = variable is not None and name not in scope.exact and variable not in self.ranged
+            if (doubt.strong and (variable is not None or name in shown or name == "*")) or (
+                is_loose and variable in self.statement.free
+            ):
+                about = "" if name == "*" else f" about {name}"
+                return remark("{} says something{} that was not understood", doubt.origin, about)
+        if strangers := conditions.strangers(scope, self.statement, self.facts, self.ranged):
+            return remark("the document does not say what {} is", strangers[0].name)
+        return Remark()
+
+    def _held(self, step: Step, why: Remark) -> Step:
+        return self._with_advice(_opened(replace(step, given=self.given), why))
+
+    def _with_advice(self, step: Step) -> Step:
+        advice = conditions.missing_directive(
+            self.scope, self.statement, self.ranged, held=step.counterexample is not None
+        )
+        return replace(step, repair=step.repair or advice)

@@ -1,0 +1,1 @@
+"""What a document says about its symbols, in directives and in prose."""

@@ -1,0 +1,126 @@
+"""The English in which hypotheses are stated. A sentence is matched in lower case, with `§n` for its formulas."""
+
+import re
+
+
+def _any(phrases: str) -> str:
+    return "(?:" + "|".join(phrase.strip() for phrase in phrases.split(",")) + r")(?= |$)"
+
+
+CUES = re.compile(
+    "(?:^|(?<= ))(?:"
+    + "|".join(
+        f"(?P<{mood}>{_any(phrases)})"
+        for mood, phrases in {
+            "throughout": "throughout, from now on, henceforth, in what follows, in the sequel, always assume",
+            "denied": "not, unless, fails?, except, cannot, neither, never, either, or(?! equal), false, otherwise",
+            "every": "for (?:all|any|every|each|arbitrary), given any, whatever",
+            "suppose": "suppos(?:e|ing), assum(?:e|ing|ption), requir(?:e|ing), restrict",
+            "let": """let(?:ting)?(?! us), fix(?:ing)?, consider, defin(?:e|ing), denot(?:e|ing), writ(?:e|ing),
+                set(?:ting)?, put(?:ting)?, tak(?:e|ing), choos(?:e|ing), choice, pick(?:ing)?, select, given(?! by),
+                substitut(?:e|ing), plug(?:ging)?, there are""",
+            "case": "if, when, whenever, in case, in the case, provided, as long as, as soon as, once, at(?! least| most)",
+            "since": "since, because, as(?= §), recall(?:ing)?",
+            "where": "where, here, with, valid",
+            "range": "for, on, over",
+            "claim": """then, we have, gives?, yields?, impl(?:y|ies), hence, thus, so, therefore, get, obtain, follows,
+                shows?, note, observe, use, using, by, apply(?:ing)?, conclude, claim, prove, know, see, holds?,
+                means that, i e, that is, equivalent(?:ly)?, becomes, reads, leaves""",
+        }.items()
+    )
+    + ")"
+)
+
+CONDITIONS = re.compile(
+    r"\b"
+    + _any(
+        r"""small(?:er)?, large(?:r)?, big, enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
+        solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divi[sd]\w+, increasing,
+        decreasing, nonincreasing, nondecreasing, monotone, sorted, ordered, symmetric, \w*gaussians?, normal,
+        bernoulli, uniform\w*, bounded, optimal, m(?:in|ax)imi[sz]\w+, distinct, unique, best, suitabl\w+,
+        appropriate\w*, universal, absolute, some, exists?, cent(?:re|ere)d, normali[sz]ed, disjoint, partition,
+        simplex, distributed, median, fixed point, negligible, related, tuned, conjugate"""
+    )
+)
+"""Words that put a condition on a symbol."""
+BEYOND_DIRECTIVES = re.compile(
+    r"\b" + _any(r"independent\w*, uncorrelated, iid, i i d, convex, concave, lipschitz, \w*martingale, markov chain")
+)
+
+FILLER = re.compile(
+    _any(
+        """[,:], and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
+        strictly, with, has, have, having, takes?, taking, values?, valued, lies?, lying, to, also, finite, numbers?,
+        constants?, parameters?, scalars?, weights?, sequences?, of, every, it, they, always, surely, almost"""
+    )
+)
+PLURAL = re.compile(_any("are, be(?! an?\\b), both, exceed, lie, have, take, add, sum, denote"))
+COPULA = re.compile(_any("be, is, are, denotes?, has, have, stands, represents?, counts, measures, equals"))
+BOUNDARY = re.compile(r"$|[;()]|§|" + CUES.pattern.removeprefix("(?:^|(?<= ))") + "|" + _any("we, their, its, this"))
+
+_N = r"(?P<value>§\d+)"
+PROPERTIES = {
+    name: re.compile(pattern + r"(?= |$)")
+    for name, pattern in {
+        "random": r"(?:real )?(?:valued )?(?:random variables?|r v s?)",
+        "event": r"events?",
+        "law": r"(?:probability (?:measure|distribution)|distribution|law)s?",
+        "weights": r"probability vector",
+        "integer": r"integers?|whole numbers?",
+        "natural": r"natural numbers?",
+        "real": r"reals?",
+        "function": r"functions?",
+        "> 0": r"positive(?! semi| definite)",
+        "\\ge 0": r"nonnegative",
+        "< 0": r"negative",
+        "\\le 0": r"nonpositive",
+        "\\ne 0": r"nonzero",
+        "square": r"square integrable|finite (?:variance|second moment)",
+        "integrable": r"integrable|finite (?:mean|expectation)",
+        "open unit": r"(?:in|from|on) the open unit interval",
+        "unit": r"(?:in|from|on) the (?:closed )?unit interval",
+        "strictly between": rf"strictly between {_N} and (?P<second>§\d+)",
+        "between": rf"between {_N} and (?P<second>§\d+)",
+        "\\ge": rf"(?:at least|no (?:less|smaller) than|(?:greater|larger) than or equal to|bounded below by) {_N}",
+        "\\le": rf"(?:at most|no (?:more|greater|larger) than|(?:less|smaller) than or equal to|bounded above by) {_N}",
+        ">": rf"(?:exceeds?|exceeding|above|(?:greater|larger|bigger|more) than) {_N}",
+        "<": rf"(?:below|(?:less|smaller) than) {_N}",
+        "\\in": rf"(?:bounded |supported )?(?:in|from|on|belongs? to)(?: the(?: open| closed)? (?:interval|range|set))? {_N}",
+        "total": rf"(?:adds? up|adding up|sums?(?: up)?|summing(?: up)?) to {_N}|(?:sum|total) (?P<second>§\d+)",
+        "standard": r"standard (?:normal|gaussian)",
+        "gaussian": r"(?:normal|gaussian)s?",
+        "centred": r"cent(?:re|ere)d|(?:mean §zero|§zero mean)",
+        "mean": rf"(?:mean|expectation|expected value) {_N}",
+        "variance": rf"variance {_N}",
+        "deviation": rf"standard deviation {_N}",
+    }.items()
+}
+COUNTED = re.compile(
+    _any("arms, rounds, experts, actions, samples, steps, pulls, trials, times, observations, outcomes, hypotheses")
+)
+COUNT = re.compile(r"(?:number of \w+|horizon|sample size|index|round|arm|expert)$")
+HARMLESS = re.compile(r"(?:^|\b)(?:constants?|numbers?|scalars?|factor|shift|any|all|every|each|arbitrary)$")
+NUMERALS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
+
+NOT_A_CLAIM = re.compile(
+    r"\b"
+    + _any(
+        r"""suffices, enough, needs?, want, solv\w+, equivalent\w*, condition, constraints?, subject to, derivative,
+        stationary, optimum, optimi[sz]\w+, event, contradiction, false, wrong, incorrect, tempting, conjecture,
+        exists?, there is, for some, probability at least, high probability, w h p, eventually, equality,
+        exactly when, only if, iff, goal, ensure, guarantee, until, stops?, equation, balanc\w+, equating"""
+    )
+)
+"""A display after one of these may be a condition to be met, and no claim about all values."""
+DEFINING = re.compile(
+    r"\b"
+    + _any(
+        r"defin\w+, let, set(?:ting)?, put, writ\w+, denot\w+, where, choos\w+, choice, tak(?:e|ing), pick\w*, with, consider"
+    )
+)
+TRAILING = re.compile(
+    r"\b" + _any("where, here, for, whenever, when, if, provided, valid, with, as long as, since, because, on")
+)
+NEXT_CLAUSE = re.compile(
+    r"(?:^| )(?:(?:and|while|whereas|but)(?! §\d+(?: ,| and|$| (?:is|are)\b))|so|then|hence|thus|therefore|which (?!holds|is (?:valid|true))|we)\b"
+)

@@ -1,0 +1,371 @@
+"""Turn each display into steps, definitions or hypotheses, and keep the steps for those that follow."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from symbolic.read.caution import ALARMS, Question, decide, hypotheses, in_force
+from symbolic.read.claims import closed
+from symbolic.read.context import vocabulary
+from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let, mentions
+from symbolic.read.context.directives import FOR_STEPS, carry_out, keyword, origin
+from symbolic.read.context.hypotheses import LOCAL, add, suppose
+from symbolic.read.context.prose import Setting, hear, mood
+from symbolic.read.formulas.propositions import relation
+from symbolic.read.formulas.reader import Reader, Reading, readings
+from symbolic.read.formulas.scope import Doubt, Fact, Scope
+from symbolic.read.formulas.symbols import spoken_of, whole_symbol
+from symbolic.read.frames import Frames
+from symbolic.read.tex.chains import Chain, Link, chains
+from symbolic.read.tex.nodes import DEFINED_AS, Kind, Node, Nodes, Unread, everywhere, sign, written
+from symbolic.read.tex.outline import Directive, Display
+from symbolic.read.tex.sources import Sources
+from symbolic.read.tex.tokens import Token, spelling
+from symbolic.script.outline import combined
+from symbolic.script.steps import Place, Step, Verdict
+from symbolic.script.theorems import Theorem
+from symbolic.script.verdict import Claim, Memory
+from symbolic.tactics.hints import Hint, Lemma
+from symbolic.terms import ops
+from symbolic.terms.logic import TRUE, And, Iff, is_app
+from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.tree import Term
+
+_OPS = {"=": ops.EQ, DEFINED_AS: ops.EQ, "<": ops.LT, ">": ops.GT, "\\le": ops.LE, "\\ge": ops.GE}
+_SIGNS = {op: text for text, op in _OPS.items() if text != DEFINED_AS}
+_RECENT_STEPS = 200
+
+
+@dataclass
+class _Run:
+    """A chain so far, which the next display may continue."""
+
+    sides: list[Nodes]
+    relations: list[Node] = field(default_factory=list)
+    wrong: list[tuple[int, Step]] = field(default_factory=list)  # its alarms, and where they are among the steps
+    facts: list[Fact] = field(default_factory=list)  # those that held for its sentence alone
+    last_step: int | None = None
+
+
+class Checker:
+    def __init__(self, name: str, frames: Frames, sources: Sources, library: Mapping[str, Theorem]) -> None:
+        self.name, self.frames, self.sources, self.library = name, frames, sources, library
+        self.steps: list[Step] = []
+        self.notes: list[Remark] = []
+        self.displays: Counter[str] = Counter()
+        self._memory = Memory()
+        self._labelled: dict[str, list[int]] = {}
+        self._hints: list[Step | Hint] = []
+        self._order = ""  # a pending `assume` or `skip`
+        self._unsettled: list[tuple[int, Question]] = []  # the open steps of theorems' statements
+        self._run: _Run | None = None
+        self._at = Token("")
+
+    @property
+    def scope(self) -> Scope:
+        return self.frames.scope
+
+    def obey(self, directive: Directive) -> None:
+        word, rest = keyword(directive)
+        self._at = directive.at
+        if word not in FOR_STEPS:
+            self.confirm(carry_out(self.scope, directive), directive.at)
+        elif word != "by":
+            self._order = word
+        for name in filter(None, re.split(r"[,;\s]+", spelling(rest).replace("\\_", "_"))) if word == "by" else ():
+            if name in self._labelled or name.strip("()") in self._labelled:
+                self._hints += [self.steps[n] for n in self._labelled.get(name) or self._labelled[name.strip("()")]]
+            elif name in self.library:
+                self._hints.append(self.library[name].lemma)
+            else:
+                where = f"{directive.at.file}:{directive.at.line}"
+                self.notes.append(remark("{}: the hint {} names no theorem and no earlier label", where, name))
+
+    def confirm(self, checks: Sequence[Check], at: Token | None = None) -> None:
+        """Check that a picked value lies in its symbol's range. A directive's check is a step; the prose's is not."""
+        for check in checks:
+            scope = self.scope.child()
+            scope.facts = [
+                fact
+                for fact in scope.facts
+                if not (fact.picks and fact.block == scope.block and check.name == fact.picks)
+            ]
+            step = decide(Question([Reading(check.claim, ())], scope, self._claim(at or self._at, "")))
+            holds = step.verdict is Verdict.PROVED
+            self.scope.facts += [
+                replace(
+                    fact,
+                    origin=f"{fact.origin}, checked for the value picked",
+                    firm=holds,
+                    picks=check.name,
+                    exact=fact.exact and holds,
+                )
+                for fact in check.ranges
+                if holds or at is None
+            ]
+            if at is not None and (check.ranges or not holds):
+                self.steps.append(replace(step, source=self.sources.excerpt(at.file, at.line, at.line)))
+
+    def _claim(self, at: Token, label: str, hints: Sequence[Step | Hint] = ()) -> Claim:
+        theorem = self.frames.theorem
+        place = Place(theorem.title if theorem else self.name, label, at.file, at.line)
+        library = _Lemmas(self.library)
+        return Claim(TRUE, (), place, self.steps[-_RECENT_STEPS:], tuple(hints), library, self._memory)
+
+    def check(self, display: Display, lead: str, trailing: str) -> None:
+        found, after = chains(display)
+        order, self._order = self._order, ""
+        before, kinds = len(self.steps), set()
+        for number, chain in enumerate(found):
+            if order == "skip":
+                self._pass_over(chain)
+                continue
+            is_premise = number + 1 < len(found) and found[number + 1].arrow != "" and not chain.arrow
+            previous = found[number - 1] if number and chain.arrow else None
+            kinds |= self._chain(chain, _Words(lead, trailing, order, is_premise), previous)
+        if order == "skip":
+            self._hints = []
+        for directive in after:
+            self.obey(directive)
+        for label in re.findall(r"\\label\{([^}]*)\}", spelling(display.tokens)) + display.labels:
+            self._labelled[label] = list(range(before, len(self.steps)))
+        theorem = self.frames.theorem
+        for label in theorem.labels if theorem and theorem.is_statement else ():
+            self._labelled.setdefault(label, []).extend(range(before, len(self.steps)))
+        kind = "with steps" if len(self.steps) > before else min(kinds, default="without a relation")
+        self.displays["skipped" if order == "skip" else kind] += display.pieces
+
+    def _pass_over(self, chain: Chain) -> None:
+        """A skipped chain may hold directives, and the next display may go on from its end."""
+        for link in chain.links:
+            for directive in link.directives:
+                if keyword(directive)[0] not in FOR_STEPS:
+                    self.obey(directive)
+        self._run = _Run([chain.sides[-1]])
+
+    def _chain(self, chain: Chain, words: _Words, previous: Chain | None) -> set[str]:
+        scope = self.scope
+        if chain.sides[0] or self._run is None:
+            self._run = _Run([chain.sides[0]])
+        else:
+            scope.facts += [fact for fact in self._run.facts if fact not in scope.facts]
+        run, kinds = self._run, set()
+        outer = list(scope.facts)
+        self.confirm(hear(scope, chain.notes, Setting(by_display=True, beside=True)))
+        for link, right in zip(chain.links, chain.sides[1:], strict=True):
+            for directive in link.directives:
+                self.obey(directive)
+            order, self._order, self._at = self._order or words.order, "", link.relation.at
+            if order == "skip":
+                self._hints, self._run = [], (run := _Run([right]))
+                kinds.add("skipped")
+                continue
+            kind = None if chain.fault or previous else self._stipulated(run, link, right, words)
+            if kind is None:
+                self._step(run, link, right, replace(words, order=order), chain, previous)
+            else:
+                kinds.add(kind)
+                run.last_step = None
+            run.sides.append(right)
+            run.relations.append(link.relation)
+        run.facts = [fact for fact in scope.facts if fact.cue == LOCAL and fact.firm]
+        self._judge_ends(run)
+        if chain.notes:
+            scope.facts = [replace(f, firm=False) if f.cue == LOCAL and f not in outer else f for f in scope.facts]
+        return kinds
+
+    def _stipulated(self, run: _Run, link: Link, right: Nodes, words: _Words) -> str | None:
+        """Take a relation as a definition or a hypothesis, if that is what it is, and say which."""
+        scope, left, text = self.scope, run.sides[-1], link.relation.text
+        if text == "=:":
+            left, right, text = right, left, DEFINED_AS
+        kind = Fact(TRUE, origin(link.relation.at, "the display"), cue="let", block=scope.block)
+        is_supposed = words.supposes and words.order != "assume"
+        try:
+            if (
+                text in ("=", DEFINED_AS)
+                and left
+                and right
+                and self._defines(left, right, text, words, first=not run.relations)
+            ):
+                self.confirm([check] if (check := let(scope, left, right, kind)) else [])
+                return "of definitions"
+            if is_supposed or (text == "\\sim" and not words.is_premise and words.order != "assume"):
+                cue = LOCAL if mood(words.lead) == "case" and not self.frames.in_statement else "suppose"
+                suppose(
+                    scope,
+                    [*left, link.relation, *right],
+                    replace(kind, cue=cue, firm=is_supposed or bool(vocabulary.DEFINING.search(words.lead))),
+                )
+                return "of hypotheses"
+        except Unread:
+            self._doubt([*left, *right] if is_supposed else left, kind.origin, strong=True)
+            return "of hypotheses" if is_supposed else "of definitions"
+        return None
+
+    def _defines(self, left: Nodes, right: Nodes, text: str, words: _Words, *, first: bool) -> bool:
+        scope, symbol = self.scope, defined_symbol(self.scope, left)
+        entry = symbol and scope.entry(symbol)
+        if entry is not None and entry.exact:
+            return False
+        if text == DEFINED_AS:
+            return symbol is not None or not _is_notation(left)
+        if (
+            symbol is None
+            or mentions(right, symbol)
+            or words.order == "assume"
+            or re.match(r"(O|o|Omega|Theta)\b|O_", written(right))
+        ):
+            return False
+        is_chosen = first and mood(words.lead) in ("let", "where")
+        if entry is not None:
+            return first and (entry.stale or is_chosen)
+        if not is_in_use(scope, symbol):
+            return first and not any(
+                variable.name == symbol.name
+                for variable in map(scope.plain, scope.typed.values())
+                if symbol.name in scope.exact and not is_chosen
+            )
+        return is_chosen
+
+    def _doubt(self, nodes: Nodes, where: str, *, strong: bool) -> None:
+        for name in spoken_of(nodes):
+            if name not in self.scope.doubts and (strong or name not in self.scope.exact):
+                self.scope.doubts[name] = Doubt(where, strong, self.scope.block)
+
+    def _step(self, run: _Run, link: Link, right: Nodes, words: _Words, chain: Chain, previous: Chain | None) -> None:
+        scope, at, left = self.scope, link.relation.at, run.sides[-1]
+        lines = [node.at.line for node in everywhere(right) if node.at.file == at.file]
+        source = self.sources.excerpt(at.file, at.line, max([at.line, *lines]))
+        claim, self._hints = self._claim(at, link.label, self._hints), []
+
+        def read(reader: Reader) -> Term:
+            if chain.fault or not left or not right:
+                raise Unread(chain.fault or f"a side of `{link.relation.text}` is missing")
+            if left[0].is_sign("+"):
+                raise Unread("it goes on from an expression that was not found")
+            holds = relation(reader, left, link.relation, right)
+            if previous is not None:
+                premise = _whole(reader, previous)
+                holds = {"\\implies": ops.IMPLIES(premise, holds), "\\impliedby": ops.IMPLIES(holds, premise)}.get(
+                    chain.arrow, Iff(premise, holds)
+                )
+            return holds
+
+        try:
+            found = [replace(reading, value=closed(scope, reading.value)) for reading in readings(scope, read)]
+        except Unread as error:
+            self._doubt([*left, *right], origin(at, "the display"), strong=False)
+            self.steps.append(Step(claim.place, Verdict.UNREAD, None, reason=remark("{}", str(error)), source=source))
+            run.last_step = None
+            return
+        statement = found[0].value
+        question = Question(found, scope, claim, caveat=_caveat(words, link, right, previous is not None))
+        if words.order == "assume":
+            step = Step(claim.place, Verdict.ASSUMED, statement, hypotheses(in_force(scope, statement)))
+        else:
+            step = decide(question)
+        scope.used |= statement.free
+        if words.is_premise and not step.holds:
+            return
+        if step.verdict is Verdict.OPEN and (step.counterexample or statement.free & scope.guessed):
+            if not is_app(statement, ops.LESSSIM):
+                add(scope, statement, Fact(TRUE, origin(at, "the open step"), firm=False))
+        if not step.holds and step.verdict not in ALARMS and self.frames.in_statement:
+            self._unsettled.append((len(self.steps), replace(question, scope=scope.child())))
+        continues = run.last_step == len(self.steps) - 1 and previous is None
+        run.last_step = len(self.steps)
+        self.steps.append(replace(step, source=source, continues=continues))
+        run.wrong += [(run.last_step, self.steps[-1])] if step.verdict in ALARMS else []
+        if link.label:
+            self._labelled[link.label] = [run.last_step]
+
+    def _judge_ends(self, run: _Run) -> None:
+        """After a wrong line, say whether the first term of the chain is still related to its last."""
+        signs = [_OPS.get(node.text) for node in run.relations]
+        op = combined([op for op in signs if op]) if run.wrong and len(signs) > 1 and all(signs) else None
+        if op is None:
+            return
+        node = sign(_SIGNS[op], run.relations[-1])
+        try:
+            found = readings(
+                self.scope, lambda reader: closed(self.scope, relation(reader, run.sides[0], node, run.sides[-1]))
+            )
+        except Unread:
+            return
+        ends = decide(Question(found, self.scope, self._claim(node.at, "")))
+        outcome = "still hold" if ends.holds else "fail too" if ends.verdict in ALARMS else "could not be settled"
+        said = remark("the two ends of the chain {}: {}", outcome, found[0].value)
+        for position, step in run.wrong:
+            self.steps[position] = replace(step, reason=joined([step.reason, said]))
+
+    def retry_theorems(self) -> None:
+        """A displayed theorem is tried again with the steps of its proof."""
+        for position, question in self._unsettled:
+            old, later = self.steps[position], self.steps[position + 1 :]
+            if any(step.holds for step in later):
+                question.scope.facts = [fact for fact in question.scope.facts if fact.term != old.statement]
+                step = decide(replace(question, claim=replace(question.claim, earlier=self.steps[-_RECENT_STEPS:])))
+                if step.holds or step.verdict is Verdict.CONDITIONAL:
+                    self.steps[position] = replace(step, source=old.source, continues=old.continues)
+        self._unsettled = []
+
+
+@dataclass(frozen=True)
+class _Words:
+    """What stands around a chain."""
+
+    lead: str
+    trailing: str
+    order: str
+    is_premise: bool  # an arrow follows it
+
+    @property
+    def supposes(self) -> bool:
+        """Whether the words just before a display make it a hypothesis."""
+        tail = re.split(r", (?!and)|;", self.lead.rstrip(" ,:"))[-1]
+        opens = re.search(
+            r"(?:suppos\w+|assum\w+|if|whenever|provided|as long as)(?: that)?$|(?:that|satisf\w+|with|and)$", tail
+        )
+        is_open = opens is not None and not self.lead.rstrip().endswith(",")
+        return (
+            is_open
+            and mood(self.lead.rstrip(" :")) in ("suppose", "case", "let", "throughout")
+            and not re.search(r"(?:show|note|prove|see|so|implies|follows) that$", tail)
+        )
+
+
+@dataclass(frozen=True)
+class _Lemmas:
+    """The library's statements, which are read only if a step needs them."""
+
+    library: Mapping[str, Theorem]
+
+    def __iter__(self) -> Iterator[Lemma]:
+        return (theorem.lemma for theorem in self.library.values())
+
+
+def _is_notation(nodes: Nodes) -> bool:
+    """Whether a formula is one that has a meaning without the document, so that `:=` merely recalls it."""
+    return whole_symbol(nodes) is None and not (
+        nodes[-1].is_group("(", "[") and nodes[0].kind in (Kind.LETTER, Kind.WORD)
+    )
+
+
+def _whole(reader: Reader, chain: Chain) -> Term:
+    if not chain.links or chain.fault:
+        raise Unread("cannot read what stands before the arrow")
+    links = zip(chain.sides, chain.links, chain.sides[1:], strict=False)
+    return And(*(relation(reader, left, link.relation, right) for left, link, right in links))
+
+
+def _caveat(words: _Words, link: Link, right: Nodes, is_consequence: bool) -> str:
+    if link.relation.text in ("=", DEFINED_AS) and re.fullmatch(r"-?\d*\.\d{2,}", written(right)):
+        return "the decimal may be rounded"
+    found = vocabulary.NOT_A_CLAIM.search(f"{words.lead} {words.trailing}")
+    return (
+        f'the word "{found[0]}" suggests that it is not claimed for all values' if found and not is_consequence else ""
+    )

@@ -1,0 +1,1 @@
+"""From the nodes of a formula to a term."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -64,10 +65,15 @@ class Claim:
 def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     """Prove or refute a claim. Raises `InputError` if its hypotheses are contradictory."""
     trial = _Trial(claim, Budget(seconds), refute)
+    collecting = gc.isenabled()
+    gc.disable()  # a search makes many small objects, and looking for cycles among them costs a fifth of its time
     try:
         return trial.verdict()
     except OutOfTime:
         return replace(trial.step, reason=remark("out of time after {} s; {}", f"{seconds:g}", trial.remainder()))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Trial:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics import estimates, induction, real
+from symbolic.tactics import estimates, indices, induction, real
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant
-from symbolic.tactics.instances import index_ranges, informed, instances
+from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.pointwise import by_gathering
 from symbolic.tactics.polynomials import TooLarge
 from symbolic.tactics.shapes import atoms, closed_parts, is_about_indices, is_elementary, is_numerical, is_polynomial
@@ -16,7 +16,7 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Call, Term, Var
+from symbolic.terms.tree import Term, Var
 
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
@@ -28,11 +28,8 @@ def as_they_stand(context: Context, goal: Term) -> list[Theorem]:
 
 
 def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
-    if effort is Effort.EVIDENT and is_about_indices(goal) and not any(isinstance(atom, Call) for atom in atoms(goal)):
-        facts = context.listed(
-            "indices", lambda: [f.theorem for f in context.facts if is_about_indices(f.theorem.conclusion)]
-        )
-        return kernel.arithmetic(goal, [*facts, *index_ranges(context, goal)], "linear", effort=20_000)
+    if effort is Effort.EVIDENT and indices.is_linear(goal):
+        return indices.decide(context, goal)
     if effort is Effort.EVIDENT:
         return real.quick(goal, as_they_stand(context, goal))
     found = context.evident(goal)

@@ -68,6 +68,13 @@ def cut(premise: Theorem, theorem: Theorem) -> Theorem:
     return kernel.modus_ponens(kernel.discharge(premise.conclusion, theorem), premise)
 
 
+def justified(theorem: Theorem, premises: Sequence[Theorem]) -> Theorem:
+    """The theorem, with each premise's proof in place of assuming it."""
+    for premise in reversed(premises):
+        theorem = kernel.discharge(premise.conclusion, theorem)
+    return kernel.modus_ponens(theorem, *premises)
+
+
 def backwards(equivalence: Theorem, theorem: Theorem) -> Theorem:
     """From p = q and q, p."""
     return kernel.convert(kernel.symmetric(equivalence), theorem)

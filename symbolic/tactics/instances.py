@@ -100,8 +100,9 @@ def _instance(context: Context, rule: Rule, values: Values, effort: Effort) -> T
             return inner.holds(premise) or inner.deeper.prove(premise, effort)
         if is_about_indices(premise):
             return inner.evident(premise)
-        if effort is Effort.EVIDENT and is_numerical(premise) and is_numerical(rule.pattern.conclusion):
-            return inner.known.get(premise)  # else it stays as a condition, for the real prover to settle
+        if effort is Effort.EVIDENT and is_numerical(premise):
+            # Unproved, it stays as a condition for the real prover to settle.
+            return inner.known.get(premise) if is_numerical(rule.pattern.conclusion) else inner.evident(premise)
         return inner.holds(premise)
 
     def build() -> Theorem | None:

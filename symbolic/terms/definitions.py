@@ -11,9 +11,9 @@ exp, log = ops.EXP, ops.LOG
 
 holds = Var("holds", PROP)
 INDICATOR = define("Ind", [holds], If(holds, 1, 0))
-ABS = define("abs", [x], If(x >= 0, x, -x))
-MIN = define("min", [x, y], If(x <= y, x, y))
-MAX = define("max", [x, y], If(x >= y, x, y))
+ABS = define("abs", [x], If(x >= 0, x, -x), domain=And())
+MIN = define("min", [x, y], If(x <= y, x, y), domain=And())
+MAX = define("max", [x, y], If(x >= y, x, y), domain=And())
 CEIL = define("ceil", [x], -ops.FLOOR(-x))
 EULER_NUMBER = define("e", [], exp(1))
 SINH = define("sinh", [x], (exp(x) - exp(-x)) / 2)

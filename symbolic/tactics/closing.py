@@ -1,23 +1,26 @@
 """Arithmetic about sums, expectations and indexed quantities: gather what is known, and call the real prover."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
+from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics import estimates, indices, induction, real
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant
 from symbolic.tactics.instances import informed, instances
-from symbolic.tactics.pointwise import by_gathering
+from symbolic.tactics.pointwise import by_gathering, has_binders, is_linear_in_binders
 from symbolic.tactics.polynomials import TooLarge
 from symbolic.tactics.shapes import atoms, closed_parts, is_about_indices, is_elementary, is_numerical, is_polynomial
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Term, Var
+from symbolic.terms.tree import Term, Var, children
 
+POLYNOMIAL_EFFORT = 8_000
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
 
@@ -32,15 +35,23 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         return indices.decide(context, goal)
     if effort is Effort.EVIDENT:
         return real.quick(goal, as_they_stand(context, goal))
-    found = context.evident(goal)
+    speculative = context.nesting and effort > Effort.SIDE
+    found = None if speculative and not indices.is_linear(goal) else context.evident(goal)
     if found is None and effort > Effort.SIDE:
         found = _without_normal_forms(context, goal, effort)
     if found is not None:
         return found
+    if effort > Effort.SIDE and context.nesting >= MAX_NESTING and _needs_gathering(right(context.simplified(goal))):
+        return None
     try:
         return _Goal(informed(context, goal, effort) if effort > Effort.SIDE else context, goal, effort).proof()
     except TooLarge:
         return None
+
+
+def _needs_gathering(goal: Term) -> bool:
+    """Whether a goal has sums or integrals other than those that describe one member of a family of laws."""
+    return any(has_binders(atom) and not isinstance(children(atom)[0], Call) for atom in atoms(goal))
 
 
 def _without_normal_forms(context: Context, goal: Term, effort: Effort) -> Theorem | None:
@@ -51,9 +62,13 @@ def _without_normal_forms(context: Context, goal: Term, effort: Effort) -> Theor
         if found is not None or all(is_elementary(fact.conclusion) for fact in facts):
             return found
     mentioned = {atom for fact in facts for atom in atoms(fact.conclusion)}
-    if not context.nesting and all(atom in mentioned or isinstance(atom, Var) for atom in atoms(goal)):
-        return _real(context, goal, facts, Effort.ROUTINE)
+    if (not context.nesting or has_binders(goal)) and all(a in mentioned or isinstance(a, Var) for a in atoms(goal)):
+        return _real(context, goal, _no_harder_than(goal, facts) if context.nesting else facts, Effort.ROUTINE)
     return None
+
+
+def _no_harder_than(goal: Term, facts: list[Theorem]) -> list[Theorem]:
+    return [fact for fact in facts if is_polynomial(fact.conclusion)] if is_polynomial(goal) else facts
 
 
 def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | None:
@@ -63,6 +78,8 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
         return None
     if effort <= Effort.SIDE:
         theorem = real.quick(goal, facts)
+    elif (answer := _if_polynomial(context, goal, facts)) is not None:
+        theorem = answer if isinstance(answer, Theorem) else None
     else:
         proof = (real.routine if effort is Effort.ROUTINE else real.thorough)(goal, facts, context.search.budget)
         for line in proof.explanation if proof else ():
@@ -71,6 +88,13 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
     if theorem is None:
         context.search.failures.add(key)
     return theorem
+
+
+def _if_polynomial(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | str | None:
+    """Z3's proof or model. Where it knows every function, a model shows that the real prover would fail too."""
+    if is_elementary(goal) or not all(map(is_polynomial, (goal, *(fact.conclusion for fact in facts)))):
+        return None
+    return attempt(goal, facts, "mixed", effort=POLYNOMIAL_EFFORT, seconds=context.search.budget.left(), watch=[goal])
 
 
 class _Goal:
@@ -103,8 +127,8 @@ class _Goal:
 
     def attempt(self, effort: Effort) -> Theorem | None:
         facts = list(self.facts.values())
-        if effort is Effort.ROUTINE and is_polynomial(self.target) and (self.context.nesting or self.effort is effort):
-            facts = [fact for fact in facts if is_polynomial(fact.conclusion)]
+        if effort is Effort.ROUTINE and (self.context.nesting or self.effort is effort):
+            facts = _no_harder_than(self.target, facts)
         found = _real(self.context, self.target, facts, effort)
         return found and backwards(self.normal, found)
 
@@ -113,11 +137,11 @@ class _Goal:
         self.instantiate(both)
         latest = [fact.theorem.conclusion for fact in context.facts[-MAX_LATEST:] if fact.home is not context.root]
         self.instantiate([fact for fact in latest if is_numerical(fact) and not is_about_indices(fact)])
-        found = self.attempt(Effort.SIDE)
-        for form in [self.target] + [self.goal] * (not context.nesting):
-            if found is None and self.add(estimates.signs(context, [form])):
-                found = self.attempt(Effort.SIDE)
-        if found is not None or self.effort is Effort.SIDE:
+        self.add(estimates.signs(context, [self.target]))
+        if self.effort is Effort.SIDE:
+            found = self.attempt(Effort.SIDE)
+            if found is None and not context.nesting and self.add(estimates.signs(context, [self.goal])):
+                return self.attempt(Effort.SIDE)
             return found
         related = [fact.conclusion for fact in relevant(list(self.facts.values()), self.target)]
         self.instantiate([self.target, *related])
@@ -128,8 +152,12 @@ class _Goal:
         if not estimates.binders([*both, *related]):
             return self.attempt(self.effort) if self.effort is Effort.THOROUGH else None
         found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
-        found = found or self.with_estimates(related) or self.pointwise(context.shallow, with_facts=True)
-        found = found or self.pointwise(context.deeper) or self.by_cases() or self.both_ways()
+        found = found or self.pointwise(context.shallow, with_facts=True)
+        # Estimates are for a goal that is not linear in its sums and integrals, and gathering is for one that is.
+        later = [partial(self.with_estimates, related), partial(self.pointwise, context.deeper)]
+        for tactic in later[:: -1 if is_linear_in_binders(self.goal) else 1]:
+            found = found or tactic()
+        found = found or self.by_cases() or self.both_ways()
         if found is not None or self.effort is Effort.ROUTINE:
             return found
         by_induction = induction.on_an_end(context, self.goal, Effort.ROUTINE) if context.nesting < 2 else None
@@ -161,7 +189,7 @@ class _Goal:
 
     def with_estimates(self, related: list[Term]) -> Theorem | None:
         context, count = self.context, len(self.facts)
-        self.add(estimates.signs(context, related))
+        self.add(estimates.signs(context, [self.goal, *related]))
         self.instantiate(self.add(estimates.last_factors(context, [self.target])))
         self.add(estimates.comparisons(context, [self.target, *related]))
         self.add(instances(context.knowing(*self.rules), [self.target], rounds=1))

@@ -9,7 +9,7 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import densities, induction, polynomials, sums
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import guarded, right, use
-from symbolic.tactics.pointwise import by_gathering, equivalents, signed, spelled_out
+from symbolic.tactics.pointwise import by_gathering, equivalents, has_binders, signed, spelled_out
 from symbolic.tactics.shapes import as_lambda, atoms
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
@@ -47,7 +47,12 @@ def _sign(context: Context, binder: App) -> list[Theorem]:
     nonnegative = shown((ops.GE, binder), partial(prove, ops.GE))
     may_be_positive = not is_app(as_lambda(binder.args[-1]).body, definitions.INDICATOR)
     further = shown((ops.GT, binder), partial(prove, ops.GT)) if nonnegative and may_be_positive else None
-    if nonnegative and not further and (binder.op is ops.SUM or is_law(binder.args[0].sort)):
+    if (
+        nonnegative
+        and not further
+        and not has_binders(as_lambda(binder.args[-1]).body)
+        and (binder.op is ops.SUM or is_law(binder.args[0].sort))
+    ):
         small = binder <= binder.op(*binder.args[:-1], Lam(binder.args[-1].sort.parts[0], Num(1), "i"))
         further = shown(small, partial(by_gathering, context, small, Effort.SIDE))
     return [theorem for theorem in (nonnegative, further) if theorem]

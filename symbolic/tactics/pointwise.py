@@ -266,7 +266,7 @@ def _gather(
         options.append((count, count * body + remainder, Num(0)) if share is None else (Num(1), body + share, Num(0)))
     elif rest and is_law(carrier.place[0].sort):
         options.append((Num(1), body + remainder, Num(0)))
-    if not options or carrier.op is ops.SUM or _has_binders(remainder):
+    if not options or carrier.op is ops.SUM or has_binders(remainder):
         options.insert(0, (Num(1), body, remainder))
     moved = [
         a for a in atoms(spelled_out(whole)) if is_app(a, ops.INTEGRAL, definitions.KL) and a.args[:1] != carrier.place
@@ -274,12 +274,12 @@ def _gather(
     if carrier.op is ops.INTEGRAL:
         context = context.knowing(*(link for atom in moved for link in equivalents(context, atom)))
     for weight, summand, outside in options:
-        if effort > Effort.SIDE and _is_deep(context, summand) == (context.nesting >= MAX_NESTING):
-            continue  # a shallow attempt is for the plain bodies, and a deep one for the rest
+        if effort > Effort.SIDE and context.nesting < MAX_NESTING and not _is_deep(context, summand):
+            continue  # the shallow attempt has tried it
         if effort > Effort.SIDE and not context.search.may_attempt():
             return None
         positive = context.evident(weight > 0)
-        if _has_binders(outside):
+        if has_binders(outside):
             spare = positive and context.prove(weak(outside, 0), min(effort, Effort.ROUTINE))
         else:
             spare = positive and context.prove(weak(outside, 0), Effort.EVIDENT if len(options) > 1 else effort)
@@ -292,12 +292,19 @@ def _gather(
     return None
 
 
-def _has_binders(term: Term) -> bool:
+def has_binders(term: Term) -> bool:
     return any(is_app(atom, ops.SUM, ops.INTEGRAL, ops.PRODUCT, definitions.KL) for atom in atoms(spelled_out(term)))
 
 
+def is_linear_in_binders(goal: Term) -> bool:
+    shape = as_difference(goal)
+    monomials = polynomials.polynomial(spelled_out(shape[1])) if shape else [(goal, goal)]
+    holding = ([factor for factor in monomial if has_binders(factor)] for monomial in monomials)
+    return all(not found or found == list(atoms(found[0])) for found in holding)
+
+
 def _is_deep(context: Context, body: Term) -> bool:
-    return _has_binders(right(context.simplified(body)))
+    return has_binders(right(context.simplified(body)))
 
 
 def _same(context: Context, first: Term, second: Term) -> Theorem | None:

@@ -18,7 +18,7 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Term, Var, children
+from symbolic.terms.tree import Call, Term, Var, children
 
 POLYNOMIAL_EFFORT = 8_000
 MAX_LATEST = 6

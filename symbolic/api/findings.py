@@ -15,7 +15,7 @@ class Findings(Report):
     def to_latex(self, *, fragment: bool = False, side_conditions: bool = False) -> str:
         from symbolic.render.latex import document, section
 
-        sections = [section(result, side_conditions=side_conditions, fragment=fragment) for result in self.results]
+        sections = [section(result, with_conditions=side_conditions, fragment=fragment) for result in self.results]
         return document(sections, fragment=fragment)
 
     def _repr_html_(self) -> str:

@@ -29,7 +29,7 @@ def latex(
 
     def check(subject: Subject) -> tuple[int, tuple[list[str], str]]:
         result = checked(subject)
-        typeset = section(result, side_conditions=side_conditions, fragment=fragment)
+        typeset = section(result, with_conditions=side_conditions, fragment=fragment)
         return Report((result,)).exit_status, ([step.verdict for step in result.steps], typeset)
 
     if output is not None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbolic.kernel import AXIOMS, Axiom
-from symbolic.render.details import Detail, statement
+from symbolic.render.details import Detail
+from symbolic.render.statements import statement
 from symbolic.render.terminal import detail_lines, stated
 from symbolic.render.text import counted, printable
 from symbolic.script.results import Result

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from symbolic.render.conditions import notable_conditions
 from symbolic.script.results import Result
 from symbolic.script.steps import Hypothesis, Step, Verdict
 from symbolic.terms import ops
-from symbolic.terms.logic import Eq
 from symbolic.terms.remarks import Remark, joined, remark
-from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Term
+from symbolic.terms.tree import Term
 
 _WORST_FIRST = (
     *(Verdict.REFUTED, Verdict.UNDEFINED, Verdict.OPEN, Verdict.UNREAD),
@@ -38,17 +37,6 @@ def name_of(step: Step) -> str:
     return f"({step.place.label})" if step.place.label else f"line {step.place.line}" if step.place.line else "a step"
 
 
-def integers_of(terms: Sequence[Term]) -> list[Term]:
-    """The integer variables of a statement, which its terms do not show."""
-    return sorted({variable for term in terms for variable in term.free if variable.sort is INT}, key=str)
-
-
-def equation(definition: Term) -> Term:
-    """An abbreviation with what it stands for."""
-    assert isinstance(definition, App)
-    return Eq(definition, definition.args[-1])
-
-
 def _with_origin(hypothesis: Hypothesis) -> Remark:
     plain = hypothesis.origin in _PLAIN_ORIGINS
     return remark("{}", hypothesis.term) if plain else remark("{} ({})", hypothesis.term, hypothesis.origin)
@@ -73,30 +61,29 @@ def findings(step: Step) -> Iterator[Detail]:
         yield Detail("assumes", remark("{}", ", ".join(map(name_of, step.rests_on))))
 
 
+def side_conditions(step: Step) -> Iterator[Detail]:
+    """What was shown so that the terms of a proved step have values."""
+    if step.verdict is Verdict.PROVED and step.statement is not None and (found := notable_conditions(step.statement)):
+        yield Detail("defined as", listed(found))
+
+
 def details(step: Step) -> Iterator[Detail]:
     """All that is known of a step: its hypotheses, its findings, its side conditions and SymPy's algebra."""
-    hypotheses = step.used if step.verdict is Verdict.PROVED else step.given
-    if hypotheses:
-        yield Detail("using" if step.verdict is Verdict.PROVED else "given", joined([*map(_with_origin, hypotheses)]))
-    yield from findings(step)
-    if step.holds and step.side_conditions:
-        yield Detail("defined as", listed(step.side_conditions))
+    if step.verdict is Verdict.PROVED:
+        yield from findings(step)
+        used = [_with_origin(hypothesis) for hypothesis in step.used if hypothesis.origin != "chosen"]
+        used += [remark("the values chosen above")] * (len(used) < len(step.used))
+        yield from [Detail("using", joined(used))] * bool(used)
+    else:
+        yield from [Detail("given", joined([*map(_with_origin, step.given)]))] * bool(step.given)
+        yield from findings(step)
+    yield from side_conditions(step)
     for work in step.algebra:
         yield Detail("SymPy", remark("{}: {}", work.operation, ops.EQ(work.before, work.after)))
 
 
 def source_of(step: Step) -> str:
     return " ".join(step.source.split())
-
-
-def statement(hypotheses: Sequence[Hypothesis], definitions: Sequence[Term], conclusion: Term) -> Iterator[Detail]:
-    terms = [hypothesis.term for hypothesis in hypotheses]
-    if integers := integers_of([*terms, conclusion]):
-        yield Detail("integers", listed(integers, ", "))
-    if terms:
-        yield Detail("given", listed(terms))
-    yield from (Detail("let", remark("{}", equation(definition))) for definition in definitions)
-    yield Detail("then", remark("{}", conclusion))
 
 
 def step_details(step: Step) -> Iterator[Detail]:

@@ -7,9 +7,10 @@ from html import escape
 from importlib.resources import files
 from typing import NamedTuple
 
-from symbolic.render.details import Detail, overall, source_of, statement, step_details
+from symbolic.render.details import Detail, overall, source_of, step_details
 from symbolic.render.graph import Vertex, graph
 from symbolic.render.mathml import mathml
+from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import printable, short_path, tally
 from symbolic.script.results import Result
 from symbolic.script.steps import Step, Verdict
@@ -82,7 +83,7 @@ def section(result: Result) -> Section:
     )
     parts += [f"<p>{_text(result.summary)}</p>"] * bool(result.summary)
     if result.conclusion is not None:
-        parts.append(_table(statement(result.hypotheses, result.definitions, result.conclusion)))
+        parts.append(_table(with_proof_definitions(result)))
     parts += [*map(_step, result.steps), *(f'<p class="note">{_prose(note)}</p>' for note in result.notes)]
     state = ' class="settled"' * (verdict is Verdict.PROVED)
     html = f'<section{state} data-text="{_text(f"{name} {result.title}".lower())}">{"".join(parts)}</section>'

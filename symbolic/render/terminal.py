@@ -4,20 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from symbolic.render.details import Detail, details, findings, listed, overall, source_of, statement, step_details
+from symbolic.render.details import Detail, details, findings, listed, overall, source_of, step_details
+from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import counted, printable, short_path, tally
 from symbolic.script.results import Result
 from symbolic.script.steps import Step, Verdict
 
 _GREEN, _RED, _YELLOW = 32, 31, 33
 _COLOURS = {Verdict.PROVED: _GREEN, Verdict.REFUTED: _RED, Verdict.UNDEFINED: _RED}
+_LONG_LINE = 120  # past this, a list has a line for each item
 _VERDICT_WIDTH = max(map(len, Verdict))
 
 
 def detail_lines(found: Iterable[Detail], indent: int = 4) -> Iterator[str]:
     for heading, content in found:
-        yield printable(f"{' ' * indent}{heading}: {content}")
+        lead = f"{' ' * indent}{heading}: "
+        if len(lead) + len(str(content)) <= _LONG_LINE:
+            yield printable(f"{lead}{content}")
+            continue
+        for is_break, parts in groupby(content.parts, lambda part: isinstance(part, str) and part == "; "):
+            if not is_break:
+                yield printable(lead + "".join(map(str, parts)))
+                lead = " " * len(lead)
 
 
 def stated(step: Step) -> str:
@@ -42,7 +52,7 @@ class Terminal:
         lines = [f"{self.verdict(overall(result), _VERDICT_WIDTH - 2)} {about}"]
         if self.verbose and result.conclusion is not None:
             lines += [printable(f"    {result.summary}")] if result.summary else []
-            lines += detail_lines(statement(result.hypotheses, result.definitions, result.conclusion))
+            lines += detail_lines(with_proof_definitions(result))
         for step in result.steps:
             if not step.holds or (self.verbose and step.source):
                 lines += self._placed(step)

@@ -105,7 +105,8 @@ def _decimal(value: Fraction) -> str | None:
     return digits if places and len(digits) < len(fraction) else None
 
 
-def _range_of(variable: Var, guard: Term) -> tuple[Term, Term] | None:
+def range_of(variable: Var, guard: Term) -> tuple[Term, Term] | None:
+    """The ends, if the guard is `low <= variable <= high` for an integer."""
     match links(guard):
         case [App(ops.LE, (low, middle)), App(ops.LE, (_, high))] if middle == variable and variable.sort is INT:
             return None if variable in low.free | high.free else (low, high)
@@ -279,7 +280,9 @@ class Printer:
         space = binder.domain
         if variable is None:
             wanted = "x" if binder.name == "omega" and space not in _HIDDEN_SPACES else binder.name
-            variable = Var(self._unused("omega" if space in _HIDDEN_SPACES else wanted), space)
+            variable = Var("omega" if space in _HIDDEN_SPACES else wanted, space)
+            if not self._is_named_after_its_law(variable):
+                variable = Var(self._unused(variable.name), space)
             self._spelt_out.discard(variable)
         outer = self._outcomes
         self._outcomes = {**outer, space: variable} if space in _HIDDEN_SPACES else outer
@@ -288,22 +291,33 @@ class Printer:
         self._bound.pop()
         self._outcomes = outer
 
+    def _is_named_after_its_law(self, variable: Var) -> bool:
+        """A density may share its letter with its law, since only the density takes a point."""
+        if not sorts.is_function(variable.sort) or sorts.final(variable.sort) is not sorts.REAL:
+            return False
+        namesakes = [other for other in self._whole.free if other.name == variable.name]
+        are_laws = bool(namesakes) and all(sorts.is_measure(sorts.final(other.sort)) for other in namesakes)
+        return are_laws and variable.name not in self._bound
+
     def _is_hidden(self, variable: Var) -> bool:
         return variable.sort in _HIDDEN_SPACES and variable not in self._spelt_out
 
-    def _quantified(self, term: App, *, outermost: bool = False) -> Piece:
+    def _quantified(self, term: App, before: Sequence[Slot] = (), *, outermost: bool = False) -> Piece:
         with self._opened(term.args[0]) as (variable, body):
             ends = None
             if is_app(body, ops.IMPLIES if term.op is ops.FORALL else ops.AND):
-                ends = _range_of(variable, body.args[0])
+                ends = range_of(variable, body.args[0])
                 body = body.args[1] if ends else body
-            inside = self.statement(body) if outermost else self.piece(body)
-            if outermost and self._is_hidden(variable):
-                return inside
+            if outermost and variable.sort in _HIDDEN_SPACES:
+                inside = self.statement(body)
+                return inside if self._is_hidden(variable) else self.form(term.op.name, variable, inside)
             scope = self.form("range", variable, *ends) if ends else self.piece(variable)
             if variable.sort is INT and not ends:
                 scope = self.form("whole", variable)
-            return self.form(term.op.name, scope, inside)
+            elif not ends and is_app(body, term.op) and body.args[0].sort.parts[0] not in (INT, *_HIDDEN_SPACES):
+                return self._quantified(body, (*before, scope), outermost=outermost)
+            inside = self.statement(body) if outermost else self.piece(body)
+            return self.form(term.op.name, Piece(self.listed((*before, scope))), inside)
 
     def _under_measure(self, term: App) -> Piece:
         measure, *rest = term.args
@@ -316,13 +330,15 @@ class Printer:
         if term.op is ops.CONDITIONAL and rest[2] != rest[1](self._outcomes.get(variable.sort, variable)):
             bodies[1] = self.form("at value", bodies[1], rest[2])
         if term.op is ops.HAS_DENSITY:
-            density = bodies[0] if hidden else self.form("function", variable, bodies[0])
-            return self.form(key, measure, density, rest[1])
+            base = rest[1] if hidden else self.form("element", rest[1], variable)
+            return self.form(key, measure, bodies[0], base)
         if term.op is ops.INTEGRAL and not sorts.is_law(measure.sort):
             special = measure.op.name if is_app(measure, ops.LEBESGUE, ops.COUNTING) else "a measure"
             return self.form("hidden integral" if hidden else f"integral against {special}", *bodies, variable, measure)
         if term.op is ops.ALMOST_EVERYWHERE and sorts.is_law(measure.sort):
             key = "almost_surely"
+        if term.op is ops.ALMOST_EVERYWHERE and not hidden:
+            return self.form("almost all", bodies[0], variable, measure)
         under = self.piece(measure) if hidden else self.form("drawn", variable, measure)
         if term.op is definitions.PROBABILITY and hidden:
             return self.form("measure of", *bodies, under)

@@ -64,6 +64,8 @@ _FORMS = {
     "almost_everywhere": Form("#2 almost everywhere for #1", Level.ANY, (Level.ANY, Level.ANY, Level.OR)),
     "distribution": Form("Law_#0(#2)", slots=(Level.ATOM,)),
     "measure of": Form("#1(#0)", slots=(Level.ANY, Level.CALL)),
+    "almost all": Form("#0 for almost all #1 ~ #2", Level.ANY, (Level.OR,)),
+    "element": Form("#0(d#1)"),
     "drawn": Form("#0 ~ #1", Level.RELATION),
     "at value": Form("#0 == #1", Level.RELATION, (Level.SUM, Level.SUM)),
     "has_density": Form("#0 has density #1 against #2", Level.RELATION, (Level.SUM, Level.SUM)),

@@ -54,7 +54,7 @@ _FORMS = {
     "function": Form(r"#0 \mapsto #1", Level.ANY),
     "neg": Form("-#0", Level.SIGNED, (Level.OPERATOR,)),
     "fraction": Form(r"\frac{#0}{#1}", Level.POWER),
-    "slash": Form("#0/#1", Level.LOGARITHM, (Level.PRODUCT, Level.POWER)),
+    "small fraction": Form("#0/#1", Level.LOGARITHM, (Level.PRODUCT, Level.POWER)),
     "power": Form("#0^{#1}", Level.POWER, (Level.CALL,)),
     "short exp": Form("e^{#0}", Level.POWER),
     "exp": Form(r"\exp\left(#0\right)", Level.POWER),
@@ -108,6 +108,9 @@ _FORMS = {
     "almost_everywhere": Form(r"#2 \quad #1\text{-a.e.}", Level.ANY, (Level.ANY, Level.ANY, Level.OR)),
     "distribution": Form(r"\mathrm{Law}_{#0}\left(#2\right)"),
     "measure of": Form(r"#1\left(#0\right)", slots=(Level.ANY, Level.POWER)),
+    "almost all": Form(r"#0 \quad \text{for } #2\text{-almost all } #1", Level.ANY, (Level.OR,)),
+    "element": Form("#0(d#1)"),
+    "small likelihood_ratio": Form("d#0/d#1", Level.LOGARITHM),
     "drawn": Form(r"#0 \sim #1", Level.RELATION),
     "at value": Form("#0 = #1", Level.RELATION, (Level.SUM, Level.SUM)),
     "has_density": Form(r"#0 \text{ has density } #1 \text{ against } #2", Level.RELATION, (Level.SUM, Level.SUM)),
@@ -121,7 +124,7 @@ _FORMS = {
     "choice": Form("#1_{#2}(#3)"),
     "history_law": Form("P^{#2,#3}_{#0,#1}", Level.POWER),
 }
-_SCRIPT = re.compile(r"[_^]\{[^{}]*\}")
+_SCRIPT = re.compile(r"[_^]\{[^{}]*\}|\\frac\{#0\}\{#1\}")
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|max_|min_|operatorname\*)(?![a-z])")
 _SIZING = re.compile(r"\\(?:left|right)(?![A-Za-z])")
 _LIGHT = (ops.ADD, ops.SUB, ops.MUL, ops.DIV, ops.NEG, ops.POW)
@@ -150,7 +153,7 @@ def _ends_raised(text: str) -> bool:
 class _Latex(Printer):
     SIGNS = _SIGNS
     FORMS = _FORMS
-    _small = False  # in a subscript or a superscript
+    _small = False  # in a subscript, a superscript or a fraction
 
     @cached_property
     def _lookalikes(self) -> Counter[str]:
@@ -187,6 +190,9 @@ class _Latex(Printer):
         self._small = outside
         return piece
 
+    def form(self, key: str, *slots: Slot) -> Piece:
+        return super().form(f"small {key}" if self._small and f"small {key}" in _FORMS else key, *slots)
+
     def filled(self, form: Form, slots: Sequence[Slot]) -> Piece:
         small = {int(slot) for script in _SCRIPT.findall(form.template) for slot in re.findall(r"#(\d+)", script)}
         pieces = [self._in_script(slot) if position in small else slot for position, slot in enumerate(slots)]
@@ -200,7 +206,7 @@ class _Latex(Printer):
             case ops.MUL, (left, right):
                 return self._product(left, right)
             case ops.DIV, sides:
-                return self.form("slash" if self._small else "fraction", *sides)
+                return self.form("fraction", *sides)
             case ops.POW, (base, exponent):
                 below = self.piece(base)
                 below = Piece(below.text, Level.POWER) if _ends_raised(below.text) else below
@@ -219,14 +225,19 @@ class _Latex(Printer):
 
     def _product(self, left: Term, right: Term) -> Piece:
         first, second = self.piece(left), self.piece(right)
-        if is_app(right, ops.MUL) or second.level < Level.OPERATOR:
+        is_quotient = is_app(right, ops.DIV, ops.LIKELIHOOD_RATIO) or (isinstance(right, Num) and "/" in second.text)
+        if is_app(right, ops.MUL) or (self._small and is_quotient) or second.level < Level.OPERATOR:
             second = self.form("brackets", second)
         before = self.at(first, Level.LOGARITHM)
         runs_on = first.level is Level.LOGARITHM and not second.text.startswith((r"\log", r"\sum"))
         reads_as_numeral = re.match(r"\d|\\frac\{\d+\}\{\d+\}", second.text) or (
             isinstance(left, Num) and second.text.startswith((r"\frac", r"\mathbf{1}"))
         )
-        crowded = re.search(r"(?:\]|\\\}|\\mathrm\{\w+\})$", before) or second.text.startswith(r"\mathrm")
+        crowded = (
+            is_app(left, ops.SQRT)
+            or re.search(r"(?:\]|\\\}|\\mathrm\{\w+\})$", before)
+            or second.text.startswith(r"\mathrm")
+        )
         sign = r" \cdot " if runs_on or reads_as_numeral else r" \, " if crowded else " "
         return Piece(before + sign + second.text, min(second.level, Level.PRODUCT))
 

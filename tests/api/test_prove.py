@@ -58,4 +58,4 @@ def test_a_result_shows_itself():
     result = symbolic.prove("x**2 >= 0")
     assert repr(result).startswith("proved: x**2 >= 0")
     assert "<msup>" in result._repr_html_()
-    assert r"x^{2} &\ge 0" in result.to_latex()
+    assert r"x^{2} \ge 0" in result.to_latex()

@@ -167,6 +167,12 @@ def test_the_two_sides_of_lemma_3_agree(rewards, means):
         assert abs(left.mean - right.mean) < 5 * (left.error + right.error) < right.mean / 2
 
 
+def test_choosing_the_least_pulled_arm_does_not_bias_lemma_3(monkeypatch):
+    monkeypatch.setattr(proofs, "LIBRARY", {"pair": pair})
+    found = [simulate(arms=8, horizon=60, runs=20, seed=seed).policies[0].divergence for seed in range(40)]
+    assert abs(np.mean([(d.histories.mean - d.arms.mean) / d.histories.error for d in found])) < 0.6
+
+
 def test_curves_put_each_bound_beside_its_own_regret():
     told = []
     simulation = simulate(["ucb", "moss"], arms=3, horizon=60, runs=50, curves=True, progress=lambda *p: told.append(p))
@@ -196,6 +202,7 @@ def test_the_bounds_of_the_library_are_drawn_on_the_right_side_of_their_regret(m
     curves = [curve for result in results for curve in result.curves]
     bounds = {"minimax_sharp", "minimax_bernoulli", "ucb_upper_bound", "etc_upper_bound"} & set(proofs.LIBRARY)
     assert {"minimax_lower_bound", *bounds} <= {curve.theorem for curve in curves}
+    assert all(len({curve.theorem for curve in result.curves}) == len(result.curves) for result in results)
     for curve in curves:
         assert all((point.regret.mean > point.bound) == (curve.kind == "lower") for point in curve.points)
 

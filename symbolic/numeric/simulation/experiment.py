@@ -16,6 +16,7 @@ from symbolic.numeric.simulation.policies import Choose, Past, Policy, built_in
 from symbolic.terms.errors import InputError
 
 _MOST_INSTANCES = 32
+_MOST_PILOT_RUNS = 500
 _HORIZONS = 7
 _RAISE, _HIGHEST_COIN = 0.1, 0.99
 
@@ -108,16 +109,25 @@ class Experiment:
     _hard: dict[tuple[str, int], list[Means]] = field(default_factory=dict)
 
     def run(self, policies: Sequence[str | Choose], *, curves: bool) -> Simulation:
-        lower = [bound for bound in self.bounds if isinstance(bound, LowerBound)]
+        lower = self._lower_bounds()
         applying = [(b, b.at(self.arms, self.horizon)) for b in lower if b.family == self.rewards]
         source = None if self.means else self._source([bound for bound, value in applying if value is not None])
         horizons = self._horizons() if curves else []
         rounds = sum(t * (bool(self.means) + sum(len(self._instances(b, t)) for b in lower)) for t in horizons)
-        self._total = len(policies) * self.runs * (rounds + self.horizon * (2 if source else 1))
+        rounds += self.horizon * (2 if source else 1)
+        self._total = len(policies) * (self.runs * rounds + self._pilot_runs * self.horizon)
         results = tuple(self._result(policy, source, lower, horizons) for policy in policies)
-        values = _tightest(applying, max)
+        values = _tightest(applying)
         pair = source.theorem if source else None
         return Simulation(self.arms, self.horizon, self.runs, self.rewards, self.seed, pair, values, results)
+
+    def _lower_bounds(self) -> list[LowerBound]:
+        """Of each theorem, the one that is largest at this size."""
+        every = [bound for bound in self.bounds if isinstance(bound, LowerBound)]
+        return [
+            max((b for b in every if b.theorem == name), key=lambda bound: bound.at(self.arms, self.horizon) or 0)
+            for name in dict.fromkeys(bound.theorem for bound in every)
+        ]
 
     def _source(self, applying: Sequence[LowerBound]) -> LowerBound:
         for bound in applying:
@@ -168,13 +178,19 @@ class Experiment:
     def _against(self, policy: str | Choose, means: Means, others: Sequence[Means]) -> tuple[Estimate, Divergence]:
         """The regret, and the divergence to the one of the other instances that is hardest to tell from this one."""
         arms = instance(self.rewards, means)
-        statistics: dict[Any, Callable[[Past], Array]] = {"regret": play.regret(arms)}
-        for other in others:
-            statistics[other, "histories"], statistics[other, "arms"] = _sides(arms, instance(self.rewards, other))
+        sides = {other: _sides(arms, instance(self.rewards, other)) for other in others}
+        # Chosen on other runs: an arm is seldom pulled where it was unlucky, which would bias the likelihood ratio.
+        played, weights = self._policy(policy, self.rewards, self.horizon), {o: sides[o][1] for o in others}
+        pilot = play.averages(played, arms, self.horizon, self._pilot_runs, weights, (self.seed, 1), self._advance)
+        nearest = min(others, key=lambda other: pilot[other].mean)
+        statistics = {"regret": play.regret(arms), "histories": sides[nearest][0], "arms": sides[nearest][1]}
         found = self._play(policy, arms, self.horizon, statistics)
         self._regrets[id(policy), self.rewards, means, self.horizon] = found["regret"]
-        nearest = min(others, key=lambda other: found[other, "arms"].mean)
-        return found["regret"], Divergence(nearest, found[nearest, "histories"], found[nearest, "arms"])
+        return found["regret"], Divergence(nearest, found["histories"], found["arms"])
+
+    @property
+    def _pilot_runs(self) -> int:
+        return min(self.runs, _MOST_PILOT_RUNS)
 
     def _curves(
         self, policy: str | Choose, source: LowerBound | None, lower: Sequence[LowerBound], horizons: Sequence[int]
@@ -205,7 +221,7 @@ class Experiment:
     def _upper(self, policy: str | Choose, means: Means, horizon: int) -> tuple[BoundValue, ...]:
         played = Play(self._policy(policy, self.rewards, horizon), self.rewards, means, horizon)
         upper = (bound for bound in self.bounds if isinstance(bound, UpperBound))
-        return _tightest([(bound, bound.at(played)) for bound in upper], min)
+        return _tightest([(bound, bound.at(played)) for bound in upper])
 
     def _regret(self, policy: str | Choose, family: str, means: Means, horizon: int) -> Estimate:
         key = (id(policy), family, means, horizon)
@@ -220,7 +236,7 @@ class Experiment:
         self, policy: str | Choose, arms: Law, horizon: int, statistics: dict[Any, Callable[[Past], Array]]
     ) -> dict[Any, Estimate]:
         played = self._policy(policy, arms.name, horizon)
-        found = play.averages(played, arms, horizon, self.runs, statistics, (self.seed,), self._advance)
+        found = play.averages(played, arms, horizon, self.runs, statistics, (self.seed, 0), self._advance)
         return {name: Estimate(average.mean, average.error) for name, average in found.items()}
 
     def _policy(self, policy: str | Choose, family: str, horizon: int) -> Policy:
@@ -248,11 +264,11 @@ def _sides(arms: Law, other: Law) -> tuple[Callable[[Past], Array], Callable[[Pa
     )
 
 
-def _tightest(values: Sequence[tuple[Bound, float | None]], best: Callable[..., BoundValue]) -> tuple[BoundValue, ...]:
-    """For each theorem, the best of its bounds that apply."""
+def _tightest(values: Sequence[tuple[Bound, float | None]]) -> tuple[BoundValue, ...]:
+    """For each theorem, the least of its bounds that apply."""
     found = [BoundValue(bound.theorem, str(bound.term), value) for bound, value in values if value is not None]
     names = dict.fromkeys(bound.theorem for bound in found)
-    return tuple(best((b for b in found if b.theorem == name), key=lambda b: b.value) for name in names)
+    return tuple(min((b for b in found if b.theorem == name), key=lambda b: b.value) for name in names)
 
 
 def _spread(items: list[Item]) -> list[Item]:

@@ -11,7 +11,9 @@ from symbolic.read.plain import declared_integers, read_term
 from symbolic.script.steps import Hypothesis
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.errors import InputError
+from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, And, conjuncts, is_app
+from symbolic.terms.names import latex_name
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import Term, Var, substitute, subterms
 
@@ -25,7 +27,9 @@ class Problem:
     declarations: tuple[Hypothesis, ...]  # `integer(K)`, which the sort of K already tells the prover
 
 
-def read_problem(items: Sequence[Input], given: Input | Iterable[Input] = ()) -> Problem:
+def read_problem(
+    items: Sequence[Input], given: Input | Iterable[Input] = (), *, distributions: bool = False
+) -> Problem:
     """Terms and their hypotheses, read together so that a name has one sort in all of them.
 
     >>> problem = read_problem(["Sum(1/t, (t, 1, n)) >= 1"], ["integer(n)", "n >= 1"])
@@ -38,6 +42,12 @@ def read_problem(items: Sequence[Input], given: Input | Iterable[Input] = ()) ->
     assumed = _assumptions([item for item in (*items, *stated) if _is_sympy(item)])
     integers = {name for item in stated if isinstance(item, str) for name in declared_integers(item)}
     integers |= {str(fact.args[0]) for fact in assumed if _is_declaration(fact)}
+    if any(map(_is_latex, (*items, *stated))):
+        items, stated = _without_latex(items, stated, integers, distributions)
+        typed = [term for term in (*items, *stated) if isinstance(term, Term)]
+        inferred = sorted({variable.name for term in typed for variable in term.free if variable.sort is INT})
+        stated = [*(definitions.IS_INTEGER(Var(name, INT)) for name in inferred), *stated]
+        integers.update(inferred)
     terms = [_read(item, integers) for item in items]
     facts = [(_hypothesis(_read(item, integers)), "given") for item in stated]
     facts += [(_with_integers(fact, integers), "assumed of the SymPy symbol") for fact in assumed]
@@ -62,6 +72,28 @@ def _hypothesis(term: Term) -> Term:
     if any(is_app(part, ops.LESSSIM) for part in subterms(term)):
         raise InputError(f"the hypothesis {term} hides a constant: give the constant a name")
     return term
+
+
+def _is_latex(item: Input) -> bool:
+    return isinstance(item, str) and item.lstrip().startswith("$")
+
+
+def _without_latex(
+    items: Sequence[Input], stated: Sequence[Input], integers: set[str], distributions: bool
+) -> tuple[list[Input], list[Input]]:
+    """The items and the hypotheses, with terms in place of those in LaTeX."""
+    from symbolic.read.claims import latex_claim, latex_distribution
+
+    given = [rf"{latex_name(name)} \in \mathbb{{Z}}" for name in sorted(integers)] + [*filter(_is_latex, stated)]
+    facts = latex_claim("0 = 0", given)[1]
+    read = list(items)
+    for position, item in enumerate(items):
+        if _is_latex(item) and distributions:
+            name, parameters = latex_distribution(item)
+            read[position] = FAMILIES[name](*parameters)
+        elif _is_latex(item):
+            read[position], facts = latex_claim(item, given)
+    return read, [*(item for item in stated if not _is_latex(item)), *facts]
 
 
 def _is_sympy(item: Input) -> bool:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 import proofs
 from symbolic.api.proof_files import theorems_in, user_errors
+from symbolic.numeric.search import search
 from symbolic.script.results import Result
 from symbolic.script.theorems import Theorem
+from symbolic.script.verdict import Stated
 from symbolic.terms.errors import InputError
+from symbolic.terms.logic import TRUE
+from symbolic.terms.remarks import Remark, remark
 
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 _DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd")
@@ -35,8 +39,28 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 
 def checked(subject: Subject) -> Result:
     if isinstance(subject, Document):
-        raise InputError("documents cannot be read", subject.name)
-    return _outlined(subject).result
+        from symbolic.read.documents import check_document
+
+        return check_document(subject.name, subject.macros, proofs.LIBRARY)
+    if subject.script.__module__.startswith(f"{proofs.__name__}."):
+        return subject.result
+    subject.library = subject.library or _Lemmas()
+    result = _outlined(subject).result
+    return replace(result, notes=(*result.notes, *_vacuity(result)))
+
+
+class _Lemmas:
+    """The library, stated only when a step of a user's proof has found nothing else."""
+
+    def __iter__(self) -> Iterator[Stated]:
+        return (theorem.lemma for theorem in proofs.LIBRARY.values())
+
+
+def _vacuity(result: Result) -> list[Remark]:
+    hypotheses = [hypothesis.term for hypothesis in result.hypotheses]
+    if not hypotheses or any(search(TRUE, hypotheses, seconds=5, thorough=deep).cases for deep in (False, True)):
+        return []
+    return [remark("no instance of the hypotheses of {} was found, so it may hold vacuously", result.name)]
 
 
 def outlines(targets: Target | Iterable[Target] | None = None) -> list[Theorem]:

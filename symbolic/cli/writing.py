@@ -49,6 +49,7 @@ def report(
     jobs: Jobs = 1,
 ) -> None:
     """Write the checked steps as one HTML page that works offline."""
+    from symbolic.api.plots import regret_plot
     from symbolic.api.targets import Subject, checked, subjects
     from symbolic.cli.runs import Run
     from symbolic.render.html import Section, page, section
@@ -62,7 +63,7 @@ def report(
     run, found = Run(jobs), subjects(targets, macros or ())
     sections = list(run.each(check, found))
     if not run.errors:
-        text = page(", ".join(targets or ["the library"]), sections)
+        text = page(", ".join(targets or ["the library"]), sections, regret_plot(found))
         _deliver(text, output, [verdict for part in sections for verdict in part.verdicts])
     raise Exit(run.status)
 

@@ -50,7 +50,7 @@ _TOOLKIT: dict[str, str] = {
 }
 _DIVERGENCES: dict[str, str] = {}
 _BOUNDS: dict[str, str] = {}
-_ERRATA: dict[str, str] = {}
+_ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 
 LIBRARY = Shelf(_LECTURE | _TOOLKIT | _DIVERGENCES | _BOUNDS)
 ERRATA = Shelf(_ERRATA)

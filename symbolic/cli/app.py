@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from symbolic import __version__
-from symbolic.cli import checking, kl, library, simulate, writing
+from symbolic.cli import checking, kl, library, properties, simulate, writing
 from symbolic.cli.console import BAD_INPUT, complain, say
 from symbolic.terms.errors import InputError
 
@@ -21,6 +21,7 @@ app = Typer(
 app.command()(checking.verify)
 app.command()(checking.prove)
 app.command()(kl.kl)
+app.command()(properties.test)
 app.command()(simulate.simulate)
 app.command()(writing.latex)
 app.command()(writing.report)

@@ -62,6 +62,7 @@ class Style:
 
     reach: int = 0  # 0 is the numbers that a person tries first; 1 adds finer ones, 2 large, 3 extreme
     edges: float = 0.3  # how often a cell takes an end of its span, or 0
+    largest_count: int | None = None  # how far a whole number may stray from its bound
     odd_laws: bool = False  # whether variables may be heavy-tailed or continuous unasked
 
     def size(self, random: Random) -> Number:
@@ -100,7 +101,11 @@ class Style:
             inside = low + (high - low + span.whole) * self.share(random)
             return numbers.floor(inside) if span.whole else inside
         size = self.size(random)
-        if span.whole:
+        if span.whole and self.largest_count:
+            size = random.randint(int(random.random() < 0.5), self.largest_count)
+        elif span.whole and 0 < self.reach < 3 and random.random() < 0.6:
+            size = int(2 ** random.uniform(0, 5.5 * self.reach))
+        elif span.whole:
             size = numbers.floor(size if size >= 1 or self.reach < 2 else 1 / size) or 1
         if low is None and high is None:
             return size if random.random() < 0.65 else -size
@@ -113,6 +118,7 @@ class Cells:
     def __init__(self, random: Random, style: Style, likely: Mapping[Hashable, Span], fuel: int) -> None:
         self.random, self.style, self.fuel = random, style, fuel
         self.likely = likely  # by variable: where the hypotheses seem to put its numbers
+        self.takes_notes = False  # whether its values prepare to describe themselves
         self.values: dict[Path, Number] = {}
         self.spans: dict[Path, Span] = {}
         self.reads: list[Path] = []
@@ -145,9 +151,11 @@ class Cells:
             self._memory = {key: entry for key, entry in self._memory.items() if path not in entry[1]}
 
     def restore(self, values: Mapping[Path, Number]) -> None:
-        for path, value in values.items():
-            if self.values[path] is not value:
-                self.write(path, value)
+        """Go back to a copy of `values` taken earlier, forgetting the cells drawn since."""
+        for path, value in list(self.values.items()):
+            if values.get(path) is not value:
+                self.write(path, None)
+        self.values = dict(values)
 
     def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result of a computation, kept until one of the cells that it read is written."""

@@ -59,6 +59,7 @@ def summands(value: Real) -> list[Summand]:
 
 def _collected(terms: Iterable[Summand]) -> Real:
     merged: list[Summand] = []
+    numbers.METER.work += 4
     for coefficient, factors in terms:
         for position, (earlier, others) in enumerate(merged):
             if factors.keys() == others.keys() and all(_same(shape, others[x]) for x, shape in factors.items()):
@@ -131,6 +132,21 @@ def substituted(value: Real, x: Unknown, point: Real) -> Real:
             * shape_at(factors.get(x, FLAT), point)
             for coefficient, factors in summands(value)
         ]
+    )
+
+
+def is_bare(value: Real) -> bool:
+    """Whether it is just an unknown."""
+    return type(value) is Curve and value.summands == [(1, {value.unknowns[0]: LINEAR})]
+
+
+def renamed(value: Real, bare: Curve) -> Real:
+    """A value in at most one unknown, with another in its place."""
+    if type(value) is not Curve:
+        return value
+    (x,) = bare.unknowns
+    return Curve(
+        [(coefficient, dict(zip((x,), factors.values(), strict=False))) for coefficient, factors in value.summands]
     )
 
 
@@ -301,7 +317,7 @@ def _sign_of_quadratic(x: Unknown, a: Number, b: Number, c: Number) -> int:
     return numbers.sign(a) * x.side(numbers.divide(spread - b, 2 * a)) * x.side(numbers.divide(-spread - b, 2 * a))
 
 
-def _against_one(ratio: Real) -> int:
+def _against_one(ratio: Curve) -> int:
     """The sign of a positive curve of one summand, less 1."""
     ((coefficient, factors),) = ratio.summands
     (x, (k, m, a, b)), *others = factors.items()

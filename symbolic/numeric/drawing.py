@@ -22,6 +22,7 @@ from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort
 Value: TypeAlias = Any
 """What a term of any sort is worth. Functions are curried."""
 LAST_INDEX = 12  # a sequence is constant from here on, so finitely many cells give all of it
+_FREE_ROUNDS = 3  # then a policy keeps to one arm, or a long horizon would have too many histories
 _MASS = Span(0)
 
 
@@ -29,6 +30,7 @@ _MASS = Span(0)
 class Function:
     apply: Callable[[Value], Value]
     formula: Callable[[], str] | None = None  # None for a table
+    factor: str = ""  # what multiplies the table
 
     def __call__(self, argument: Value) -> Value:
         return self.apply(argument)
@@ -74,10 +76,17 @@ def _shares(cells: Cells, path: Path, count: int) -> list[Number]:
 # Functions
 
 
+def last_index(result: Sort) -> int:
+    """A sequence of truths ends sooner, since nothing but luck can mend one."""
+    return 3 if sorts.final(result) is PROP else LAST_INDEX
+
+
 def _of_integer(cells: Cells, result: Sort, path: Path) -> Function:
+    last = last_index(result)
+
     def apply(index: Real) -> Value:
-        if sign(index - LAST_INDEX) >= 0 or sign(index + LAST_INDEX) <= 0:
-            index = sign(index) * LAST_INDEX
+        if sign(index - last) >= 0 or sign(index + last) <= 0:
+            index = sign(index) * last
         return drawn(cells, result, (*path, curves.integer(index)))
 
     return Function(apply)
@@ -107,13 +116,13 @@ _TAILS = (1, HALF, fmpq(1, 4))
 
 def _of_outcome(cells: Cells, result: Sort, path: Path) -> Function:
     tail = cells.choice((*path, "tail"), 6) if result is REAL and cells.style.odd_laws else 0
-    if not 1 <= tail <= len(_TAILS):
-        return Function(lambda outcome: drawn(cells, result, (*path, f"outcome {outcome.index + 1}")))
-    scale, exponent = drawn(cells, REAL, (*path, "scale")), _TAILS[tail - 1]
-    return Function(
-        lambda outcome: scale * curves.power(outcome.coordinate("U", _UNIFORM), -exponent),
-        lambda: f"({spelled(scale)})/U**({exponent}), with U uniform on (0, 1)",
-    )
+    exponent = _TAILS[tail - 1] if 1 <= tail <= len(_TAILS) else 0
+
+    def apply(outcome: Outcome) -> Value:
+        found = drawn(cells, result, (*path, f"outcome {outcome.index + 1}"))
+        return found * curves.power(outcome.coordinate("U", _UNIFORM), -exponent) if exponent else found
+
+    return Function(apply, factor=f", times U**(-{exponent}) for a U uniform on (0, 1)" if exponent else "")
 
 
 def _of_history(cells: Cells, result: Sort, path: Path) -> Function:
@@ -139,7 +148,7 @@ _FUNCTIONS = {INT: _of_integer, REAL: _of_real, OUTCOME: _of_outcome, HISTORY: _
 
 @dataclass(eq=False)
 class Named(WithDensity):
-    name: str
+    name: Callable[[], str]
 
 
 def normal(mean: Number, variance: Number) -> Measure:
@@ -147,7 +156,7 @@ def normal(mean: Number, variance: Number) -> Measure:
     return Named(
         LEBESGUE,
         lambda x: height * curves.exp(curves.divide((x - mean) * (x - mean), -2 * variance)),
-        f"Normal({spelled(mean)}, {spelled(variance)})",
+        lambda: f"Normal({spelled(mean)}, {spelled(variance)})",
     )
 
 
@@ -157,8 +166,10 @@ def _odd_law(cells: Cells, path: Path) -> Measure:
         return normal(drawn(cells, REAL, (*path, "mean")), 1)
     if kind == 1:
         mass = numbers.divide(1, numbers.Irrational("zeta", 2))
-        return Named(COUNTING, lambda n: mass * curves.power(n, -2) if sign(n - 1) >= 0 else 0, "6/(pi*n)**2 on n >= 1")
-    return Named(COUNTING, lambda n: curves.power(2, -n) if sign(n - 1) >= 0 else 0, "2**-n on n >= 1")
+        return Named(
+            COUNTING, lambda n: mass * curves.power(n, -2) if sign(n - 1) >= 0 else 0, lambda: "6/(pi*n)**2 on n >= 1"
+        )
+    return Named(COUNTING, lambda n: curves.power(2, -n) if sign(n - 1) >= 0 else 0, lambda: "2**-n on n >= 1")
 
 
 def _measure(cells: Cells, sort: Sort, path: Path) -> Measure:
@@ -190,7 +201,8 @@ def _measure(cells: Cells, sort: Sort, path: Path) -> Measure:
 
 def _policy(cells: Cells, path: Path) -> Policy:
     kind = cells.choice((*path, "kind"), 7)
-    seen: dict[str, Chances] = {}
+    free_rounds = None if kind < 2 else 1 if kind == 2 else _FREE_ROUNDS
+    seen: dict[str, None] = {}
 
     def one(arms: int, *place: object) -> Chances:
         return {1 + cells.choice((*path, "arm", *place), arms): 1}
@@ -199,38 +211,29 @@ def _policy(cells: Cells, path: Path) -> Policy:
         return {arm: p for arm, p in enumerate(_shares(cells, (*path, *place), arms), 1) if sign(p)}
 
     def situation(arms: int, time: int, history: History) -> tuple[str, Chances]:
+        if kind == 0:
+            return "always", one(arms)
         period = min(time, LAST_INDEX)
         in_round = f"in round {period}" if period < LAST_INDEX else f"from round {period} on"
-        match kind:
-            case 0:
-                return "always", one(arms)
-            case 1:
-                return in_round, one(arms, period)
-            case 2:
-                cells.spend(arms)
-                return "always", dict.fromkeys(range(1, arms + 1), fmpq(1, arms))
-            case 3:
-                return ("from round 1 on", several(arms)) if time <= 1 else ("", {history.action(arms, 1): 1})
-            case 4:
-                return in_round, several(arms, period)
-        if time <= 1:
-            return "first", one(arms) if kind == 5 else several(arms)
+        if kind == 3:
+            cells.spend(arms)
+            return in_round, dict.fromkeys(range(1, arms + 1), fmpq(1, arms))
+        pick = one if kind in (1, 5) else several
+        if kind < 5 or time <= 1:
+            return in_round, pick(arms, period)
         arm, high = history.action(arms, time - 1), sign(history.reward(time - 1) - HALF) > 0
-        after = f"after arm {arm} pays {'more than' if high else 'at most'} 1/2"
-        return after, one(arms, arm, high) if kind == 5 else several(arms, arm, high)
+        return f"after arm {arm} pays {'more than' if high else 'at most'} 1/2,", pick(arms, arm, high)
 
     def chances(arms: int, time: int, history: History) -> Chances:
+        if free_rounds is not None and time > free_rounds:
+            seen[f"after round {free_rounds} keep to the same arm"] = None
+            return {history.action(arms, free_rounds): 1}
         when, found = situation(arms, time, history)
-        seen[when] = found
+        if cells.takes_notes:
+            seen[f"{when} {_spelled_chances(found)}"] = None
         return found
 
-    def description() -> str:
-        if kind == 3 and seen:
-            return f"keep to {_spelled_chances(seen['from round 1 on'])}"
-        parts = [f"{when} {_spelled_chances(found)}" for when, found in seen.items()]
-        return "; ".join(parts) or "any"
-
-    return Policy(chances, description)
+    return Policy(chances, lambda: "; ".join(sorted(seen, key=lambda part: part.startswith("after"))) or "any")
 
 
 def _spelled_chances(chances: Chances) -> str:

@@ -229,7 +229,7 @@ def _with_density(term: App, strict: bool) -> Code:
         if (strict or model.junk) and not quantifiers.is_density(model, space, density, base):
             raise NoValue
         law = measures.WithDensity(base, density)
-        return measures.tabulated(model, law) if base is measures.COUNTING else law
+        return measures.tabulated(model, law) if isinstance(base, measures.Line) else law
 
     return _primitive(term, strict, meaning)
 

@@ -17,7 +17,7 @@ from symbolic.numeric.cells import CHANCE, Span
 from symbolic.numeric.drawing import Value
 from symbolic.numeric.histories import Chances, History, Policy
 from symbolic.numeric.model import Model
-from symbolic.numeric.primitives import indices
+from symbolic.numeric.primitives import indices, slope_at
 from symbolic.numeric.quantifiers import EXAMPLE_IN_UNIT_INTERVAL
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import erased
@@ -25,10 +25,11 @@ from symbolic.terms.logic import And, Eq, If, conjuncts, is_app
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort, function, law, measure
 from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, constant, fresh, opened, substitute
 
-_BASE = measure(REAL)
+_BASE, _IDENTITY = measure(REAL), bind(Var("x"), Var("x"))
 DENSITY = constant("density", (law(OUTCOME), measure(OUTCOME), OUTCOME), REAL)  # (P, base, point)
 DOMINATING = constant("dominating", (_BASE, INT, INT, function(INT, _BASE)), _BASE)  # one measure and a range of them
 COORDINATE = constant("own_coordinate", (INT, INT, INT, law(REAL), OUTCOME), REAL)  # (name, index, index, law, outcome)
+SLOPE = constant("slope", (function(REAL, REAL), REAL), REAL)
 FOLLOWING = constant("following", (function(INT, INT, HISTORY, PROP),), POLICY)
 
 
@@ -54,6 +55,7 @@ GIVEN_MEANINGS: dict[Op, Callable[..., Value]] = {
     DENSITY: lambda _, law, base, point: measures.density_against(law, base, point),
     DOMINATING: _dominating,
     COORDINATE: lambda _, name, i, j, law, point: point.coordinate((name, curves.integer(i), curves.integer(j)), law),
+    SLOPE: slope_at,
     FOLLOWING: _following,
 }
 
@@ -88,7 +90,8 @@ def spine(term: Term) -> tuple[Term, list[Term]]:
     """The function at the head of a term, and its arguments."""
     arguments: list[Term] = []
     while isinstance(term, Call):
-        term, arguments = term.function, [term.argument, *arguments]
+        arguments.insert(0, term.argument)
+        term = term.function
     return term, arguments
 
 
@@ -96,12 +99,14 @@ def likely_spans(known: Sequence[Fact]) -> dict[Hashable, Span]:
     """By the key of each variable, the constant bounds that the hypotheses put on its numbers."""
     spans: dict[Hashable, Span] = {EXAMPLE_IN_UNIT_INTERVAL: CHANCE}
     for fact in known:
-        body = fact.body.args[1] if is_app(fact.body, ops.ALMOST_EVERYWHERE) else fact.body
-        body = opened(body)[1] if body is not fact.body else body
+        if fact.guards and not fact.variables:
+            continue
+        body = opened(fact.body.args[1])[1] if is_app(fact.body, ops.ALMOST_EVERYWHERE) else fact.body
         if not is_app(body, ops.LT, ops.LE, ops.GT, ops.GE, definitions.IS_INTEGER):
             continue
         for position, side in enumerate(body.args):
-            head, other = spine(side)[0], body.args[-1 - position]
+            is_mean = is_app(side, ops.INTEGRAL) and side.args[1] == _IDENTITY
+            head, other = spine(side.args[0] if is_mean else side)[0], body.args[-1 - position]
             if not isinstance(head, Var) or head in fact.variables:
                 continue
             span = spans.get(head.key, Span(whole=side.sort is INT))
@@ -133,6 +138,8 @@ class Recipes:
             if is_app(fact.body, ops.EQ):
                 left, right = fact.body.args
                 _ = self._equation(fact, left, right) or self._equation(fact, right, left)
+            elif is_app(fact.body, ops.HAS_DERIVATIVE):
+                self._build(fact, fact.body.args[2], SLOPE(*fact.body.args[:2]))
             elif is_app(fact.body, definitions.FOLLOWS):
                 self._build(fact, fact.body.args[2], FOLLOWING(fact.body.args[3]))
         said_explicitly = set(self.terms)

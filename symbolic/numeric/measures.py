@@ -13,7 +13,7 @@ from symbolic.numeric.curves import LINEAR, Curve, Real, equal, is_diffuse, sett
 from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.moments import integrated
 from symbolic.numeric.numbers import Number
-from symbolic.numeric.runs import Null, Run, runs
+from symbolic.numeric.runs import Null, Run, Unknown, runs
 
 Point: TypeAlias = Any
 """A member of a space: a real, an `Outcome` or a `History`."""
@@ -97,6 +97,34 @@ class WithDensity(Measure):
 
 
 @dataclass(eq=False)
+class Pieces(Measure):
+    """A density against Lebesgue measure that has been worked out: intervals, each with a curve in its unknown."""
+
+    pieces: Sequence[tuple[Unknown, Real]]
+
+    def sample(self, run: Run) -> Point:
+        x, density = run.choose(self.pieces)
+        point = curves.unknown(run, low=x.low, high=x.high)
+        run.weight = run.weight * curves.renamed(density, point)
+        return point
+
+    def weight(self, point: Point, diffuse: bool) -> Real:
+        for x, density in self.pieces if diffuse else ():
+            if _lies_in(point, x):
+                point = settled(point)
+                return (
+                    curves.renamed(density, point) if curves.is_bare(point) else curves.substituted(density, x, point)
+                )
+        return 0
+
+
+def _lies_in(point: Real, region: Unknown) -> bool:
+    return (region.low is None or sign(point - region.low) > 0) and (
+        region.high is None or sign(point - region.high) < 0
+    )
+
+
+@dataclass(eq=False)
 class Image(Measure):
     """The law of a real function of a point."""
 
@@ -122,7 +150,7 @@ def _density(run: Run, value: Real, point: Real) -> Real:
         raise CannotTell
     slope = curves.derivative(value, x)
     origin = curves.divide(point - curves.substituted(value, x, 0), slope)
-    if (x.low is not None and sign(origin - x.low) <= 0) or (x.high is not None and sign(origin - x.high) >= 0):
+    if not _lies_in(origin, x):
         return 0
     run.weight = curves.substituted(run.weight, x, origin)
     run.unknowns.remove(x)
@@ -196,9 +224,19 @@ def _support(cells: Cells, measure: Measure) -> list[tuple[Real, Real]]:
 
 
 def tabulated(cells: Cells, measure: Measure) -> Measure:
-    """A measure on the real line as its atoms, if they are finitely many."""
-    masses = _support(cells, measure)
-    return measure if any(Curve in map(type, pair) for pair in masses) else Atoms(masses)
+    """A measure on the real line, worked out once if it has finitely many atoms or a density of curves."""
+    try:
+        parts = _support(cells, measure)
+    except CannotTell:
+        return measure
+    if not any(Curve in map(type, part) for part in parts):
+        return Atoms(parts)
+    if all(
+        is_diffuse(x) and curves.is_bare(x) and (type(weight) is not Curve or weight.unknowns == x.unknowns)
+        for x, weight in parts
+    ):
+        return Pieces([(x.unknowns[0], weight) for x, weight in parts])
+    return measure
 
 
 def dominating(cells: Cells, measures: Sequence[Measure]) -> Measure:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Mapping
 from random import Random
 from typing import TypeAlias
 
-from symbolic.numeric.cells import Cells, Span, Style
+from symbolic.numeric.cells import Cells, Path, Span, Style
 from symbolic.numeric.doubt import CannotTell, Undefined
 from symbolic.numeric.drawing import Value, drawn
-from symbolic.terms.sorts import Sort
+from symbolic.terms.sorts import POLICY, Sort
 from symbolic.terms.tree import Op, Term, Var
 
 Scope: TypeAlias = tuple[Value, ...]
@@ -17,6 +17,8 @@ Scope: TypeAlias = tuple[Value, ...]
 Code: TypeAlias = Callable[["Model", Scope], Value]
 """A compiled term."""
 Comparison: TypeAlias = tuple[Op, Code, Code, Scope]
+Cause: TypeAlias = Comparison | list[Path] | None
+"""What settled a proposition: a comparison of numbers, or failing that the cells to suspect."""
 
 
 class Model(Cells):
@@ -36,12 +38,14 @@ class Model(Cells):
         self.built = built or {}  # by variable: how it is computed from the others, if it is not drawn
         self.junk = junk
         self.has_coordinates = style.odd_laws  # whether there are more outcomes than `drawing.outcomes`
-        self.last: Comparison | None = None  # the comparison that settled the last proposition, if one did
+        self.last: Cause = None  # of the proposition evaluated last
 
     def variable(self, variable: Var) -> Value:
         if variable.key in self.built:
             return self.built[variable.key](self, ())
-        return self.remembered(variable.key, lambda: drawn(self, variable.sort, (variable.key,)))
+        if variable.sort is POLICY:  # it keeps note of what it was asked, for its description
+            return self.remembered(variable.key, lambda: drawn(self, POLICY, (variable.key,)))
+        return drawn(self, variable.sort, (variable.key,))
 
     def unspecified(self, name: str, sort: Sort) -> Value:
         """A value that the logic leaves open. No verdict may rest on one."""

@@ -114,7 +114,7 @@ def _series(low: Number, high: Number, shape: Shape) -> Number:
     degree = numbers.as_whole(k)
     if degree is None or not 0 <= degree <= _HIGHEST_MOMENT:
         raise CannotTell
-    ratio, sums = numbers.exp(a), []
+    ratio, sums = numbers.exp(a), list[Number]()
     for j in range(degree + 1):  # shifting the index by one gives each sum from the lower ones
         shifted = numbers.total(comb(j, lower) * value for lower, value in enumerate(sums))
         sums.append(divide(shape_at(Shape(j, 0, a), low) + ratio * shifted, 1 - ratio))

@@ -12,12 +12,12 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpz
 
 from symbolic.numeric.doubt import CannotTell
-from symbolic.numeric.numbers import Irrational, Number
+from symbolic.numeric.numbers import METER, Irrational, Number, floor
 
-Monomial: TypeAlias = tuple[tuple[int, fmpq], ...]  # (the number of an atom, its exponent), in order
+Monomial: TypeAlias = tuple[tuple[int, Number], ...]  # (the number of an atom, its exponent), in order
 Form: TypeAlias = dict[Monomial, fmpq]
 _ONE = fmpq(1)
-_MOST_PRODUCTS = 4000
+_MOST_WORK = 12_000
 _LARGEST_EXPONENT = 3000
 
 
@@ -64,7 +64,7 @@ class _Algebra:
         self.atoms: list[tuple[str, Any]] = []
         self.numbers: dict[tuple[str, Any], int] = {}
         self.forms: dict[int, Form] = {}
-        self.products = 0
+        self.work = 0
 
     def atom(self, kind: str, content: Any) -> int:
         number = self.numbers.setdefault((kind, content), len(self.atoms))
@@ -104,7 +104,7 @@ class _Algebra:
                 return self.log(parts[0])
             case "estimate":
                 raise CannotTell
-        return {((self.atom(x.rule, tuple(frozenset(part.items()) for part in parts)), _ONE),): _ONE}
+        return {((self.atom(x.rule, tuple(frozenset(part.items()) for part in parts)), 1),): _ONE}
 
     def monomial(self, exponents: dict[int, fmpq]) -> Form:
         """A product of powers, with the whole powers of primes and of bases multiplied out."""
@@ -112,7 +112,7 @@ class _Algebra:
         for atom, exponent in sorted(exponents.items()):
             kind, content = self.atoms[atom]
             if kind == "prime" or (kind == "base" and exponent >= 1):
-                whole = int(exponent.floor())
+                whole = floor(exponent)
                 if abs(whole) > _LARGEST_EXPONENT:
                     raise CannotTell
                 exponent -= whole
@@ -121,12 +121,14 @@ class _Algebra:
                 else:
                     bases += [dict(content)] * whole
             if exponent:
-                kept.append((atom, exponent))
+                kept.append((atom, int(exponent) if exponent.denominator == 1 else exponent))  # an int hashes faster
         return reduce(self.times, bases, {tuple(kept): coefficient})
 
     def times(self, left: Form, right: Form) -> Form:
-        self.products += len(left) * len(right)
-        if self.products > _MOST_PRODUCTS:
+        work = len(right) * sum(len(m) + 1 for m in left) + len(left) * sum(map(len, right))
+        self.work += work
+        METER.work += 4 * work
+        if self.work > _MOST_WORK:
             raise CannotTell
         return _sum(*(_scaled(a * b, self._product(m, n)) for m, a in left.items() for n, b in right.items()))
 
@@ -180,7 +182,7 @@ class _Algebra:
 
     def _log_of_atom(self, atom: int) -> Form:
         kind, content = self.atoms[atom]
-        return {content if kind == "exp" else ((self.atom("log", atom), _ONE),): _ONE}
+        return {content if kind == "exp" else ((self.atom("log", atom), 1),): _ONE}
 
     def without_denominators(self, form: Form) -> Form:
         """A positive multiple of the form in which no base has a negative exponent."""

@@ -53,6 +53,15 @@ _ENCLOSURES: dict[str, Callable[..., arb]] = {
 }
 
 
+class Meter:
+    """Counts the arithmetic done, so that a search can bound its work without a clock."""
+
+    work = 0
+
+
+METER = Meter()
+
+
 class Irrational:
     """A real number that is not known to be rational: `rule` applied to `parts`."""
 
@@ -60,6 +69,7 @@ class Irrational:
 
     def __init__(self, rule: str, *parts: Number, known: arb | None = None) -> None:
         self.rule, self.parts, self.size = rule, parts, 1
+        METER.work += 1
         balls = []
         for part in parts:
             if type(part) is Irrational:
@@ -129,6 +139,7 @@ def refined(x: Number, bits: int) -> arb:
             part.ball = done[id(part)] = _ENCLOSURES[part.rule](*map(enclose, part.parts))
         return done[id(part)]
 
+    METER.work += getattr(x, "size", 1) * bits // 400
     with ctx.workprec(bits):
         return enclose(x)
 
@@ -143,11 +154,11 @@ def sign(x: Number) -> int:
         return 1 if x > 0 else -1 if x < 0 else 0
     found = _sign_of_ball(x.ball)
     if found is None:
+        found = _sign_of_ball(refined(x, _MORE_BITS))
+    if found is None:
         from symbolic.numeric.normal_form import vanishes
 
-        found = 0 if vanishes(x) else _sign_of_ball(refined(x, _MORE_BITS))
-    if found is None:
-        found = _sign_of_ball(refined(x, _MOST_BITS))
+        found = 0 if x.ball.is_finite() and vanishes(x) else _sign_of_ball(refined(x, _MOST_BITS))
     if found is None:
         raise TooClose if x.ball.is_finite() else CannotTell
     return found
@@ -155,7 +166,7 @@ def sign(x: Number) -> int:
 
 def total(terms: Iterable[Number]) -> Number:
     exact: Number = 0
-    rest = []
+    rest: list[Number] = []
     for term in terms:
         if type(term) is Irrational:
             rest.append(term)
@@ -208,6 +219,7 @@ def whole_power(x: Number, n: int) -> Number:
         return x if n % 2 else x * x
     if fmpq(x).height_bits() * abs(n) > _LONGEST_RATIONAL:
         return Irrational("whole_power", x, n)
+    METER.work += 1
     return x**n if n > 0 else fmpq(x) ** n
 
 

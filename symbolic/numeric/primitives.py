@@ -49,6 +49,8 @@ def _power(model: Model, x: Real, y: Real) -> Real:
     side = sign(x)
     if side > 0 or (side < 0 and curves.is_whole(y)):
         return curves.power(x, y if side > 0 else integer(y))
+    if not side and sign(y) < 0 and curves.is_whole(y):  # the oracles read x**-n as (1/x)**n
+        raise NoValue(lambda: curves.power(model.unspecified("1/0", REAL), -integer(y)))
     if side < 0 or sign(y) < 0:
         raise _junk_at(model, "power", x + y)
     return 0 if sign(y) else 1
@@ -120,6 +122,11 @@ def _beside(pieces: list[tuple[Unknown, Real]], x: Real, side: int) -> tuple[Rea
             slope = curves.derivative(value, unknown)
             return curves.substituted(value, unknown, x), curves.substituted(slope, unknown, x)
     raise CannotTell
+
+
+def slope_at(model: Model, f: Function, x: Real) -> Real:
+    """The derivative from the right."""
+    return _beside(_pieces(model, f), x, 1)[1]
 
 
 def _has_derivative(model: Model, f: Function, x: Real, slope: Real) -> bool:

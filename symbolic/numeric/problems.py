@@ -15,6 +15,7 @@ from symbolic.numeric.evaluate import HOLDS_AT_SIGN, compiled
 from symbolic.numeric.givens import COORDINATE, Recipes, facts, likely_spans
 from symbolic.numeric.model import Code, Model
 from symbolic.numeric.numbers import Irrational, Number
+from symbolic.numeric.solving import satisfy
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.logic import And, Eq, conjuncts, is_app
 from symbolic.terms.tree import App, Lam, Num, Term, Var, opened, subterms
@@ -49,7 +50,7 @@ class Problem:
         self.claim = self._stripped(claim, And(claim, *hypotheses).free)
         self.variables = sorted(And(self.claim, *self.premises, *hypotheses).free, key=lambda v: (v.name, str(v.sort)))
         # A model that fails a cheap hypothesis is mended before a dear one is computed.
-        self.conditions = [compiled(part) for part in sorted(self.hypotheses, key=is_dear) + self.premises]
+        self.conditions = [compiled(part) for part in sorted(self.hypotheses, key=_price) + self.premises]
         self.recipes, self._likely = _plan((*self.hypotheses, *self.premises))
         self._built = {variable.key: compiled(term) for variable, term in self.recipes.terms.items()}
         self._has_coordinates = any(is_app(p, COORDINATE) for t in self.recipes.terms.values() for p in subterms(t))
@@ -76,7 +77,7 @@ class Problem:
         sides = None
         try:
             if self.relation is None:
-                return Reading(Truth.TRUE if compiled(self.claim)(model, ()) else Truth.FALSE)
+                return Reading(self._conjunction(model))
             left, right = sides = self._sides(model)
             truths, gap = HOLDS_AT_SIGN[self.relation.op], left - right
             if not exactly and truths[0] and type(gap) is Irrational and gap.ball.contains(0):
@@ -85,7 +86,50 @@ class Problem:
         except Undefined as fault:
             return Reading(Truth.UNDEFINED, undefined=fault.term)
         except CannotTell as doubt:
-            return Reading(Truth.CLOSE if type(doubt) is TooClose and sides else Truth.UNKNOWN)
+            if type(doubt) is TooClose and sides:
+                return Reading(Truth.CLOSE)
+            return Reading(Truth.TRUE if self._has_example(model) else Truth.UNKNOWN)
+
+    @cached_property
+    def _example(self) -> tuple[list[Code], dict[int, Code], dict[Hashable, Span]] | None:
+        """What an example for a claim of existence must meet, how it is built, and where it is likely to lie."""
+        body, taken = self.claim, frozenset(self.variables)
+        while is_app(body, ops.EXISTS):
+            variable, body = _opened(body.args[0], taken)
+            taken |= {variable}
+        if body is self.claim:
+            return None
+        parts = tuple(conjuncts(body))
+        recipes, likely = _plan(parts)
+        built = {v.key: compiled(term) for v, term in recipes.terms.items() if v not in self.variables}
+        return [compiled(part) for part in parts], built | self._built, likely | self._likely
+
+    def _has_example(self, model: Model) -> bool:
+        """Look for one as for a model of hypotheses, leaving alone the cells that the hypotheses have read."""
+        if self._example is None:
+            return False
+        conditions, built, likely = self._example
+        trial = Model(model.random, model.style, likely, built, fuel=model.fuel, junk=self.junk)
+        trial.values, trial.spans, trial.has_coordinates = dict(model.values), dict(model.spans), model.has_coordinates
+        found = satisfy(trial, conditions, 4 + 2 * len(conditions), fixed=model.values)
+        model.fuel = trial.fuel
+        return found and all(trial.values[path] is value for path, value in model.values.items())
+
+    def _conjunction(self, model: Model) -> Truth:
+        truth = Truth.TRUE
+        for part in conjuncts(self.claim):
+            try:
+                if not compiled(part)(model, ()):
+                    return Truth.FALSE
+            except TooClose:
+                if not is_app(part, ops.EQ, ops.LE, ops.GE):
+                    raise
+                truth = Truth.CLOSE
+            except Undefined:
+                if truth is Truth.CLOSE:  # it need have a value only if the parts before it are true
+                    return Truth.UNKNOWN
+                raise
+        return truth
 
     def _sides(self, model: Model) -> tuple[Number, Number]:
         assert self.relation is not None
@@ -103,7 +147,14 @@ class Problem:
         parts = _closed_parts(And(self.claim, *self.premises, *self.hypotheses))
         kinks = (*_ORDERS, ops.NE, definitions.MIN, definitions.MAX)
         pairs = [p.args for p in parts if p.op in kinks and sorts.is_number(p.args[0].sort) and p.free]
+        if is_app(self.claim, ops.LT, ops.GT):  # a sum of two terms is often least where they balance
+            pairs += [p.args for p in _closed_parts(self.claim) if p.op is ops.ADD and p.free]
         return [compiled(Eq(*pair)) for pair in pairs]
+
+    @cached_property
+    def ends_of_sums(self) -> list[Var]:
+        ends = [part.args[1].free for part in _closed_parts(self.claim) if part.op in (ops.SUM, ops.PRODUCT)]
+        return [] if self.is_dear else [v for v in self.variables if v.sort is sorts.INT and any(v in e for e in ends)]
 
 
 def _opened(binder: Term, taken: frozenset[Var]) -> tuple[Var, Term]:
@@ -120,21 +171,38 @@ def _plan(hypotheses: tuple[Term, ...]) -> tuple[Recipes, dict[Hashable, Span]]:
 
 @lru_cache(maxsize=4096)
 def is_dear(term: Term) -> bool:
-    return any(sorts.is_measure(part.sort) for part in subterms(term))
+    return any(sorts.is_measure(part.sort) or part.sort is sorts.POLICY for part in subterms(term))
+
+
+@lru_cache(maxsize=4096)
+def _price(hypothesis: Term) -> int:
+    """Last come those that are true by the way the model is built, and slow to confirm."""
+    return (
+        2 if any(is_app(p, ops.HAS_DENSITY, definitions.FOLLOWS) for p in subterms(hypothesis)) else is_dear(hypothesis)
+    )
 
 
 def _closed_parts(term: Term) -> list[App]:
     return [part for part in subterms(term) if isinstance(part, App) and not part.loose]
 
 
+def _zeros(term: Term) -> list[Term]:
+    """Equations with simple roots, one of which holds where the term is 0."""
+    if is_app(term, ops.MUL):
+        return [*_zeros(term.args[0]), *_zeros(term.args[1])]
+    if is_app(term, ops.DIV, ops.POW, ops.SQRT, ops.NEG, definitions.ABS):
+        return _zeros(term.args[0])
+    return [Eq(term.args[0], 1) if is_app(term, ops.LOG) else Eq(*term.args) if is_app(term, ops.SUB) else Eq(term, 0)]
+
+
 def _hazards(term: App) -> Iterator[Term]:
     match term.op, term.args:
         case ops.DIV, (_, x):
-            yield Eq(x, 0)
+            yield from _zeros(x)
         case ops.POW, (_, Num(exponent)) if exponent >= 0 and exponent.denominator == 1:
             pass
         case ((ops.LOG | ops.GAMMA | ops.POW), (x, *_)):
-            yield from (Eq(x, 0), x < 0)
+            yield from (*_zeros(x), x < 0)
         case ((ops.SQRT | definitions.FACTORIAL), (x,)):
             yield x < 0
         case definitions.BINARY_KL, (p, q):

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from symbolic.numeric import curves, measures
 from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.drawing import Value, drawn, outcomes
-from symbolic.numeric.histories import any_history
+from symbolic.numeric.histories import Chances, History, Policy, any_history
 from symbolic.numeric.measures import Measure, Outcome, WithDensity
-from symbolic.numeric.model import Comparison, Model
+from symbolic.numeric.model import Cause, Model
 from symbolic.numeric.moments import Diverges
+from symbolic.numeric.numbers import is_nought
 from symbolic.numeric.runs import Run, runs
-from symbolic.terms.sorts import HISTORY, INT, OUTCOME, PROP, REAL, Sort, is_function
+from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort, is_function
 
 EXAMPLE_IN_UNIT_INTERVAL = "example in [0, 1]"
-_EXAMPLES = 6
+_EXAMPLES = 18
 
 
 def _arbitrary(model: Model, run: Run, sort: Sort) -> Value:
@@ -28,6 +30,8 @@ def _arbitrary(model: Model, run: Run, sort: Sort) -> Value:
         return Outcome(run.choose(range(outcomes(model))), run)
     if sort is HISTORY:
         return any_history(run)
+    if sort is POLICY:
+        return _any_first_round(run)
     if not is_function(sort) or sort.parts[0] not in ((INT,) if model.has_coordinates else (INT, OUTCOME)):
         raise CannotTell
     table: dict[int, Value] = {}
@@ -41,13 +45,35 @@ def _arbitrary(model: Model, run: Run, sort: Sort) -> Value:
     return apply
 
 
+def _any_first_round(run: Run) -> Policy:
+    """Every policy, so long as only its first round is looked at."""
+
+    @cache
+    def first(arms: int) -> Chances:
+        chances, left = {}, 1
+        for arm in range(1, arms):
+            share = run.choose((0, 1, None))
+            chances[arm] = left * (curves.unknown(run, low=0, high=1) if share is None else share)
+            left = left - chances[arm]
+        return {arm: chance for arm, chance in (chances | {arms: left}).items() if not is_nought(chance)}
+
+    def chances(arms: int, time: int, _: History) -> Chances:
+        if time != 1:
+            raise CannotTell
+        return first(arms)
+
+    return Policy(chances, lambda: "any")
+
+
 def meets(model: Model, wanted: bool, truths: Iterable[bool]) -> bool:
     """Whether one of the truths is the wanted one. The rest are computed too, in case one has no value."""
-    found: list[Comparison | None] = []
+    found: list[Cause] = []
+    start = len(model.reads)
     try:
         for truth in truths:
             if truth is wanted and not found:
-                found.append(model.last)
+                found.append(model.last or model.reads[start:])
+            start = len(model.reads)
     except CannotTell:
         if not found:
             raise
@@ -62,13 +88,16 @@ def somewhere(model: Model, wanted: bool, over: Sequence[Sort], holds: Callable[
         played = runs(model, lambda run: holds(*(_arbitrary(model, run, sort) for sort in over)), everywhere=True)
         return meets(model, wanted, (truth for _, truth in played))
     except CannotTell:
+        doubts = 0
         for example in range(_EXAMPLES):
-            kind = "example" if example % 2 else EXAMPLE_IN_UNIT_INTERVAL
+            kind = "example" if example % 3 == 1 else EXAMPLE_IN_UNIT_INTERVAL
             try:
                 if holds(*(drawn(model, sort, (kind, example, n, sort)) for n, sort in enumerate(over))) is wanted:
                     return True
             except CannotTell:
-                continue
+                doubts += 1
+                if doubts > 2:
+                    break
         raise
 
 

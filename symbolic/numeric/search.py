@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from flint import ctx, fmpq
@@ -18,8 +18,9 @@ from symbolic.numeric import numbers
 from symbolic.numeric.cells import Path, Style
 from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.model import Code, Model
-from symbolic.numeric.numbers import HALF, Irrational, Number
-from symbolic.numeric.problems import Problem, Reading, Truth
+from symbolic.numeric.numbers import Number
+from symbolic.numeric.problems import Problem, Reading, Truth, is_dear
+from symbolic.numeric.shrinking import complexity, simpler
 from symbolic.numeric.solving import rounded, satisfy, simplest_between
 from symbolic.numeric.spelling import can_spell, side_by_side
 from symbolic.numeric.witness import in_context, witness
@@ -27,8 +28,8 @@ from symbolic.terms import ops
 from symbolic.terms.tree import Term
 
 BITS = 96
+_SECONDS_TO_SHRINK, _SECONDS_A_TERM = 0.2, 1e-5
 _FAULTS = (Truth.FALSE, Truth.UNDEFINED)
-_SIMPLEST = (0, 1, 2, -1, HALF, 3, 4, fmpq(1, 4), -2, -HALF, fmpq(1, 3), fmpq(3, 4), 5, 10)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Effort:
     descents: int = 0
 
 
-QUICK, THOROUGH = Effort(16, 900, 450), Effort(1200, 90_000, 40_000, descents=10)
+QUICK, THOROUGH = Effort(16, 1200, 600), Effort(1200, 120_000, 40_000, descents=10)
 
 
 def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough: bool) -> Findings:
@@ -71,10 +72,17 @@ def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough:
     return Search(Problem(claim, hypotheses), Random(int(thorough)), seconds).run(THOROUGH if thorough else QUICK)
 
 
-def style_of(turn: int, random: Random, odd_laws: bool) -> Style:
-    """Plain numbers come first."""
+def survives(claim: Term, hypotheses: Sequence[Term], *, seconds: float) -> bool:
+    """Whether a claim held in some models of the hypotheses, and failed in none, in a search of a few milliseconds."""
+    return Search(Problem(claim, hypotheses), Random(2), seconds).survives()
+
+
+def style_of(turn: int, random: Random, odd_laws: bool, is_dear: bool) -> Style:
+    """Plain numbers come first. The work on a measure can grow exponentially with a count, so those stay small."""
     reach = 0 if turn < 10 else random.choice((0, 1, 1, 2) if turn < 60 else (0, 1, 1, 2, 2, 3))
-    return Style(reach, random.choice((0, 0.15, 0.3, 0.6)), odd_laws and turn >= 60 and turn % 4 == 0)
+    largest_count = (1 if turn < 3 else random.choice((1, 1, 2, 2, 3))) if is_dear and turn % 16 != 15 else None
+    edges = 1 if turn == 1 else random.choice((0, 0.15, 0.3, 0.6))
+    return Style(reach, edges, largest_count, odd_laws and turn >= 40 and turn % 4 == 0)
 
 
 class Search:
@@ -82,23 +90,63 @@ class Search:
         self.problem, self.random = problem, random
         self.deadline = time.monotonic() + seconds
         self.fuel = self.fuel_per_model = self.cases = self.held = 0
-        self.nearest: list[tuple[float, Model]] = []
+        self.met: list[Model] = []
+        self.nearest: list[tuple[float, Model, dict[Path, Number]]] = []
 
     def run(self, effort: Effort) -> Findings:
-        self.fuel, self.fuel_per_model = effort.fuel, effort.fuel_per_model
         with ctx.workprec(BITS):
-            found = self._sample(effort.models if self.problem.variables else 1, bool(effort.descents))
-            if found is None and self.nearest:
-                self.fuel = effort.fuel
-                found = self._descend_from_nearest(effort.descents)
-            if found is None:
-                return Findings(None, self.cases, self.held)
-            self.fuel, self.fuel_per_model = THOROUGH.fuel // 5, THOROUGH.fuel_per_model
-            model, reading = found
-            if reading.truth is Truth.FALSE:
-                model, reading = self._undefined() or found
-            self.fuel = THOROUGH.fuel // 3
-            return Findings(self.counterexample(model, reading.truth), self.cases, self.held)
+            model = self._fault(effort)
+            return Findings(None if model is None else confirmed(self.problem, model), self.cases, self.held)
+
+    def survives(self) -> bool:
+        self.fuel = self.fuel_per_model = 8 * QUICK.fuel * (4 if self.problem.is_dear else 1)
+        with ctx.workprec(BITS):
+            return self._sample(80, thorough=True) is None and self.held > 0
+
+    def explained(self, model: Model, truth: Truth) -> Counterexample | None:
+        """The counterexample that a model with a fault shrinks to."""
+        self._shrink(model, truth)
+        return confirmed(self.problem, model)
+
+    def _fault(self, effort: Effort) -> Model | None:
+        """A simple model in which the claim is false or has no value."""
+        found = self._from_numbers_alone(effort)
+        # One model of a bandit costs as much as a hundred of numbers.
+        scale = 3 if effort.descents and self.problem.is_dear else 1
+        self.fuel, self.fuel_per_model = scale * effort.fuel, scale * effort.fuel_per_model
+        found = found or self._sample(effort.models if self.problem.variables else 1, bool(effort.descents))
+        if found is None and self.nearest:
+            self.fuel = effort.fuel
+            found = self._descend_from_nearest(effort.descents) or self._lengthen_sums(effort)
+        if found is None:
+            return None
+        self.deadline = max(self.deadline, time.monotonic() + _SECONDS_TO_SHRINK)
+        model, reading = found
+        if reading.truth is Truth.FALSE:
+            self.fuel = THOROUGH.fuel // 5
+            model, reading = self._undefined() or found
+        self._shrink(model, reading.truth)
+        return model
+
+    def _from_numbers_alone(self, effort: Effort) -> tuple[Model, Reading] | None:
+        """Break a claim about numbers with no thought of measures, then find measures that fit those numbers."""
+        problem = self.problem
+        if not problem.is_dear or is_dear(problem.claim):
+            return None
+        plain = Problem(
+            problem.claim, [h for h in problem.hypotheses + problem.premises if not is_dear(h)], problem.junk
+        )
+        seed = Search(plain, self.random, self.deadline - time.monotonic())._fault(effort)
+        if seed is None:
+            return None
+        self.fuel, self.fuel_per_model = 3 * THOROUGH.fuel, THOROUGH.fuel_per_model
+        for _, model in self._models(60, odd_laws=False):
+            model.values, model.spans = dict(seed.values), dict(seed.spans)
+            reading = self._tried(model, 4 * len(problem.conditions), fixed=list(seed.values))
+            if reading is not None and reading.truth in _FAULTS:
+                self.cases += 1
+                return model, reading
+        return None
 
     def _is_over(self) -> bool:
         return self.fuel <= 0 or time.monotonic() > self.deadline
@@ -108,6 +156,7 @@ class Search:
     ) -> Reading | None:
         """The claim in a model, once that has been mended to meet the hypotheses. None if it could not be."""
         model.fuel = allowance = min(self.fuel_per_model, max(self.fuel, self.fuel_per_model // 4))
+        start = numbers.METER.work
         try:
             if aims:
                 satisfy(model, [*self.problem.conditions, *aims], attempts)
@@ -115,13 +164,24 @@ class Search:
                 return None
             return self.problem.read(model, exactly)
         finally:
-            self.fuel -= allowance - model.fuel + 10
+            self.fuel -= allowance - model.fuel + numbers.METER.work - start + 10
 
     def _models(self, number: int, odd_laws: bool) -> Iterator[tuple[int, Model]]:
         for turn in range(number):
             if turn and self._is_over():
                 return
-            yield turn, self.problem.model(self.random, style_of(turn, self.random, odd_laws), 0)
+            random = self.random
+            style = style_of(turn, random, odd_laws, self.problem.is_dear)
+            if turn > 3 and self.met and random.random() < 0.6:
+                # What confirmed its hypotheses is remembered, as far as the cells that change leave it alone.
+                model = random.choice(self.met)
+                model.style = replace(style, odd_laws=model.style.odd_laws)
+                paths = [path for path in model.values if len(path) > 1 or not model.spans[path].whole]
+                for path in random.sample(paths, random.randint(min(len(paths), 1), (len(paths) + 1) // 2)):
+                    model.write(path, model.fresh(path))
+                yield turn, model
+            else:
+                yield turn, self.problem.model(random, style, 0)
 
     def _sample(self, number: int, thorough: bool) -> tuple[Model, Reading] | None:
         problem, random = self.problem, self.random
@@ -130,17 +190,19 @@ class Search:
         most = self.fuel_per_model
         for turn, model in self._models(number, thorough):
             # Few models may be large, or one long sum would take the fuel of all the rest.
-            self.fuel_per_model = most if not thorough or turn % 16 == 15 or not problem.variables else most // 10
+            self.fuel_per_model = most if not thorough or turn % 16 == 15 or turn < 2 else most // 10
             aims = random.sample(targets, min(len(targets), random.randint(1, 2))) if turn % 5 == 4 else []
             reading = self._tried(model, attempts, aims=aims, exactly=thorough and turn % 4 == 0)
             if reading is None:
                 continue
             self.cases += 1
+            if problem.is_dear and model not in self.met:
+                self.met.append(model)
             self.held += reading.truth in (Truth.TRUE, Truth.CLOSE)
             if reading.truth in _FAULTS:
                 return model, reading
             if thorough and (margin := self._margin(reading)) is not None:
-                self.nearest.append((margin, model))
+                self.nearest.append((margin, model, dict(model.values)))
         self.fuel_per_model = most
         return None
 
@@ -174,14 +236,35 @@ class Search:
         return margin if math.isfinite(margin) else None
 
     def _descend_from_nearest(self, descents: int) -> tuple[Model, Reading] | None:
-        ranked = [model for _, model in sorted(self.nearest, key=lambda entry: entry[0])]
+        ranked = sorted(self.nearest, key=lambda entry: entry[0])
         self.fuel_per_model //= 4
         for turn in range(descents):
             # The very nearest often crowd round one point of equality, so the starts are spread over the ranks.
-            start = ranked[int(len(ranked) * (turn / descents) ** 3)]
+            _, start, values = ranked[int(len(ranked) * (turn / descents) ** 3)]
+            start.restore(values)
             found = self._descend(start, relative=turn % 3 != 2, reserve=self.fuel - self.fuel // (descents - turn))
             if found is not None:
                 return found
+        return None
+
+    def _lengthen_sums(self, effort: Effort) -> tuple[Model, Reading] | None:
+        """A slowly growing sum passes a bound only after more terms than a drawn model is allowed."""
+        _, model, values = min(self.nearest, key=lambda entry: entry[0])
+        for variable in self.problem.ends_of_sums:
+            model.restore(values)
+            best, path = math.inf, (variable.key,)
+            for length in (effort.fuel // 400, effort.fuel // 40, effort.fuel // 4):
+                if path not in values or time.monotonic() + length * _SECONDS_A_TERM > self.deadline:
+                    break
+                self.fuel = self.fuel_per_model = 12 * length
+                model.write(path, length)
+                reading = self._tried(model, 2, fixed=[path])
+                if reading is not None and reading.truth in _FAULTS:
+                    return model, reading
+                margin = self._margin(reading)
+                if margin is None or margin > best - 0.1:
+                    break
+                best = margin
         return None
 
     def _descend(self, model: Model, relative: bool, reserve: int) -> tuple[Model, Reading] | None:
@@ -218,37 +301,31 @@ class Search:
 
     # Shrinking
 
-    def counterexample(self, model: Model, truth: Truth) -> Counterexample | None:
-        """The model made as simple as it can be while the claim has the same fault."""
-        self.fuel_per_model, self.deadline = THOROUGH.fuel_per_model, max(self.deadline, time.monotonic() + 0.2)
-        for _ in range(3):
-            before = _complexity(model)
-            for path in list(model.values):
-                self._simplify(model, path, truth)
-            if _complexity(model) == before:
+    def _shrink(self, model: Model, truth: Truth) -> None:
+        """Make the model as simple as it can be while the claim has the same fault."""
+        self.fuel, self.fuel_per_model = THOROUGH.fuel // 3, THOROUGH.fuel_per_model
+        for _ in range(8):
+            if not sum(self._simplify(model, path, truth) for path in sorted(model.values, key=len)):
                 break
-        return confirmed(self.problem, model)
 
-    def _simplify(self, model: Model, path: Path, truth: Truth) -> None:
-        for candidate in _simpler(model, path):
+    def _simplify(self, model: Model, path: Path, truth: Truth) -> bool:
+        for candidate in simpler(model, path):
             if self._is_over():
-                return
+                break
             before = dict(model.values)
             model.write(path, candidate)
             reading = self._tried(model, 3, fixed=[path])
-            simpler = sum(_size(model.values[p]) - _size(value) for p, value in before.items()) < 0
-            if (
-                reading is not None
-                and reading.truth is truth
-                and (simpler or (model.values[path] == candidate and model.spans[path].is_choice))
-            ):
-                return
+            gain = sum(complexity(value) - complexity(model.values[p]) for p, value in before.items())
+            if reading is not None and reading.truth is truth and (gain > 0 or model.spans[path].is_choice):
+                return True
             model.restore(before)
+        return False
 
 
 def confirmed(problem: Problem, found: Model) -> Counterexample | None:
     """Evaluate everything afresh from the cells alone, so that nothing the search did can have a say."""
-    model = problem.model(found.random, found.style, 20 * THOROUGH.fuel_per_model)
+    model = problem.model(found.random, found.style, 10 * THOROUGH.fuel)
+    model.takes_notes = True
     model.values, model.spans, read = dict(found.values), dict(found.spans), []
     for condition in problem.conditions:
         if not satisfy(model, [condition], 0):
@@ -278,35 +355,3 @@ def _moved(model: Model, path: Path, kind: str, step: Number) -> Number:
     if not can_spell(target):
         raise CannotTell
     return target
-
-
-def _size(x: Number) -> float:
-    if type(x) is Irrational:
-        return 8 + sum(map(_size, x.parts))
-    return math.log2(abs(int(x.numerator)) + 1) + math.log2(int(x.denominator)) + (x < 0) / 2
-
-
-def _complexity(model: Model) -> float:
-    return sum(map(_size, model.values.values()))
-
-
-def _simpler(model: Model, path: Path) -> Iterator[Number]:
-    """Values for a cell that are simpler than the one it has, the simplest first."""
-    x, span, likely = model.values[path], model.spans[path], model.span_to_try(path)
-    if span.is_choice:
-        yield from range(min(x, 6))
-        return
-    candidates = list(_SIMPLEST)
-    try:
-        near = fmpq(rounded(x))
-    except CannotTell:
-        return
-    if near:
-        scale = fmpq(10) ** round(math.log10(abs(int(near.p))) - math.log10(int(near.q)))
-        candidates += [numbers.sign(near) * factor * scale for factor in (fmpq(1, 10), 1, 10)]
-    for bits in (1, 2, 4, 7, 10, 14, 20):
-        candidates += [simplest_between(near * (1 - HALF**bits), near * (1 + HALF**bits))]
-    for candidate in sorted(dict.fromkeys(candidates), key=_size):
-        fits = (likely if len(path) == 1 else span).clamped(candidate) is candidate
-        if fits and _size(candidate) < _size(x) and (candidate.denominator == 1 or not span.whole):
-            yield int(candidate.numerator) if candidate.denominator == 1 else candidate

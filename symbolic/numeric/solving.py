@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpq
@@ -18,7 +19,7 @@ from symbolic.terms import ops
 
 Gap = Callable[[Number], Number]
 """The left side of a comparison less its right, as a function of one cell. None where it has no value."""
-_SECANT_STEPS = 14
+_SECANT_STEPS, _CELLS_TRIED = 14, 3
 
 
 def satisfy(model: Model, hypotheses: Sequence[Code], attempts: int, fixed: Collection[Path] = ()) -> bool:
@@ -39,7 +40,8 @@ def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison
         model.reads, model.last = [], None
         try:
             if not hypothesis(model, ()):
-                return model.last, model.reads
+                cause = model.last
+                return (cause, model.reads) if isinstance(cause, tuple) else (None, cause or model.reads)
         except (CannotTell, Undefined):
             return None, model.reads
     return None
@@ -48,33 +50,28 @@ def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison
 def _mend(
     model: Model, failed: Comparison | None, read: list[Path], fixed: Collection[Path], crossings: dict[Path, Number]
 ) -> bool:
-    random = model.random
-    if failed is not None and failed[0] is not ops.NE:
-        path, lone_value = _cell_to_move(model, failed, fixed)
-        if path is not None and not model.spans[path].is_choice and (fixed or random.random() < 0.9):
+    if failed is not None and failed[0] is not ops.NE and (fixed or model.random.random() < 0.9):
+        for path, root in _cells_to_move(model, failed, fixed)[:_CELLS_TRIED]:
             start = model.values[path]
-            root = lone_value if lone_value is not None else _root(_gap(model, failed, path), start, model.spans[path])
-            if root is not None and can_spell(root):
-                try:
-                    target = (
-                        root
-                        if failed[0] is ops.EQ
-                        else _across(model, failed, path, start, root, bool(fixed), crossings)
-                    )
-                    model.write(path, _admitted(model, path, target, start, failed[0] is ops.EQ))
-                    return True
-                except CannotTell:
-                    pass
+            with suppress(CannotTell):
+                root = _root(_gap(model, failed, path), start, model.spans[path]) if root is None else root
+                if root is not None and can_spell(root):
+                    earlier, crossings[path] = crossings.get(path), root
+                    if failed[0] is not ops.EQ:
+                        root = _across(model, failed, start, root, bool(fixed), earlier)
+                    if (target := _admitted(model, path, root, start, failed[0] is ops.EQ)) is not None:
+                        model.write(path, target)
+                        return True
             model.write(path, start)
-    movable = [path for path in read if path not in fixed]
+    movable = [path for path in dict.fromkeys(read) if path not in fixed]
     if movable:
-        path = random.choice(movable)
+        path = model.random.choice(movable)
         model.write(path, model.fresh(path))
     return bool(movable)
 
 
-def _cell_to_move(model: Model, failed: Comparison, fixed: Collection[Path]) -> tuple[Path | None, Number]:
-    """A cell that the comparison reads. If one side is just that cell, also the value of the other side."""
+def _cells_to_move(model: Model, failed: Comparison, fixed: Collection[Path]) -> list[tuple[Path, Number]]:
+    """The amounts that a comparison reads, in the order to try. One that is a whole side comes with the other side."""
     op, left, right, scope = failed
     sides = []
     for side in (left, right):
@@ -82,21 +79,19 @@ def _cell_to_move(model: Model, failed: Comparison, fixed: Collection[Path]) -> 
         try:
             sides.append((curves.number(side(model, scope)), model.reads))
         except (CannotTell, Undefined):
-            return None, None
+            return []
     lone = {
         path: other
         for (value, read), (other, others_read) in (sides, sides[::-1])
         for path in read[-1:]
-        if model.values[path] is value and path not in others_read and not model.spans[path].is_choice
+        if model.values[path] is value and path not in others_read and set(read) == {path}
     }
-    movable = [path for path in dict.fromkeys(sides[0][1] + sides[1][1]) if path not in fixed]
-    alone = [path for path in movable if path in lone]
-    if alone and model.random.random() < (0.9 if op is ops.EQ else 0.6):
-        movable = alone
-    elif not movable:
-        movable = list(lone)
-    path = model.random.choice(movable) if movable else None
-    return path, None if path is None else lone.get(path)
+    paths = [path for path in dict.fromkeys(sides[0][1] + sides[1][1]) if not model.spans[path].is_choice]
+    model.random.shuffle(paths)
+    if model.random.random() < (0.9 if op is ops.EQ else 0.6):
+        paths.sort(key=lambda path: path not in lone)
+    paths = [path for path in paths if path not in fixed] or [path for path in paths if path in lone]
+    return [(path, lone.get(path)) for path in paths]
 
 
 def _gap(model: Model, comparison: Comparison, path: Path) -> Gap:
@@ -120,18 +115,9 @@ def _gap(model: Model, comparison: Comparison, path: Path) -> Gap:
     return gap
 
 
-def _across(
-    model: Model,
-    failed: Comparison,
-    path: Path,
-    start: Number,
-    root: Number,
-    closely: bool,
-    crossings: dict[Path, Number],
-) -> Number:
-    """A value at the root of a failed inequality, or beyond it."""
+def _across(model: Model, failed: Comparison, start: Number, root: Number, closely: bool, earlier: Number) -> Number:
+    """A value at the root of a failed inequality, or beyond it, short of where an `earlier` one turned it back."""
     random, style = model.random, model.style
-    earlier, crossings[path] = crossings.get(path), root
     side = sign(root - start) or random.choice((-1, 1))
     on_edge = type(root) is not Irrational if closely else random.random() < style.edges
     if on_edge and failed[0] in (ops.LE, ops.GE) and sign(root - start):
@@ -146,12 +132,19 @@ def _across(
 
 
 def _admitted(model: Model, path: Path, target: Number, start: Number, is_equation: bool) -> Number:
-    """The target as a value that the cell can hold."""
-    span = model.spans[path]
-    if model.span_to_try(path).whole:
-        upwards = model.random.random() < 0.5 if is_equation else sign(target - start) > 0
-        target = -numbers.floor(-target) if upwards else numbers.floor(target)
-    return span.clamped(target)
+    """The target as a value that the cell can hold, or None if moving the cell is no use."""
+    likely = model.span_to_try(path)
+    if likely.whole and is_equation:
+        target = numbers.as_whole(target)
+    elif likely.whole:
+        target = -numbers.floor(-target) if sign(target - start) > 0 else numbers.floor(target)
+    if target is None:
+        return None
+    inside = (likely if len(path) == 1 else model.spans[path]).clamped(target)
+    if inside is not target and (not sign(inside - start) or (is_equation and len(path) == 1)):
+        return None
+    ends = [end for end, is_open in ((likely.low, likely.open_low), (likely.high, likely.open_high)) if is_open]
+    return None if len(path) == 1 and any(not sign(inside - end) for end in ends) else inside
 
 
 def rounded(x: Number, bits: int = 60) -> Number:
@@ -183,7 +176,7 @@ def _root(gap: Gap, start: Number, span: Span) -> Number:
         x = rounded(start)
         a, at_a = x, gap(x)
         for b in (x + 1, x - 1) if x.denominator == 1 else (x * fmpq(7, 8), x * fmpq(9, 8)):
-            if (at_b := gap(b)) is not None:
+            if (at_b := gap(b)) is not None and at_a is not None and sign(at_b - at_a):
                 break
         for step in range(_SECANT_STEPS):
             if at_a is None or at_b is None or not sign(at_b - at_a):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from symbolic.numeric import numbers
 from symbolic.numeric.cells import Path
 from symbolic.numeric.doubt import CannotTell, Undefined
-from symbolic.numeric.drawing import LAST_INDEX, Function, Named, drawn
+from symbolic.numeric.drawing import Function, Named, drawn, last_index, outcomes
 from symbolic.numeric.measures import Atoms, Measure, OnOutcomes
 from symbolic.numeric.model import Model
 from symbolic.numeric.problems import Problem
@@ -26,6 +26,8 @@ def witness(problem: Problem, model: Model, read: list[Path]) -> dict[str, str]:
                 entries["policy" if "policy" not in entries else variable.name] = model.variable(variable).description()
             except (CannotTell, Undefined):
                 continue
+        elif _is_idle(model, variable):
+            continue
         elif variable not in problem.recipes.terms or variable in problem.recipes.spares:
             source = variable
             while source in problem.recipes.spares:
@@ -36,10 +38,16 @@ def witness(problem: Problem, model: Model, read: list[Path]) -> dict[str, str]:
     return entries
 
 
+def _is_idle(model: Model, variable: Var) -> bool:
+    """Whether it is a law on a single outcome, of which there is only one."""
+    return variable.sort is sorts.law(OUTCOME) and outcomes(model) == 1
+
+
 def _entries(model: Model, name: str, sort: Sort, path: Path, read: list[Path]) -> Iterator[tuple[str, str]]:
     if sorts.is_function(sort) and sort.parts[0] is INT:
-        for index in sorted({p[len(path)] for p in read}, key=str):
-            onwards = "..." if index in (LAST_INDEX, -LAST_INDEX) else ""
+        last = last_index(sort)
+        for index in sorted({p[len(path)] for p in read}, key=lambda index: int(str(index))):
+            onwards = "..." if index in (last, -last) else ""
             inner = f"{name[:-1]}, {index}{onwards}]" if name.endswith("]") else f"{name}[{index}{onwards}]"
             yield from _entries(model, inner, sort.parts[1], (*path, index), _under(read, (*path, index)))
     else:
@@ -64,9 +72,9 @@ def _described(model: Model, sort: Sort, path: Path, read: list[Path]) -> str:
         if sort.parts == (OUTCOME, PROP):
             return "{" + ", ".join(str(place) for place, text in parts.items() if text == "true") + "}"
         if len(set(parts.values())) == 1 and sort.parts[0] is not INT:
-            return next(iter(parts.values()))
+            return next(iter(parts.values())) + value.factor
         word = "at" if sort.parts[0] in (OUTCOME, INT) else "if"
-        return ", ".join(f"{text} {word} {place}" for place, text in parts.items()) or "any"
+        return (", ".join(f"{text} {word} {place}" for place, text in parts.items()) or "any") + value.factor
     if sort is OUTCOME:
         return f"outcome {value.index + 1}"
     if sort is HISTORY:
@@ -80,7 +88,7 @@ def _described(model: Model, sort: Sort, path: Path, read: list[Path]) -> str:
 
 def _measure(measure: Measure) -> str:
     if isinstance(measure, Named):
-        return measure.name
+        return measure.name()
     if isinstance(measure, OnOutcomes):
         return ", ".join(f"{spelled(mass)} on outcome {n}" for n, mass in enumerate(measure.masses, 1))
     if not isinstance(measure, Atoms):

@@ -1,0 +1,131 @@
+"""Every step is a property: it must hold in each model of its hypotheses. No step needs test code of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from math import inf
+from random import Random
+from typing import Any
+
+from symbolic.numeric.problems import Problem
+from symbolic.numeric.search import QUICK, THOROUGH, Effort, Findings, Search
+from symbolic.numeric.simulation.trials import simulate_claim
+from symbolic.numeric.strategies import examine
+from symbolic.script.outline import Line
+from symbolic.script.steps import Hypothesis, Place, Step, Verdict
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import And, Implies, closure
+from symbolic.terms.tree import Term
+
+
+@dataclass(frozen=True)
+class Profile:
+    cases: int  # exact models that Hypothesis draws for each step
+    search: Effort  # of the search that then looks where a step is nearest to failing
+    simulations: int  # simulated models of a step that has something to sample; one anyway if no exact model served
+    runs: int  # of each simulation
+
+
+PROFILES: Mapping[str, Profile] = {
+    "smoke": Profile(2, QUICK, 0, 2000),
+    "quick": Profile(8, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
+    "thorough": Profile(200, THOROUGH, 4, 40_000),
+}
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PROFILES:
+        raise InputError(f"the profile must be one of {', '.join(PROFILES)}, not {name!r}")
+    return PROFILES[name]
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNTESTED = "untested"
+
+
+@dataclass(frozen=True)
+class Property:
+    place: Place
+    statement: Term
+    hypotheses: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    subject: Property
+    status: Status
+    cases: int  # exact models that met every hypothesis, and in which the step was found true
+    simulated: int  # simulated ones likewise
+    reason: str = ""
+    witness: Mapping[str, str] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        place = self.subject.place
+        return {
+            "theorem": place.theorem,
+            "label": place.label,
+            "file": place.file,
+            "line": place.line,
+            "statement": str(self.subject.statement),
+            "status": self.status.value,
+            "cases": self.cases,
+            "simulated": self.simulated,
+            "reason": self.reason,
+            "witness": None if self.witness is None else dict(self.witness),
+        }
+
+    @property
+    def explanation(self) -> str:
+        values = ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
+        return self.reason + (f", at {values}" if values else "")
+
+
+def properties(steps: Iterable[Line | Step]) -> Iterator[Property]:
+    """The steps of one proof or document. An assumed step is not tested: later ones have it as a hypothesis."""
+    assumed: list[Term] = []
+    for step in steps:
+        if step.statement is None:
+            continue
+        if step.assumed if isinstance(step, Line) else step.verdict is Verdict.ASSUMED:
+            assumed.append(_as_assumed(step.statement, step.given))
+        else:
+            needs = step.needs if isinstance(step, Step) and step.verdict is Verdict.CONDITIONAL else ()
+            yield Property(step.place, step.statement, (*(h.term for h in step.given), *needs, *assumed))
+
+
+def _as_assumed(statement: Term, given: tuple[Hypothesis, ...]) -> Term:
+    ranged, fixed = (And(*(h.term for h in given if (h.origin == "range") is wanted)).free for wanted in (True, False))
+    return closure(sorted(ranged - fixed, key=str), Implies(*(h.term for h in given), statement))
+
+
+def tested(subject: Property, profile: Profile, seed: int) -> Outcome:
+    problem = Problem(subject.statement, subject.hypotheses)
+    exact = examine(problem, cases=profile.cases, random_seed=seed)
+    if exact.counterexample is None and problem.variables:
+        more = Search(problem, Random(seed), inf).run(profile.search if exact.held else THOROUGH)
+        exact = Findings(more.counterexample, exact.cases + more.cases, exact.held + more.held)
+    if (found := exact.counterexample) is not None:
+        reason = _is_false(found.sides) if found.undefined is None else f"{found.undefined} has no value"
+        return Outcome(subject, Status.FAILED, exact.held, 0, reason, found.witness)
+    trial = simulate_claim(
+        subject.statement,
+        subject.hypotheses,
+        seed=seed,
+        cases=profile.simulations or int(not exact.held),
+        runs=profile.runs,
+    )
+    if trial.failure is not None:
+        reason = f"in simulation {_is_false(trial.failure.sides)}"
+        return Outcome(subject, Status.FAILED, exact.held, trial.cases, reason, trial.failure.witness)
+    if exact.held or trial.cases:
+        return Outcome(subject, Status.PASSED, exact.held, trial.cases)
+    reason = "it could not be evaluated" if exact.cases else "no case that meets its hypotheses was found"
+    return Outcome(subject, Status.UNTESTED, 0, 0, reason)
+
+
+def _is_false(sides: tuple[str, str] | None) -> str:
+    return "it is false" + (f": its sides are {sides[0]} and {sides[1]}" if sides else "")

@@ -10,11 +10,12 @@ True
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.errors import SortError
-from symbolic.terms.logic import ForAll, Not, Range, is_app, ranged
+from symbolic.terms.logic import ForAll, Not, Range, ends, is_app, ranged
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, function, law
 from symbolic.terms.tree import Lam, Op, Term, TermLike, Var, as_term, bind
 
@@ -77,6 +78,15 @@ def event(name: str, space: Sort = OUTCOME) -> Term:
     return Var(name, function(space, PROP))(outcome(space))
 
 
+def random_variables(name: str, space: Sort = OUTCOME) -> Callable[[TermLike], Term]:
+    """A sequence of random variables: `X(i)`."""
+    return lambda index: Var(name, function(INT, space, REAL))(index, outcome(space))
+
+
+def events(name: str, space: Sort = OUTCOME) -> Callable[[TermLike], Term]:
+    return lambda index: Var(name, function(INT, space, PROP))(index, outcome(space))
+
+
 @dataclass(frozen=True)
 class Measure:
     """A measure, with the notations that bind its outcome. Calling it gives the probability of an event."""
@@ -109,6 +119,13 @@ class Measure:
         """A law on the real line is itself sub-Gaussian if its `outcome` is."""
         return definitions.SUBGAUSSIAN(self.term, self.bound(body), scale)
 
+    def independent(self, first: TermLike, second: TermLike) -> Term:
+        return definitions.INDEPENDENT(self.term, self.bound(first), self.bound(second))
+
+    def mutually_independent(self, over: Range, body: TermLike) -> Term:
+        index, low, high = ends(over)
+        return definitions.MUTUALLY_INDEPENDENT(self.term, low, high, bind(index, self.bound(body)))
+
     def integrable(self, body: TermLike) -> Term:
         return ops.INTEGRABLE(self.term, self.bound(body))
 
@@ -135,6 +152,11 @@ def probability(name: str, space: Sort = OUTCOME) -> Measure:
     return Measure(Var(name, law(space)))
 
 
+def probabilities(name: str, space: Sort = OUTCOME) -> Callable[[TermLike], Measure]:
+    """A sequence of laws: `P(i)`."""
+    return lambda index: Measure(Var(name, function(INT, law(space)))(index))
+
+
 def measure(name: str, space: Sort = OUTCOME) -> Measure:
     """A sigma-finite measure."""
     return Measure(Var(name, sorts.measure(space)))
@@ -146,6 +168,25 @@ def family_member(family: Op, *parameters: TermLike) -> Measure:
 
 def KL(first: Measure, second: Measure) -> Term:
     return definitions.KL(first.term, second.term)
+
+
+def TV(first: Measure, second: Measure) -> Term:
+    """Total variation: the supremum over events."""
+    return definitions.TOTAL_VARIATION(first.term, second.term)
+
+
+def hellinger_squared(first: Measure, second: Measure) -> Term:
+    """The integral of (sqrt(p) - sqrt(q))**2, with no factor 1/2."""
+    return definitions.HELLINGER_SQUARED(first.term, second.term)
+
+
+def chi_squared(first: Measure, second: Measure) -> Term:
+    return definitions.CHI_SQUARED(first.term, second.term)
+
+
+def mixture(first: Measure, second: Measure) -> Measure:
+    """(P + Q)/2."""
+    return Measure(ops.MIXTURE(first.term, second.term))
 
 
 def dP_dQ(first: Measure, second: Measure) -> Term:

@@ -1,9 +1,9 @@
 """The defined constants. Each is worth what its body is worth, and adds nothing to what must be trusted."""
 
 from symbolic.terms import ops
-from symbolic.terms.logic import And, Eq, ForAll, If, Implies, between
+from symbolic.terms.logic import And, Eq, ForAll, If, Implies, Product, between
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, function, law
-from symbolic.terms.tree import Num, Var, bind, define
+from symbolic.terms.tree import Notation, Num, Var, bind, define
 
 x, y, a, b, p, q = (Var(name) for name in "xyabpq")
 i, t, low, high, K, T = (Var(name, INT) for name in ("i", "t", "low", "high", "K", "T"))
@@ -59,12 +59,63 @@ VARIANCE = define("Var", [P, X], ops.INTEGRAL(P, bind(w, (X(w) - ops.INTEGRAL(P,
 rate, scale = Var("lambda"), Var("s")
 moment = bind(w, exp(rate * (X(w) - ops.INTEGRAL(P, X))))
 light = And(ops.INTEGRABLE(P, moment), ops.INTEGRAL(P, moment) <= exp(rate**2 * scale**2 / 2))
-SUBGAUSSIAN = define("subgaussian", [P, X, scale], And(ops.INTEGRABLE(P, X), ForAll(rate, light)))
+SUBGAUSSIAN = define(
+    "subgaussian",
+    [P, X, scale],
+    And(ops.INTEGRABLE(P, X), ForAll(rate, light)),
+    notation=Notation("#1 is #2-subgaussian under #0", r"#1 \text{ is } #2\text{-sub-Gaussian under } #0"),
+)
+
+# Independence: a product of integrable functions, one of each variable, is integrable and its mean factorises.
+Y, g = Var("Y", function(OUTCOME, REAL)), Var("g", function(REAL, REAL))
+one, other, both = bind(w, f(X(w))), bind(w, g(Y(w))), bind(w, f(X(w)) * g(Y(w)))
+factorises = And(ops.INTEGRABLE(P, both), Eq(ops.INTEGRAL(P, both), ops.INTEGRAL(P, one) * ops.INTEGRAL(P, other)))
+INDEPENDENT = define(
+    "independent",
+    [P, X, Y],
+    ForAll([f, g], Implies(ops.INTEGRABLE(P, one), ops.INTEGRABLE(P, other), factorises)),
+    notation=Notation("#1 and #2 are independent under #0", r"#1 \text{ and } #2 \text{ are independent under } #0"),
+)
+family, u, span = Var("X", function(INT, OUTCOME, REAL)), Var("u", function(INT, REAL, REAL)), (i, low, high)
+each, every = bind(w, u(i, family(i, w))), bind(w, Product(span, u(i, family(i, w))))
+factorises = And(ops.INTEGRABLE(P, every), Eq(ops.INTEGRAL(P, every), Product(span, ops.INTEGRAL(P, each))))
+MUTUALLY_INDEPENDENT = define(
+    "mutually_independent",
+    [P, low, high, family],
+    ForAll(u, Implies(ForAll(span, ops.INTEGRABLE(P, each)), factorises)),
+    notation=Notation(
+        "#3 is independent on #1..#2 under #0", r"#3 \text{ is independent on } \{#1, \dots, #2\} \text{ under } #0"
+    ),
+)
 
 # "KL(P, Q) < oo" is a property of the pair, and "KL(P, Q) == oo" is its negation. Infinity is never a value.
 log_ratio = bind(w, log(ops.LIKELIHOOD_RATIO(P, Q, w)))
 FINITE_KL = define("finite_kl", [P, Q], And(ops.ABSOLUTELY_CONTINUOUS(P, Q), ops.INTEGRABLE(P, log_ratio)), And())
 KL = define("KL", [P, Q], ops.INTEGRAL(P, log_ratio), domain=FINITE_KL(P, Q))
+
+# Any two laws have densities against their mixture. proofs/total_variation.py shows that TV is the supremum over events.
+mixed = ops.MIXTURE(P, Q)
+first, second = ops.LIKELIHOOD_RATIO(P, mixed, w), ops.LIKELIHOOD_RATIO(Q, mixed, w)
+TOTAL_VARIATION = define(
+    "TV",
+    [P, Q],
+    ops.INTEGRAL(mixed, bind(w, ABS(first - second) / 2)),
+    And(),
+    Notation("TV(#0, #1)", r"\mathrm{TV}\left(#0, #1\right)"),
+)
+HELLINGER_SQUARED = define(
+    "H2",
+    [P, Q],
+    ops.INTEGRAL(mixed, bind(w, (ops.SQRT(first) - ops.SQRT(second)) ** 2)),
+    And(),
+    Notation("H2(#0, #1)", r"H^2\left(#0, #1\right)"),
+)
+CHI_SQUARED = define(
+    "chi2",
+    [P, Q],
+    ops.INTEGRAL(Q, bind(w, (ops.LIKELIHOOD_RATIO(P, Q, w) - 1) ** 2)),
+    notation=Notation("chi2(#0, #1)", r"\chi^2\left(#0 \,\|\, #1\right)"),
+)
 
 # The policy gives an arm a positive chance only where `rule(t, arm, history)` allows it.
 policy, rule, history = Var("policy", POLICY), Var("rule", function(INT, INT, HISTORY, PROP)), Var("w", HISTORY)

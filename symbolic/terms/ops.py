@@ -42,6 +42,7 @@ HAS_DENSITY = constant("has_density", (_LAW, _VARIABLE, _MEASURE), PROP)  # (P, 
 WITH_DENSITY = constant("with_density", (_MEASURE, _VARIABLE), _LAW)
 ABSOLUTELY_CONTINUOUS = constant("absolutely_continuous", (_LAW, _LAW), PROP)
 LIKELIHOOD_RATIO = constant("likelihood_ratio", (_LAW, _LAW, OUTCOME), REAL)  # one version of dP/dQ
+MIXTURE = constant("mixture", (_LAW, _LAW), _LAW)  # (P + Q)/2
 DISTRIBUTION = constant("distribution", (_LAW, _VARIABLE), law(REAL))  # the law of X under P
 CONDITIONAL = constant("conditional", (_LAW, _VARIABLE, _VARIABLE, REAL), REAL)  # one version of E_P[X | Y = y]
 COORDINATE = constant("coordinate", (VECTOR, INT), REAL)

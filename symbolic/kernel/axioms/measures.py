@@ -2,7 +2,7 @@
 
 from symbolic.kernel.axioms.form import Axiom
 from symbolic.terms import ops
-from symbolic.terms.build import Abs, Measure, dP_dQ, event, integers, outcome, probability, random_variable
+from symbolic.terms.build import Abs, Measure, dP_dQ, event, integers, mixture, outcome, probability, random_variable
 from symbolic.terms.logic import And, Eq, Exists, ForAll, Iff, Implies, Index, Sum
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, function, law, measure
 from symbolic.terms.tree import Var
@@ -131,6 +131,13 @@ AXIOMS = (
                 ForAll(i, Measure(other_laws(i)).has_density(other_densities(i, w), mu)),
             ),
         ),
+    ),
+    Axiom(
+        "mixture",
+        "The even mixture of two laws gives each event the average of their probabilities",
+        [P_, Q_, A_],
+        [],
+        Eq(mixture(P, Q)(A), (P(A) + Q(A)) / 2),
     ),
     Axiom(
         "distribution_integral",

@@ -77,7 +77,7 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     if not isinstance(timeout, int | float) or not 0 < timeout < inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
     stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    problem = read_problem([p, q], stated)
+    problem = read_problem([p, q], stated, distributions=True)
     symbols = tuple(symbol for item in stated for symbol in getattr(item, "free_symbols", ()))
     for law in problem.terms:
         if not is_distribution(law):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from symbolic.render.details import Detail, details, equation, findings, listed
+from symbolic.render.details import Detail, details, findings, listed
+from symbolic.render.statements import equation
 from symbolic.render.terminal import Terminal, detail_lines, stated
 from symbolic.render.text import printable
 from symbolic.script.results import Result

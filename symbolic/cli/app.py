@@ -1,5 +1,6 @@
 """The list of commands, and how the program starts and ends."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -10,6 +11,8 @@ from symbolic import __version__
 from symbolic.cli import checking, kl, library, properties, simulate, writing
 from symbolic.cli.console import BAD_INPUT, complain, say
 from symbolic.terms.errors import InputError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000  # terms live as long as the run, so looking for garbage is mostly waste
 
 app = Typer(
     no_args_is_help=True,
@@ -52,6 +55,7 @@ def _with_signed_claims(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -63,7 +63,7 @@ def report(
     run, found = Run(jobs), subjects(targets, macros or ())
     sections = list(run.each(check, found))
     if not run.errors:
-        text = page(", ".join(targets or ["the library"]), sections, regret_plot(found))
+        text = page(", ".join(Path(target).name for target in targets or ["the library"]), sections, regret_plot(found))
         _deliver(text, output, [verdict for part in sections for verdict in part.verdicts])
     raise Exit(run.status)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from symbolic.render.formula import Node, parse
 from symbolic.terms.glyphs import OPERATORS, SPACES
 
-_RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\ll", r"\lesssim", r"\in", r"\sim", r"\mapsto")
-_CONNECTIVES = (r"\implies", r"\iff", r"\text{ and }", r"\text{ or }")
-_WIDTHS = {**dict.fromkeys(_RELATIONS, 1.35), **dict.fromkeys(("+", "-"), 1.2), **dict.fromkeys("()[]|,.", 0.4)}
+RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\ll", r"\lesssim", r"\in", r"\sim", r"\mapsto")
+CONNECTIVES = (r"\implies", r"\iff", r"\text{ and }", r"\text{ or }")
+_WIDTHS = {**dict.fromkeys(RELATIONS, 1.35), **dict.fromkeys(("+", "-"), 1.2), **dict.fromkeys("()[]|,.", 0.4)}
 _WIDTHS |= {" ": 0.0, r"\implies": 2.8, r"\iff": 3.0, r"\sum": 1.6, r"\prod": 1.5, r"\int": 1.1, r"\cdot": 0.75}
 _WIDTHS |= {r"\dots": 1.4, r"\infty": 1.0, r"\prime": 0.4, **{"\\" + name: width for name, width in SPACES.items()}}
 _WIDTHS |= {"\\" + name: 0.5 * len(name) + 0.2 for name in OPERATORS}
@@ -54,9 +54,9 @@ def _parts(row: Node, limit: float, depth: int = 0) -> Iterator[_Part]:
     for node in row.parts:
         base = node.parts[0].text if node.kind == "scripts" else node.text
         cost, lead = None, ""
-        if node.source in _CONNECTIVES or previous == r"\colon":
+        if node.source in CONNECTIVES or previous == r"\colon":
             cost = _CONNECTIVE
-        elif node.source in _RELATIONS:
+        elif node.source in RELATIONS:
             cost = _RELATION
         elif node.source in ("+", "-") and after_operand:
             cost = _SUM
@@ -81,8 +81,8 @@ def _is_operand(node: Node, base: str) -> bool:
     if node.kind == "text" or base[1:] in OPERATORS or base[1:] in SPACES:
         return False
     signs = (
-        *_RELATIONS,
-        *_CONNECTIVES,
+        *RELATIONS,
+        *CONNECTIVES,
         *_OPENERS,
         "+",
         "-",

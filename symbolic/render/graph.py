@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 from typing import NamedTuple
 
-_ROW, _BOX, _GAP, _LETTER = 34, 24, 44, 6.8  # pixels
+_ROW, _BOX, _GAP, _LETTER = 34, 24, 44, 7.2  # pixels
 _LONGEST_NAME = 34
 
 

@@ -57,7 +57,8 @@ def _badge(verdict: Verdict) -> str:
 
 
 def _table(found: Iterable[Detail]) -> str:
-    return f"<dl>{''.join(f'<dt>{heading}</dt><dd>{_prose(content)}</dd>' for heading, content in found)}</dl>"
+    rows = (f'<dt>{heading}</dt><dd class="{heading.split()[0]}">{_prose(content)}</dd>' for heading, content in found)
+    return f"<dl>{''.join(rows)}</dl>"
 
 
 def _step(step: Step) -> str:
@@ -99,11 +100,13 @@ def notebook(results: Sequence[Result]) -> str:
     return f'<div class="stepcheck">{_style()}{"".join(section(result).html for result in results)}</div>'
 
 
+def _figure(heading: str, kind: str, svg: str) -> str:
+    return svg and f'<section class="settled"><h2>{heading}</h2><figure class="{kind}">{svg}</figure></section>'
+
+
 def page(title: str, sections: Sequence[Section], plot: str = "") -> str:
     """`plot` is an SVG of regret against the proved bounds."""
     verdicts = [verdict for part in sections for verdict in part.verdicts]
-    figures = [("What rests on what", "graph", graph([part.vertex for part in sections]))]
-    figures += [("Simulated regret beside the proved bounds", "plot", plot)]
     all_clear = '<p class="all-clear">No step needs attention.</p>' * (set(verdicts) == {Verdict.PROVED})
     lines = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
@@ -113,12 +116,9 @@ def page(title: str, sections: Sequence[Section], plot: str = "") -> str:
         f"<h1>stepcheck: {_text(title)}</h1><p>{tally(verdicts)}</p>",
         '<nav><label><input type="checkbox" id="attention"> Only steps that need attention</label>',
         f'<input type="search" id="search" placeholder="Find a result or a step" aria-label="Find"></nav>{all_clear}',
-        *(
-            f'<section class="settled"><h2>{heading}</h2><figure class="{kind}">{svg}</figure></section>'
-            for heading, kind, svg in figures
-            if svg
-        ),
+        _figure("What rests on what", "graph", graph([part.vertex for part in sections])),
         *(part.html for part in sections),
+        _figure("Simulated regret beside the proved bounds", "plot", plot),
         f"<script>{_SEARCH}</script></body></html>",
     ]
     return "\n".join(lines) + "\n"

@@ -3,7 +3,9 @@
 import unicodedata
 from contextlib import suppress
 from html import escape
+from itertools import pairwise
 
+from symbolic.render.breaking import CONNECTIVES, RELATIONS, width
 from symbolic.render.formula import NOTHING, Node, parse
 from symbolic.terms.glyphs import ACCENTS, GREEK, OPERATORS, SIGNS, SPACES
 from symbolic.terms.tree import Term
@@ -12,6 +14,9 @@ from symbolic.terms.typesetting import latex
 _ALPHABETS = {"mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK", "mathbf": "BOLD", "mathfrak": "FRAKTUR"}
 _WITH_LIMITS = (r"\sum", r"\prod", r"\max", r"\min")
 _FENCES = "()[]{}|‖⌊⌋⌈⌉⟨⟩"
+_JOINTS = (*RELATIONS, *CONNECTIVES, "+")
+_WIDEST_WHOLE = 36  # ems
+_EMPTY_OPERAND = Node("row", "{}")
 _TAGS = {"frac": "mfrac", "sqrt": "msqrt", "row": "mrow"}
 
 
@@ -22,7 +27,17 @@ def mathml(term: Term, *, display: bool = False) -> str:
     '<math><mi>μ</mi><mo>&lt;</mo><mn>1</mn></math>'
     """
     style = ' displaystyle="true"' if display else ""
-    return f"<math{style}>{_all(parse(latex(term)).parts)}</math>"
+    return " ".join(f"<math{style}>{_all(piece)}</math>" for piece in _pieces(latex(term)))
+
+
+def _pieces(source: str) -> list[tuple[Node, ...]]:
+    """Browsers do not break a formula, so a long one is cut before its outermost signs."""
+    nodes = parse(source).parts
+    if width(source) <= _WIDEST_WHOLE:
+        return [nodes]
+    cuts = [position for position, node in enumerate(nodes) if position and node.source in _JOINTS]
+    pieces = [nodes[start:end] for start, end in pairwise([0, *cuts, len(nodes)])]
+    return [pieces[0], *((_EMPTY_OPERAND, *piece) for piece in pieces[1:])]
 
 
 def _all(nodes: tuple[Node, ...]) -> str:
@@ -88,7 +103,9 @@ def _token(token: str) -> str:
     if glyph.isalpha() or glyph == "∞":
         upright = glyph.isupper() and token[1:] in GREEK
         return f'<mi mathvariant="normal">{glyph}</mi>' if upright else f"<mi>{glyph}</mi>"
-    if glyph in _FENCES or glyph in "/′":
+    if glyph == "′":
+        return '<mo class="prime" lspace="0" rspace="0">′</mo>'
+    if glyph in _FENCES or glyph in "/…":
         return f'<mo stretchy="false" lspace="0" rspace="0">{glyph}</mo>'
     return f"<mo>{glyph}</mo>"
 

@@ -33,6 +33,6 @@ def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3)
     if any(is_app(part, ops.LESSSIM) for child in children(statement) for part in subterms(child)):
         raise InputError("lesssim must be the whole claim")
     decide = judge_up_to_constant if is_app(statement, ops.LESSSIM) else judge
-    step = decide(Claim(statement, problem.hypotheses), seconds=timeout)
+    step = decide(Claim(statement, problem.hypotheses, on_the_clock=True), seconds=timeout)
     step = replace(step, given=(*problem.declarations, *step.given))
     return Findings((Result("", (step,), hypotheses=step.given),))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -59,12 +60,13 @@ class Claim:
     library: Iterable[Lemma] = ()  # tried unasked, and read only if all else fails
     memory: Memory = field(default_factory=Memory)
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
+    on_the_clock: bool = False  # its time limit is in real time, not in time spent on it
 
 
 @guarded
 def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     """Prove or refute a claim. Raises `InputError` if its hypotheses are contradictory."""
-    trial = _Trial(claim, Budget(seconds), refute)
+    trial = _Trial(claim, Budget(seconds, time.monotonic if claim.on_the_clock else time.process_time), refute)
     collecting = gc.isenabled()
     gc.disable()  # a search makes many small objects, and looking for cycles among them costs a fifth of its time
     try:

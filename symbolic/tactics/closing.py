@@ -20,7 +20,7 @@ from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Call, Term, Var, children
 
-POLYNOMIAL_EFFORT = 8_000
+POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
 
@@ -80,6 +80,8 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
         theorem = real.quick(goal, facts)
     elif (answer := _if_polynomial(context, goal, facts)) is not None:
         theorem = answer if isinstance(answer, Theorem) else None
+    elif effort is Effort.THOROUGH and context.nesting and not context.search.may_attempt(THOROUGH_COST):
+        return None
     else:
         proof = (real.routine if effort is Effort.ROUTINE else real.thorough)(goal, facts, context.search.budget)
         for line in proof.explanation if proof else ():
@@ -151,6 +153,10 @@ class _Goal:
             return found
         if not estimates.binders([*both, *related]):
             return self.attempt(self.effort) if self.effort is Effort.THOROUGH else None
+        if self.effort is Effort.THOROUGH and not context.nesting:
+            found = induction.on_an_end(context, self.goal, Effort.ROUTINE) or self.attempt(Effort.THOROUGH)
+            if found is not None:
+                return found
         found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
         found = found or self.pointwise(context.shallow, with_facts=True)
         # Estimates are for a goal that is not linear in its sums and integrals, and gathering is for one that is.
@@ -160,8 +166,7 @@ class _Goal:
         found = found or self.by_cases() or self.both_ways()
         if found is not None or self.effort is Effort.ROUTINE:
             return found
-        by_induction = induction.on_an_end(context, self.goal, Effort.ROUTINE) if context.nesting < 2 else None
-        return by_induction or self.attempt(Effort.THOROUGH)
+        return self.attempt(Effort.THOROUGH) if context.nesting else None
 
     def by_parts(self) -> Theorem | None:
         """A disjunction holds if one side does wherever the other fails."""

@@ -53,8 +53,8 @@ class Search:
     under_way: set[tuple[Term, Effort]] = field(default_factory=set)
     attempts: int = 0  # how many more speculative subgoals it may try
 
-    def may_attempt(self) -> bool:
-        self.attempts -= 1
+    def may_attempt(self, cost: int = 1) -> bool:
+        self.attempts -= cost
         return self.attempts >= 0
 
 

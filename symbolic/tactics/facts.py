@@ -28,7 +28,7 @@ def _topics(term: Term) -> _Topics:
         if isinstance(atom, App) and any(isinstance(part, Lam) or is_measure(part.sort) for part in atom.args):
             measures = [part for part in subterms(atom) if is_measure(part.sort)]
             histories = [measure for measure in measures if is_app(measure, ops.HISTORY_LAW)]
-            binders.update(histories or map(head, measures) if measures else [atom.op])
+            binders.update(histories or [*map(head, measures), *[atom.op] * (not is_measure(atom.args[0].sort))])
         elif atom.sort is not INT or not isinstance(atom, Var):
             unknowns.add(head(atom))
             for argument in map(_topics, call_arguments(atom)):

@@ -23,7 +23,7 @@ from symbolic.terms.build import reals
 from symbolic.terms.logic import FALSE, Eq, Implies, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_law, is_number
-from symbolic.terms.tree import App, Num, Op, Term, Var, bind, fresh, opened, subterms, transform, unfolded
+from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, fresh, opened, subterms, transform, unfolded
 
 MAX_CARRIERS, MAX_MULTIPLES = 3, 4
 m, n, d, r, s = reals("m n d r s")
@@ -142,6 +142,9 @@ def _carriers(context: Context, value: Polynomial) -> list[Carrier]:
             found.append(Carrier(atom.op, atom.args[:-1]))
         elif is_app(atom, definitions.KL):
             found.append(Carrier(ops.INTEGRAL, atom.args[:1]))
+    # The law of one arm is worth entering only if two terms share it, or if the step has nothing else.
+    shared = [c for c in found if c.op is ops.SUM or not isinstance(c.place[0], Call) or found.count(c) > 1]
+    found = shared or found * (context.free <= context.root.free)
     measures = list(dict.fromkeys(carrier.place[0] for carrier in found if carrier.op is ops.INTEGRAL))
     mentioned = {head(part) for part in subterms(polynomials.as_term(value))}
     for density in (density for measure in measures for density in densities.densities_of(context, measure)):

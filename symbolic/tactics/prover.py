@@ -21,7 +21,7 @@ from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import FALSE, And, Not, is_app
+from symbolic.terms.logic import FALSE, And, Not, conjuncts, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, on_space, subterms
@@ -96,8 +96,12 @@ class Prover:
         self.spaces = _spaces(erased(And(claim, *hypotheses)))
         useful = [part for part in parts if part in hypotheses or not _is_about_ranges(part)]
         facts, lemmas = [], list(self._hinted())
+        running = _running_indices(tuple(hypotheses))
+        fixed, absent = fixed - running, running - claim.free
         for step in earlier:
-            if all(part in self.in_force for part in premises(step.hypotheses) if part in step.theorem.hypotheses):
+            if absent.isdisjoint(step.statement.free) and all(
+                part in self.in_force for part in premises(step.hypotheses) if part in step.theorem.hypotheses
+            ):
                 facts.append(step.fact)
             theorem, variables = step.general(self.in_force, fixed)
             if all(variable.sort is INT for variable in variables):
@@ -232,6 +236,19 @@ class Prover:
         }
         if all(sorts.fits(value.sort, unknown.sort) for unknown, value in chosen.items()):
             yield Rule(theorem, pattern, chosen, namesakes, insists)
+
+
+@cache
+def _running_indices(hypotheses: tuple[Term, ...]) -> frozenset[Var]:
+    """The integers that are only said to lie between two bounds: a step about one is as good for any other."""
+    parts = [erased(part) for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+    ordered = [part.args if part.op is ops.LE else part.args[::-1] for part in parts if is_app(part, ops.LE, ops.GE)]
+    bounded = {high for low, high in ordered if not low.free} & {low for low, _ in ordered}
+    return frozenset(
+        index
+        for index in bounded
+        if isinstance(index, Var) and index.sort is INT and sum(index in part.free for part in parts) == 2
+    )
 
 
 @cache

@@ -20,7 +20,7 @@ from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
-_SECONDS = 20
+_SECONDS, _SECONDS_WITH_UNKNOWNS = 30, 5
 _UNSTATED = "not stated"
 
 
@@ -90,13 +90,15 @@ class _Case:
         self.facts = in_force(self.scope, self.statement, question.premises)
         self.given = hypotheses(self.facts)
         self.ranged = ranged(self.facts)
+        self.has_unknowns = not self.statement.free.isdisjoint(self.scope.guessed)
 
     def attempt(self, extra: Sequence[Term] = ()) -> Step | None:
         """The verdict with further hypotheses, or None if they contradict one another."""
         given = (*self.given, *(Hypothesis(term, _UNSTATED) for term in dict.fromkeys(extra)))
         claim = replace(self.question.claim, statement=self.statement, given=given)
+        seconds = _SECONDS_WITH_UNKNOWNS if self.has_unknowns else _SECONDS
         try:
-            step = (judge_up_to_constant if is_app(self.statement, ops.LESSSIM) else judge)(claim, seconds=_SECONDS)
+            step = (judge_up_to_constant if is_app(self.statement, ops.LESSSIM) else judge)(claim, seconds=seconds)
         except InputError:
             if not extra and all(fact.exact for fact in self.facts):
                 raise
@@ -104,24 +106,29 @@ class _Case:
         return step
 
     def verdict(self) -> Step:
-        step = self.attempt()
-        if step is None:
-            return self._contradiction()
-        if step.holds:
-            return step
+        """The usual conditions are tried first: a step that is open even with them needs no second search."""
         signs = conditions.signs(self.scope, self.statement, self.ranged)
         domains = conditions.domains(self.scope, self.statement, self.facts, self.ranged)
-        usual = [*signs, *domains]
-        if usual:
-            retry = self.attempt(usual) or self.attempt(usual := domains) or self.attempt(usual := signs)
-            if retry is not None and retry.holds:
-                simpler = self.attempt(signs) if signs and any(h.term in domains for h in retry.used) else None
-                return self._conditional(simpler if simpler is not None and simpler.holds else retry)
-            if retry is not None and retry.verdict in ALARMS:
-                step = replace(retry, given=self.given)
-            elif step.verdict in ALARMS:
-                return self._held(step, remark("the text never gives the range of {}", self._names(usual)))
-        return self._alarm(step, usual) if step.verdict in ALARMS else self._with_advice(step)
+        for usual in ([*signs, *domains], domains, signs, []):
+            if (step := self.attempt(usual)) is not None:
+                break
+        else:
+            return self._contradiction()
+        if step.verdict in ALARMS:
+            return self._alarm(replace(step, given=self.given), usual)
+        if not step.holds:
+            plain = self.attempt() if usual and not self.has_unknowns else None
+            if plain is not None and plain.holds:
+                return plain
+            if plain is not None and plain.verdict in ALARMS:
+                return self._held(plain, remark("the text never gives the range of {}", self._names(usual)))
+            return self._with_advice(replace(step, given=self.given))
+        needs = [h.term for h in step.used if h.origin == _UNSTATED]
+        for fewer in ([], signs) if needs else ():
+            is_fewer = not fewer or not set(needs).issubset(fewer)
+            if is_fewer and (simpler := self.attempt(fewer)) is not None and simpler.holds:
+                return self._conditional(simpler)
+        return self._conditional(step)
 
     def _contradiction(self) -> Step:
         exact = hypotheses(fact for fact in self.facts if fact.exact)

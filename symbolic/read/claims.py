@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from symbolic.read.context.hypotheses import read_hypothesis
 from symbolic.read.formulas import laws
 from symbolic.read.formulas.reader import only_reading, readings
-from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Fact, Scope, is_random
+from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Fact, Scope, at_every_outcome, is_random
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import COLUMN, ROW, Node, Unread, without
 from symbolic.terms import ops
-from symbolic.terms.build import Measure, surely
+from symbolic.terms.build import Measure
 from symbolic.terms.errors import InputError
 from symbolic.terms.limits import MAX_CLAIM_CHARACTERS
 from symbolic.terms.logic import conjuncts, is_app
@@ -25,9 +25,11 @@ def closed(scope: Scope, claim: Term) -> Term:
     parts = [part for part in subterms(claim) if not hidden.isdisjoint(part.free)]
     for part in parts:
         if is_app(part, ops.LIKELIHOOD_RATIO, ops.CONDITIONAL) and not part.args[0].loose:
-            return surely(Measure(part.args[0]).almost_surely(claim))
+            return at_every_outcome(Measure(part.args[0]).almost_surely(claim))
     uses_density = any(isinstance(part, Call) and not scope.densities.isdisjoint(part.function.free) for part in parts)
-    return surely(scope.ambient.almost_surely(claim) if uses_density and scope.ambient.outcome in hidden else claim)
+    return at_every_outcome(
+        scope.ambient.almost_surely(claim) if uses_density and scope.ambient.outcome in hidden else claim
+    )
 
 
 def _nodes(text: str, scope: Scope) -> list[Node]:
@@ -49,7 +51,7 @@ def latex_claim(claim: str, given: Sequence[str] = (), scope: Scope | None = Non
         formulas = [_nodes(text := each, scope) for each in (*given, claim)]
         for text, nodes in zip(given, formulas, strict=False):  # noqa: B007 (the handler names the text at fault)
             parts = conjuncts(read_hypothesis(scope, nodes))
-            scope.facts += [Fact(surely(part), "given", exact=True) for part in parts]
+            scope.facts += [Fact(at_every_outcome(part), "given", exact=True) for part in parts]
         text = claim
         first = only_reading(readings(scope, lambda reader: reader.proposition(formulas[-1])))
     except Unread as error:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from symbolic.read.context.ranges import bounds, head, is_superseded, relations, subject
 from symbolic.read.formulas.letters import INDEX_LETTERS
 from symbolic.read.formulas.reader import only_reading, readings
-from symbolic.read.formulas.scope import Fact, Scope
+from symbolic.read.formulas.scope import Fact, Scope, at_every_outcome
 from symbolic.read.tex.nodes import Kind, Node, Nodes, Unread, has, letters, sign, written
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.build import surely
 from symbolic.terms.logic import And, conjuncts, is_app
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import Call, Term, subterms
@@ -70,7 +69,7 @@ def suppose(scope: Scope, nodes: Nodes, kind: Fact) -> None:
 
 
 def add(scope: Scope, term: Term, kind: Fact) -> None:
-    parts = [surely(part) for part in conjuncts(term) if not _is_trivial(part)]
+    parts = [at_every_outcome(part) for part in conjuncts(term) if not _is_trivial(part)]
     for name in dict.fromkeys(map(subject, parts)):
         own = [part for part in parts if subject(part) == name]
         if name is not None and not kind.exact and kind.cue != LOCAL:

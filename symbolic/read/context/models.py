@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symbolic.read.context.hypotheses import add
+from symbolic.read.context.ranges import bounds, subject
 from symbolic.read.formulas.laws import LAW_OF
 from symbolic.read.formulas.reader import Reader, readings
 from symbolic.read.formulas.scope import Entry, Fact, Scope, as_integer
@@ -97,7 +98,13 @@ def declare_bandit(scope: Scope, parts: dict[str, Nodes], kind: Fact) -> None:
         for variable in size.free:
             scope.retype(Var(variable.name), as_integer(variable))
             scope.exact.add(variable.name)
-        if not isinstance(size, Num):
+        stated = (
+            bound
+            for fact in scope.facts
+            if fact.exact and subject(fact.term) == str(size)
+            for bound in bounds(fact.term)
+        )
+        if not isinstance(size, Num) and not any(bound.is_lower and bound.value >= least for bound in stated):
             scope.facts.append(replace(kind, term=size >= least, cue=MODEL))
     scope.bandit = bandit = Bandit(arms, horizon)
     scope.space, scope.instances, scope.base = HISTORY, set(), None
@@ -215,7 +222,8 @@ class _Declaration:
         before = self._earlier_meaning(symbol, roles)
         if before is None:
             return _enter(self.scope, symbol, roles, value, self.in_family)
-        equation = Eq(value, before)
+        assert isinstance(value, App)
+        equation = Eq(value.args[-1], before)
         self._imply(equation if role is None else self._for_each_arm(equation), frozenset())
         return value
 

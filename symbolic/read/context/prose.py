@@ -208,8 +208,10 @@ class _Listener:
             for nodes in subjects:
                 self._doubt(nodes, kind, strong=True)
             return False
-        is_open_ended = bool(vocabulary.COPULA.match(after)) and not (
-            predicate.length and vocabulary.BOUNDARY.match(re.sub(r"^(?:, |and )+", "", rest))
+        is_open_ended = (
+            bool(vocabulary.COPULA.match(after))
+            and not (after.startswith("has") and vocabulary.HARMLESS.search(before))
+            and not (predicate.length and vocabulary.BOUNDARY.match(re.sub(r"^(?:, |and )+", "", rest)))
         )
         is_plain = bool(merged.properties or predicate.length or vocabulary.HARMLESS.search(before))
         if is_plain and not is_open_ended:

@@ -48,8 +48,9 @@ BEYOND_DIRECTIVES = re.compile(
 )
 
 FILLER = re.compile(
-    _any(
-        """[,:], and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
+    ",|"
+    + _any(
+        """:, and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
         strictly, with, has, have, having, takes?, taking, values?, valued, lies?, lying, to, also, finite, numbers?,
         constants?, parameters?, scalars?, weights?, sequences?, of, every, it, they, always, surely, almost"""
     )

@@ -219,6 +219,8 @@ def _group(reader: Reader, cursor: Cursor) -> Term:
         return distance
     if node.is_group("\\lvert") and len(node.items) == 1 and node.items[0].text.endswith("_cal"):
         return binders.size_of(reader, written(node.items))
+    if node.is_group("\\lvert") and node.items and chance.is_event(reader, node.items):
+        return Abs(reader.unknown([node]))
     is_number_inside = not has(node.items, *_WITHOUT_THEORY, *SEPARATORS, *RELATIONS, ":")
     if node.is_group("(", "[", "\\{", "{", *_BRACKETS) and is_number_inside:
         inner = reader.number(node.items)

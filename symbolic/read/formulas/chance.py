@@ -13,10 +13,10 @@ from symbolic.read.formulas.symbols import BELOW, Cursor, lone_name, take_symbol
 from symbolic.read.tex.cleaning import INDICATOR
 from symbolic.read.tex.nodes import RELATIONS, Kind, Node, Nodes, Unread, everywhere, has, split, written
 from symbolic.terms import definitions, ops
-from symbolic.terms.build import KL, Ind, Measure, dP_dQ, kl
+from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl
 from symbolic.terms.logic import And
-from symbolic.terms.sorts import PROP, REAL, function
-from symbolic.terms.tree import App, Call, Term, Var, with_arguments
+from symbolic.terms.sorts import PROP, REAL
+from symbolic.terms.tree import App, Call, Term, with_arguments
 
 _EXPECTATIONS = ("E_bb", "E_bf", "E")
 _VARIANCES = ("Var", "var", "V_bb")
@@ -233,7 +233,8 @@ def indicator_written_one(reader: Reader, cursor: Cursor) -> Term | None:
 
 
 def _divergence(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None) -> Term | None:
-    symbol = whole_symbol(head)
+    is_chi_squared = written(head) == "chi ^2"
+    symbol = whole_symbol(head[:1] if is_chi_squared else head)
     if symbol is None or symbol.slots or group is None or symbol.name in reader.scope.functions:
         return None
     separator = "\\|" if has(group.items, "\\|") else "," if has(group.items, ",") else "\\mid"
@@ -243,6 +244,9 @@ def _divergence(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None)
     if _VARIATION.fullmatch(symbol.name):
         cursor.take()
         return _total_variation(reader, sides)
+    if is_chi_squared:
+        cursor.take()
+        return chi_squared(*_pair(reader, sides))
     if not _DIVERGENCE.fullmatch(symbol.name):
         return None
     are_laws = any(laws.named(reader, side, expected=True) is not None for side in sides)
@@ -276,10 +280,7 @@ def _pair(reader: Reader, sides: list[list[Node]]) -> tuple[Measure, Measure]:
 
 
 def _total_variation(reader: Reader, sides: list[list[Node]]) -> Term:
-    first, second = _pair(reader, sides)
-    unknown = Var("TV", function(first.term.sort, second.term.sort, REAL))
-    reader.scope.guessed.add(unknown)
-    return unknown(first.term, second.term)
+    return TV(*_pair(reader, sides))
 
 
 def distance(reader: Reader, node: Node, cursor: Cursor) -> Term | None:

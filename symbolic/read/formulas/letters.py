@@ -10,6 +10,7 @@ from symbolic.read.formulas.reader import Reader, Retype, at, is_uncertain
 from symbolic.read.formulas.scope import COORDINATE, Entry, applied, is_random
 from symbolic.read.formulas.symbols import (
     ABOVE,
+    BESIDE,
     SEPARATORS,
     Cursor,
     Slot,
@@ -97,13 +98,25 @@ def declared(reader: Reader, symbol: Symbol, group: Node | None) -> tuple[Term, 
     shapes = [(symbol.with_power_as_index(), ())] if symbol.power else []
     shapes += [(replace(shape, power=()), symbol.power) for shape in (symbol, symbol.with_letters_apart())]
     shapes += [(replace(symbol.with_numerals_in_name(), power=()), symbol.power)]
-    for takes_group in (True, False) if group and group.text == "(" else (False,):
+    for takes_group in (
+        (True, False) if group and group.text == "(" and not has(group.items, "\\mid", "\\|", *RELATIONS) else (False,)
+    ):
         for shape, power in shapes:
             use = shape.with_arguments(group) if group and takes_group else shape
             entry = reader.scope.entry(use)
+            if entry is not None and not entry.exact and _is_overloaded(reader, entry, use):
+                continue
             if entry is not None and not (power == () and symbol.power and _is_square(reader, symbol)):
                 return value_of(reader, entry, use), power, takes_group
     return None
+
+
+def _is_overloaded(reader: Reader, entry: Entry, use: Symbol) -> bool:
+    """Whether a function that the text defines on numbers, such as H(p), is here applied to something else."""
+    slots = [slot for slot, (_, text) in zip(use.slots, entry.pattern, strict=True) if text is None]
+    names = [name for slot in slots if slot.position == BESIDE for name in letters(slot.nodes[:1])]
+    is_object = (name[0] in "PQXYZ" or "_" in name for name in names if not reader.scope.knows_number(name))
+    return any(is_object) or any(has(slot.nodes, "\\dots") for slot in slots)
 
 
 def _density_alone(reader: Reader, symbol: Symbol) -> tuple[Term, Nodes, bool] | None:

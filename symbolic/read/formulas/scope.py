@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from symbolic.read.formulas.symbols import Symbol, Usage
 from symbolic.terms import ops
 from symbolic.terms.bandits import Bandit
-from symbolic.terms.build import Measure, outcome, probability, surely
-from symbolic.terms.logic import is_app
+from symbolic.terms.build import Measure, outcome, probability
+from symbolic.terms.logic import ForAll, is_app
 from symbolic.terms.sorts import INT, OUTCOME, REAL, SPACES, Sort, final, function, is_function
 from symbolic.terms.tree import Op, Term, Var, bind, substitute, subterms
 
@@ -123,7 +123,7 @@ class Scope:
             return
         value = _as(old, new)
         self.facts = [
-            replace(fact, term=surely(substitute(fact.term, {old: value}))) if old in fact.term.free else fact
+            replace(fact, term=at_every_outcome(substitute(fact.term, {old: value}))) if old in fact.term.free else fact
             for fact in self.facts
             if old not in fact.term.free or _may_substitute(old, value, fact.term)
         ]
@@ -184,3 +184,8 @@ def _may_substitute(old: Var, value: Term, term: Term) -> bool:
         return False
     inside = (part for part in subterms(term) if is_app(part, ops.INTEGRAL, ops.INTEGRABLE))
     return HIDDEN_OUTCOMES.isdisjoint(value.free) or not any(old in part.free for part in inside)
+
+
+def at_every_outcome(claim: Term) -> Term:
+    """Close a claim over the hidden outcome. A real number that happens to be called omega stays free."""
+    return ForAll(sorted(claim.free & HIDDEN_OUTCOMES, key=lambda hidden: hidden.sort.name), claim)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from symbolic.read.plain import declared_integers, read_term
 from symbolic.script.steps import Hypothesis
@@ -15,7 +15,7 @@ from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, And, conjuncts, is_app
 from symbolic.terms.names import latex_name
 from symbolic.terms.sorts import INT, PROP
-from symbolic.terms.tree import Term, Var, substitute, subterms
+from symbolic.terms.tree import App, Term, Var, substitute, subterms
 
 Input: TypeAlias = "str | Term | Any"  # Any is a SymPy expression
 
@@ -62,7 +62,7 @@ def read_problem(
     return Problem(tuple(terms), tuple(hypotheses.values()), tuple(declarations.values()))
 
 
-def _is_declaration(fact: Term) -> bool:
+def _is_declaration(fact: Term) -> TypeGuard[App]:
     return is_app(fact, definitions.IS_INTEGER) and isinstance(fact.args[0], Var) and fact.args[0].sort is INT
 
 
@@ -74,7 +74,7 @@ def _hypothesis(term: Term) -> Term:
     return term
 
 
-def _is_latex(item: Input) -> bool:
+def _is_latex(item: Input) -> TypeGuard[str]:
     return isinstance(item, str) and item.lstrip().startswith("$")
 
 

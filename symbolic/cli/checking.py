@@ -42,12 +42,11 @@ def verify(
 
     def check(subject: Subject) -> tuple[int, tuple[list[str], Any]]:
         report = Report((result := checked(subject),))
-        shown = {
-            Format.JSON: report.to_dict,
-            Format.GITHUB: lambda: github.annotations(result),
-            Format.TEXT: lambda: terminal.result(result, width),
-        }[form]()
-        return report.exit_status, ([step.verdict for step in result.steps], shown)
+        verdicts: list[str] = [step.verdict for step in result.steps]
+        if form is Format.JSON:
+            return report.exit_status, (verdicts, report.to_dict())
+        text = github.annotations(result) if form is Format.GITHUB else terminal.result(result, width)
+        return report.exit_status, (verdicts, text)
 
     run, verdicts, content = Run(jobs), list[str](), Report(()).to_dict()
     for theirs, shown in run.each(check, found):

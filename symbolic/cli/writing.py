@@ -8,7 +8,8 @@ from typer import Exit, Option
 
 from symbolic.cli.console import require_writable, say, write_whole
 from symbolic.cli.options import Jobs, Macros, Targets
-from symbolic.render.text import printable, tally
+from symbolic.render.text import LATEX_MARK, printable, tally
+from symbolic.terms.errors import InputError
 
 
 def latex(
@@ -33,7 +34,7 @@ def latex(
         return Report((result,)).exit_status, ([step.verdict for step in result.steps], typeset)
 
     if output is not None:
-        require_writable(output, [*(targets or ()), *(macros or ())])
+        _require_no_source(output, [*(targets or ()), *(macros or ())])
     run = Run(jobs)
     parts = list(run.each(check, subjects(targets, macros or ())))
     if not run.errors:
@@ -59,13 +60,20 @@ def report(
         result = checked(subject)
         return Report((result,)).exit_status, section(result)
 
-    require_writable(output, [*(targets or ()), *(macros or ())])
+    _require_no_source(output, [*(targets or ()), *(macros or ())])
     run, found = Run(jobs), subjects(targets, macros or ())
     sections = list(run.each(check, found))
     if not run.errors:
         text = page(", ".join(Path(target).name for target in targets or ["the library"]), sections, regret_plot(found))
         _deliver(text, output, [verdict for part in sections for verdict in part.verdicts])
     raise Exit(run.status)
+
+
+def _require_no_source(output: Path, sources: list[str]) -> None:
+    require_writable(output, sources)
+    could_be_input = output.suffix in (".tex", ".sty") and any(source.endswith(".tex") for source in sources)
+    if could_be_input and output.is_file() and not output.read_bytes().startswith(LATEX_MARK.encode()):
+        raise InputError("was not written by stepcheck and may be part of the document: choose another", str(output))
 
 
 def _deliver(text: str, output: Path | None, verdicts: list[str]) -> None:

@@ -12,7 +12,7 @@ from symbolic.render.details import findings, overall, side_conditions
 from symbolic.render.displays import REASON_MACRO, Row, display
 from symbolic.render.prose import sentence, series, words
 from symbolic.render.statements import definitions_in, equation, instances_in, integers_of
-from symbolic.render.text import short_path, tally
+from symbolic.render.text import LATEX_MARK, short_path, tally
 from symbolic.script.results import Result
 from symbolic.script.steps import Step, Verdict
 from symbolic.terms import ops
@@ -23,7 +23,6 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Term
 from symbolic.terms.typesetting import latex
 
-_MARK = "% Written by stepcheck from the terms that it checked."
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{amsmath,amssymb,amsthm,graphicx}
@@ -39,8 +38,8 @@ _OWN_LINE, _ANY_LINE = 42, 30  # the ems that a display may take beside its numb
 def document(sections: Sequence[str], *, fragment: bool = False) -> str:
     """A whole document, or a fragment for `\\input` in one that loads amsmath, amssymb, amsthm and graphicx."""
     body = [f"{_DEFINITIONS}\n{REASON_MACRO}", *sections]
-    parts = [f"{_MARK}\n% Needs amsmath, amssymb, amsthm and graphicx.", *body]
-    return "\n\n".join(parts if fragment else [f"{_MARK}\n{_PREAMBLE}", *body, r"\end{document}"]) + "\n"
+    parts = [f"{LATEX_MARK}\n% Needs amsmath, amssymb, amsthm and graphicx.", *body]
+    return "\n\n".join(parts if fragment else [f"{LATEX_MARK}\n{_PREAMBLE}", *body, r"\end{document}"]) + "\n"
 
 
 def section(result: Result, *, with_conditions: bool = False, fragment: bool = False) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
-from typing import Any
 
 import sympy
 
@@ -183,7 +182,8 @@ class Bridge:
             return term.op.name, term.op, term.args
         arguments: list[Term] = []
         while isinstance(term, Call):
-            term, arguments = term.function, [term.argument, *arguments]
+            arguments.insert(0, term.argument)
+            term = term.function
         return str(term), term, arguments
 
     def from_sympy(self, expression: Expression) -> Term:
@@ -195,7 +195,7 @@ class Bridge:
         if isinstance(expression, sympy.Rational):
             return Num(Fraction(int(expression.p), int(expression.q)))
         if isinstance(expression, sympy.Symbol):
-            return _variable(expression)
+            return expression.term if isinstance(expression, Named) else _variable(expression)
         if isinstance(expression, sympy.Indexed):
             return Var(str(expression.base), function(*[INT] * expression.rank, REAL))(*map(back, expression.indices))
         if isinstance(expression, Holds):
@@ -281,8 +281,8 @@ def _is_arithmetic(term: App) -> bool:
     return all(is_number(argument.sort) or argument.sort is PROP for argument in term.args)
 
 
-def _variable(symbol: Expression) -> Any:
-    if isinstance(symbol, Named):
+def _variable(symbol: Expression) -> Var:
+    if isinstance(symbol, Named) and isinstance(symbol.term, Var):
         return symbol.term
     name = f"{symbol.name}_{symbol.dummy_index}" if isinstance(symbol, sympy.Dummy) else symbol.name
     return Var(name, INT if symbol.is_integer else REAL)

@@ -134,6 +134,19 @@ def test_an_output_replaces_no_source_and_no_earlier_output_on_failure(stepcheck
     assert "refuted" in Path("out").read_text()
 
 
+def test_an_output_replaces_no_file_that_the_document_may_input(stepcheck):
+    Path("notes.tex").write_text(r"\input{macros} \[ \two > 1 \]")
+    Path("macros.tex").write_text(r"\def\two{2}")
+    assert stepcheck("latex", "notes.tex", "-o", "macros.tex").status == 2
+    assert [stepcheck("latex", "notes.tex", "-o", "checked.tex").status for _ in range(2)] == [0, 0]
+
+
+def test_a_proof_file_finds_library_theorems_unasked(stepcheck):
+    claim = 'P, Q = probability("P"), probability("Q")\n    s.given(finite(KL(P, Q)))\n    return KL(P, Q) > -1'
+    Path("mine.py").write_text(f"from symbolic.script import *\n@theorem()\ndef mine(s):\n    {claim}\n")
+    assert stepcheck("verify", "mine.py").status == 0
+
+
 def test_users_text_cannot_control_a_terminal(stepcheck):
     Path("mine.py").write_text(PROOF.replace('"slip"', r'"\x1b[2J"'))
     assert r"(\x1b[2J)" in stepcheck("verify", "mine.py").out

@@ -37,6 +37,7 @@ _LECTURE: dict[str, str] = {
     "uniform_likelihood_ratio": "uniform_likelihood_ratio",
     "gaussian_kl": "gaussian_kl gaussian_kl_equal_variance gaussian_kl_unit_variance",
     "products": "positive_factors log_ratio_of_products",
+    "log_likelihood_ratio": "log_likelihood_ratio",
     "divergence_decomposition": "divergence_decomposition",
     "regret_decomposition": "regret_decomposition least_pulled_arm",
     "bretagnolle_huber": "bretagnolle_huber",

@@ -1,6 +1,7 @@
 """The divergence between two laws of a bandit's history, arm by arm."""
 
-from proofs.products import log_ratio_of_products, positive_factors
+from proofs.log_likelihood_ratio import log_likelihood_ratio
+from proofs.products import positive_factors
 from symbolic.script import (
     KL,
     Eq,
@@ -10,7 +11,6 @@ from symbolic.script import (
     Proof,
     Statement,
     Sum,
-    algebra,
     axiom,
     dP_dQ,
     finite,
@@ -42,12 +42,9 @@ def divergence_decomposition(s: Proof) -> Statement:
         P.almost_surely(ForAll(t, policy * seen > 0)), by=positive_factors, why="a density is positive where it draws"
     )
     s.have(P.almost_surely(ForAll(t, other > 0)), why="each arm's divergence is finite")
-    with_policy = Sum(t, log(policy * seen / (policy * other)))
-    s.have(P.almost_surely(Eq(log(dP_dQ(P, Q)), with_policy)), by=log_ratio_of_products, why="divide (3) by (4)")
-    cancelled = algebra.cancel(with_policy)
-    s.have(P.almost_surely(Eq(with_policy, cancelled.after)), by=cancelled, why="the policy cancels")
+    s.have(P << Q, why="(4) is positive where (3) is")
     ratio, arm_kl = log(seen / other), KL(p[A[t]], q[A[t]])
-    s.have(P.almost_surely(Eq(log(dP_dQ(P, Q)), Sum(t, ratio))), "5")
+    s.have(P.almost_surely(Eq(log(dP_dQ(P, Q)), Sum(t, ratio))), "5", by=log_likelihood_ratio, why="the policy cancels")
     s.have(P.integrable(Sum(t, ratio)), why="each arm's divergence is finite")
 
     return (

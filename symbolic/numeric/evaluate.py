@@ -26,6 +26,7 @@ from symbolic.numeric.givens import GIVEN_MEANINGS
 from symbolic.numeric.model import Code, Model, Scope
 from symbolic.numeric.numbers import is_nought
 from symbolic.numeric.primitives import MEANINGS, NoValue, indices
+from symbolic.numeric.shortcuts import SHORTCUTS
 from symbolic.terms import families, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import is_app
@@ -275,6 +276,7 @@ def _parts(term: Term) -> frozenset[Term]:
 def _defined(term: App, strict: bool) -> Code:
     body, domain = _definition(term.op, space_of(term.op, term.args), strict)
     operands = [compiled(argument, strict) for argument in term.args]
+    shortcut = SHORTCUTS.get(term.op)
     involves_measures = any(sorts.is_measure(part.sort) for part in (term, *term.args))
     is_worth_keeping = involves_measures and Lam not in map(type, term.args)
 
@@ -284,7 +286,7 @@ def _defined(term: App, strict: bool) -> Code:
         if term.op is families.NORMAL and type(values[0]) is Curve and sign(values[1]) > 0:
             return measures.Image(model, normal(0, curves.number(values[1])), lambda noise: values[0] + noise)
         try:
-            return body(model, values)
+            return (shortcut is not None and not model.junk and shortcut(model, *values)) or body(model, values)
         except Undefined as fault:
             raise (fault if fault.term in _parts(term) else Undefined(term)) from None
 

@@ -17,6 +17,7 @@ from flint import ctx, fmpq
 from symbolic.numeric import numbers
 from symbolic.numeric.cells import Path, Style
 from symbolic.numeric.doubt import CannotTell
+from symbolic.numeric.evaluate import compiled
 from symbolic.numeric.model import Code, Model
 from symbolic.numeric.numbers import Number
 from symbolic.numeric.problems import Problem, Reading, Truth, is_dear
@@ -77,6 +78,11 @@ def survives(claim: Term, hypotheses: Sequence[Term], *, seconds: float) -> bool
     return Search(Problem(claim, hypotheses), Random(2), seconds).survives()
 
 
+def shares_kept(claim: Term, hypotheses: Sequence[Term], conditions: Sequence[Term], *, seconds: float) -> list[float]:
+    """For each condition, the share of drawn models that meet it; or 0 if the claim fails in one of those."""
+    return Search(Problem(claim, hypotheses), Random(3), seconds).shares_kept(conditions) if conditions else []
+
+
 def style_of(turn: int, random: Random, odd_laws: bool, is_dear: bool) -> Style:
     """Plain numbers come first. The work on a measure can grow exponentially with a count, so those stay small."""
     reach = 0 if turn < 10 else random.choice((0, 1, 1, 2) if turn < 60 else (0, 1, 1, 2, 2, 3))
@@ -99,9 +105,20 @@ class Search:
             return Findings(None if model is None else confirmed(self.problem, model), self.cases, self.held)
 
     def survives(self) -> bool:
-        self.fuel = self.fuel_per_model = 8 * QUICK.fuel * (4 if self.problem.is_dear else 1)
+        self.fuel = self.fuel_per_model = 5 * QUICK.fuel * (4 if self.problem.is_dear else 1)
         with ctx.workprec(BITS):
             return self._sample(80, thorough=True) is None and self.held > 0
+
+    def shares_kept(self, conditions: Sequence[Term]) -> list[float]:
+        self.fuel = self.fuel_per_model = 3 * QUICK.fuel * (4 if self.problem.is_dear else 1)
+        kept: list[list[bool]] = [[] for _ in conditions]
+        with ctx.workprec(BITS):
+            for _, model in self._models(30, odd_laws=False):
+                if (reading := self._tried(model, 4 + 3 * len(self.problem.conditions))) is not None:
+                    self.cases += 1
+                    for faults, condition in zip(kept, conditions, strict=True):
+                        faults += [reading.truth in _FAULTS] * satisfy(model, [compiled(condition)], 0)
+        return [0 if any(faults) else len(faults) / max(self.cases, 1) for faults in kept]
 
     def explained(self, model: Model, truth: Truth) -> Counterexample | None:
         """The counterexample that a model with a fault shrinks to."""

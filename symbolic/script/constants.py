@@ -21,14 +21,14 @@ def judge_up_to_constant(claim: Claim, *, seconds: float = 30) -> Step:
     try:
         # Some constant serves at this point. The first alternative is there so that both sides must have values.
         some_constant = Or(small < large, large > 0, small < 0, And(Eq(small, 0), Eq(large, 0)))
-        pointwise = judge(replace(claim, statement=some_constant), seconds=budget.left() / 4)
+        pointwise = judge(replace(claim, statement=some_constant, repair=False), seconds=budget.left() / 4)
         if pointwise.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
             why = remark("it fails there for every constant") if pointwise.verdict is Verdict.REFUTED else None
             found = pointwise.counterexample and replace(pointwise.counterexample, sides=None)
             return replace(step, verdict=pointwise.verdict, counterexample=found, reason=why or pointwise.reason)
         for constant in _CONSTANTS:
             bound = small <= (large if constant == 1 else constant * large)
-            attempt = judge(replace(claim, statement=bound), seconds=budget.left() / 2)
+            attempt = judge(replace(claim, statement=bound, repair=False), seconds=budget.left() / 2)
             if attempt.verdict is Verdict.PROVED:
                 found_it = remark("it holds with the constant {}", str(constant))
                 return replace(attempt, reason=joined([found_it, attempt.reason]))

@@ -14,9 +14,8 @@ from symbolic.numeric.search import QUICK, THOROUGH, Effort, Findings, Search
 from symbolic.numeric.simulation.trials import simulate_claim
 from symbolic.numeric.strategies import examine
 from symbolic.script.outline import Line
-from symbolic.script.steps import Hypothesis, Place, Step, Verdict
+from symbolic.script.steps import Place, Step, Verdict
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.tree import Term
 
 
@@ -91,15 +90,10 @@ def properties(steps: Iterable[Line | Step]) -> Iterator[Property]:
         if step.statement is None:
             continue
         if step.assumed if isinstance(step, Line) else step.verdict is Verdict.ASSUMED:
-            assumed.append(_as_assumed(step.statement, step.given))
+            assumed.append(Step(step.place, Verdict.ASSUMED, step.statement, step.given).as_hypothesis)
         else:
             needs = step.needs if isinstance(step, Step) and step.verdict is Verdict.CONDITIONAL else ()
             yield Property(step.place, step.statement, (*(h.term for h in step.given), *needs, *assumed))
-
-
-def _as_assumed(statement: Term, given: tuple[Hypothesis, ...]) -> Term:
-    ranged, fixed = (And(*(h.term for h in given if (h.origin == "range") is wanted)).free for wanted in (True, False))
-    return closure(sorted(ranged - fixed, key=str), Implies(*(h.term for h in given), statement))
 
 
 def tested(subject: Property, profile: Profile, seed: int) -> Outcome:

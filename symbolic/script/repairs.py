@@ -1,27 +1,26 @@
-"""Small changes that make a refuted or undefined step true. Testing picks the candidates; only a proof admits one."""
+"""Small changes that make a refuted or undefined step true. Testing picks the candidate; only a proof admits it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 
-from symbolic.numeric.search import survives
+from symbolic.numeric.search import shares_kept, survives
 from symbolic.script.steps import Step, Verdict
 from symbolic.terms import ops
-from symbolic.terms.logic import TRUE, And, Ne, is_app
+from symbolic.terms.logic import TRUE, Ne, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL
-from symbolic.terms.tree import App, Num, Op, Term, Var, subterms
+from symbolic.terms.tree import Num, Op, Term, Var, subterms
 
 Proves = Callable[[Term, tuple[Term, ...]], bool]
 """Whether a statement is proved, given the step's hypotheses and these further ones."""
 
-_MOST_TESTED, _MOST_TRIED = 14, 2
-_PLAIN = (*ops.RELATIONS, ops.ADD, ops.SUB, ops.NEG)
+_LEAST_SHARE = 0.25  # a condition that keeps fewer of the drawn models changes the claim too much
 _SIGNS = {ops.LE: "<=", ops.GE: ">="}
-_WEAKER: Mapping[Op, tuple[Op, ...]] = {
+_PLAIN = (*ops.RELATIONS, ops.ADD, ops.SUB, ops.NEG)
+_OTHER_RELATIONS: Mapping[Op, tuple[Op, ...]] = {
     ops.LT: (ops.LE, ops.GE),
     ops.GT: (ops.GE, ops.LE),
     ops.LE: (ops.GE,),
@@ -30,66 +29,57 @@ _WEAKER: Mapping[Op, tuple[Op, ...]] = {
 }
 
 
-def repaired(step: Step, proves: Proves, seconds: float) -> Step:
-    """The step with its `repair` and `needs`, if a simple repair is proved. `seconds` bounds each test of one."""
+def repaired(step: Step, proves: Proves, seconds: Callable[[], float]) -> Step:
+    """The step with its `repair` and `needs`, if a simple repair is proved. `seconds` gives the time that is left."""
     statement, hypotheses = step.statement, [hypothesis.term for hypothesis in step.given]
     assert statement is not None
-    plausible = (
-        (variant, needs)
-        for variant, needs in islice(_candidates(step, statement), _MOST_TESTED)
-        if survives(variant, [*hypotheses, *needs], seconds=seconds)
-        and all(survives(TRUE, [*hypotheses, *needs, room], seconds=seconds) for room in _room(needs))
-        and not (needs and _restates(And(*needs), statement))
-    )
-    for variant, needs in islice(plausible, _MOST_TRIED):
-        if proves(variant, needs):
-            if needs:
-                return replace(step, needs=needs, repair=remark("holds if {}", And(*needs)))
-            assert isinstance(variant, App)
-            return replace(step, repair=remark("holds with {}", _SIGNS[variant.op]))
+    if (
+        step.verdict is Verdict.REFUTED
+        and is_app(statement, *_OTHER_RELATIONS)
+        and statement.args[0].sort in (INT, REAL)
+    ):
+        for relation in _OTHER_RELATIONS[statement.op]:
+            variant = relation(*statement.args)
+            if survives(variant, hypotheses, seconds=seconds() / 4):
+                return replace(step, repair=remark("holds with {}", _SIGNS[relation])) if proves(variant, ()) else step
+    candidates = [condition for condition in _conditions(step, statement) if not _asserts(condition, statement)]
+    shares = shares_kept(statement, hypotheses, candidates, seconds=seconds() / 4)
+    for share, need in sorted(zip(shares, candidates, strict=True), key=lambda pair: -pair[0])[:3]:
+        # A bound that leaves a variable one value is no repair.
+        room = Ne(*need.args) if is_app(need, ops.LE, ops.GE) else TRUE
+        if (
+            share >= _LEAST_SHARE
+            and survives(statement, [*hypotheses, need], seconds=seconds() / 4)
+            and shares_kept(TRUE, [*hypotheses, need], [room], seconds=seconds() / 4)[0]
+        ):
+            found = replace(step, needs=(need,), repair=remark("holds if {}", need))
+            return found if proves(statement, (need,)) else step
     return step
 
 
-def _candidates(step: Step, statement: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+def _conditions(step: Step, statement: Term) -> Iterator[Term]:
+    """Bounds that shut the witness out, and what it takes for the statement to have a value."""
     assert step.counterexample is not None
-    if step.verdict is Verdict.REFUTED and is_app(statement, *_WEAKER) and statement.args[0].sort in (INT, REAL):
-        yield from ((relation(*statement.args), ()) for relation in _WEAKER[statement.op])
-    variables = sorted((v for v in statement.free if v.sort in (INT, REAL)), key=lambda variable: variable.name)
-    values = {v: _rational(step.counterexample.witness.get(v.name, "")) for v in variables}
-    bounds = [bound for v, value in values.items() if value is not None for bound in _excluding(v, value)]
-    for _, bound in sorted(bounds, key=lambda entry: entry[0])[: _MOST_TESTED - 3]:
-        yield statement, (bound,)
+    for variable in sorted((v for v in statement.free if v.sort in (INT, REAL)), key=lambda v: v.name):
+        try:
+            value = Fraction(step.counterexample.witness.get(variable.name, ""))
+        except ValueError:
+            continue
+        yield from _excluding(variable, value)
     if step.verdict is Verdict.UNDEFINED:
-        hypotheses = [hypothesis.term for hypothesis in step.given]
-        failing = tuple(c for c in step.side_conditions if not survives(c, hypotheses, seconds=1))
-        yield from [(statement, failing)] * (0 < len(failing) <= 2 and statement not in failing)
+        yield from step.side_conditions
 
 
-def _excluding(variable: Var, value: Fraction) -> Iterator[tuple[int, Term]]:
-    """Conditions that a value fails, each with a rank: the lower, the less it takes away."""
+def _excluding(variable: Var, value: Fraction) -> Iterator[Term]:
     if variable.sort is INT:
-        yield from ((1, variable >= value + 1), (3, variable >= value + 2), (3, variable <= value - 1))
-    elif value in (0, 1) or value.denominator == 2:
-        yield from ((2, Ne(variable, value)), (1, variable > value), (1, variable < value))
-    for end in (0, 1):
-        if value != end:
-            yield 2, variable >= end if value < end else variable <= end
-    yield from [(3, variable > 0)] * (value < 0)
+        yield from (variable >= value + 1, variable >= value + 2)
+        return
+    if value.denominator <= 2:
+        yield from (variable > value, variable < value, Ne(variable, value))
+    yield from (variable >= end if value < end else variable <= end for end in (0, 1) if value != end)
 
 
-def _restates(condition: Term, statement: Term) -> bool:
-    """Whether the claim says no more than how its variables compare, so that the condition just asserts it."""
+def _asserts(condition: Term, statement: Term) -> bool:
+    """Whether the claim only says how its variables compare, so that a condition on them all is the claim again."""
     is_plain = all(isinstance(part, Num | Var) or is_app(part, *_PLAIN) for part in subterms(statement))
-    return is_plain and condition.free == statement.free
-
-
-def _room(needs: tuple[Term, ...]) -> list[Term]:
-    """What must still be possible: a bound that leaves a variable one value is no repair."""
-    return [Ne(*need.args) for need in needs if is_app(need, ops.LE, ops.GE)]
-
-
-def _rational(text: str) -> Fraction | None:
-    try:
-        return Fraction(text)
-    except ValueError:
-        return None
+    return condition == statement or (is_plain and condition.free == statement.free)

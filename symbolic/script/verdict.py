@@ -60,6 +60,7 @@ class Claim:
     library: Iterable[Lemma] = ()  # tried unasked, and read only if all else fails
     memory: Memory = field(default_factory=Memory)
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
+    repair: bool = True  # if it is false, look for a small change that makes it true
     on_the_clock: bool = False  # its time limit is in real time, not in time spent on it
 
 
@@ -150,12 +151,27 @@ class _Trial:
         found = findings.counterexample
         if found is None:
             return None
+        from symbolic.script.repairs import repaired
+
         if found.undefined is None:
-            return replace(
-                self.step, verdict=Verdict.REFUTED, counterexample=found, reason=remark("false at the witness")
-            )
-        reason = remark("{} has no value at the witness", found.undefined)
-        return replace(self.step, verdict=Verdict.UNDEFINED, counterexample=found, reason=reason)
+            verdict, reason = Verdict.REFUTED, remark("false at the witness")
+        else:
+            verdict, reason = Verdict.UNDEFINED, remark("{} has no value at the witness", found.undefined)
+        step = replace(self.step, verdict=verdict, counterexample=found, reason=reason)
+        try:
+            return repaired(step, self.proves_variant, self.budget.left) if self.claim.repair else step
+        except OutOfTime:
+            return step
+
+    def proves_variant(self, statement: Term, needs: tuple[Term, ...]) -> bool:
+        """A repair is only advice, so it gets no more than a routine attempt."""
+        variant = replace(self.claim, statement=statement, given=(*self.claim.given, *map(Hypothesis, needs)))
+        trial = _Trial(variant, Budget(self.budget.left() / 2), refute=False)
+        trial.prover = trial.new_prover()
+        try:
+            return trial.proved(Effort.ROUTINE) is not None
+        except OutOfTime:
+            return False
 
     def proved(self, effort: Effort) -> Step | None:
         assert self.prover is not None

@@ -121,6 +121,12 @@ PAIRS = [
         E(Ind(A) * X) <= E(Ind(A) * Y),
         E(Ind(A) * X) < E(Ind(A) * Y),
     ),
+    (
+        "a sub-Gaussian variable",
+        [eps > 0, P.subgaussian(X, 1)],
+        P(X - E(X) >= eps) <= exp(-(eps**2) / 2),
+        P(X - E(X) >= eps) <= exp(-(eps**2)),
+    ),
     ("heavy tails", [P.integrable(X), P.integrable(Y)], P.integrable(X + Y), P.integrable(X * Y)),
     (
         "a Gaussian tail",

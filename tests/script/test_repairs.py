@@ -4,19 +4,13 @@ import pytest
 
 from symbolic.api.inputs import read_problem
 from symbolic.script.repairs import repaired
-from symbolic.script.steps import Hypothesis
 from symbolic.script.verdict import Claim, judge
+from symbolic.terms.remarks import Remark
 
 
-def repair_of(text, *given, proves=None):
+def repair_of(text, *given):
     problem = read_problem([text], given)
-    claim = Claim(problem.terms[0], problem.hypotheses)
-
-    def judged(statement, needs):
-        return judge(Claim(statement, (*claim.given, *map(Hypothesis, needs))), refute=False).holds
-
-    step = replace(judge(claim), needs=(), repair="")
-    return repaired(step, proves or judged, seconds=60)
+    return judge(Claim(problem.terms[0], problem.hypotheses))
 
 
 @pytest.mark.parametrize(
@@ -45,4 +39,5 @@ def test_an_empty_repair_is_not_offered(claim, given):
 
 
 def test_a_repair_that_is_not_proved_is_not_offered():
-    assert not repair_of("exp(x) > 1 + x", proves=lambda statement, needs: False).repair
+    step = replace(repair_of("exp(x) > 1 + x"), repair=Remark())
+    assert not repaired(step, lambda statement, needs: False, lambda: 60).repair

@@ -1,0 +1,54 @@
+"""Defined propositions that quantify over too much to unfold. Each function confirms one, or leaves it undecided."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cmp_to_key, partial
+
+from symbolic.numeric import curves
+from symbolic.numeric.curves import LINEAR, Curve, Real, integer, sign
+from symbolic.numeric.drawing import Value
+from symbolic.numeric.histories import Policy, any_history
+from symbolic.numeric.measures import Measure
+from symbolic.numeric.model import Model
+from symbolic.numeric.numbers import is_nought
+from symbolic.numeric.primitives import indices
+from symbolic.numeric.runs import Run, runs
+from symbolic.terms import definitions
+from symbolic.terms.tree import Op
+
+
+def _is_subgaussian(model: Model, law: Measure, variable: Value, scale: Real) -> bool:
+    """A variable is so at half its range (Hoeffding's lemma), and a Gaussian one at its standard deviation."""
+    played = [(run, curves.settled(x)) for run, x in runs(model, lambda run: variable(law.sample(run)))]
+    values = [x for _, x in played]
+    if Curve not in map(type, values):
+        values.sort(key=cmp_to_key(lambda a, b: sign(a - b)))
+        spread = values[-1] - values[0]
+        return sign(spread * spread - 4 * scale * scale) <= 0
+    if len(played) > 1 or len(played[0][0].unknowns) != 1:
+        return False
+    ((run, value),), (x,) = played, played[0][0].unknowns
+    (_, factors), *others = curves.summands(run.weight)
+    is_affine = all(factors in ({}, {x: LINEAR}) for _, factors in value.summands)
+    if others or not is_affine or x.whole or (x.low, x.high) != (None, None) or list(factors) != [x]:
+        return False
+    slope, (k, m, _, b) = curves.derivative(value, x), factors[x]
+    return is_nought(k) and not m and sign(slope * slope + 2 * b * scale * scale) <= 0
+
+
+def _follows(model: Model, arms: Real, horizon: Real, policy: Policy, rule: Value) -> bool:
+    """A rule that looked at the round itself or a later one could not be evaluated on the rounds before it."""
+
+    def obeys(time: int, run: Run) -> bool:
+        past = any_history(run).before(time)
+        return all(rule(time)(arm)(past) for arm in policy.chances(integer(arms), time, past))
+
+    return sign(arms) > 0 and all(
+        obeyed
+        for time in indices(model, 1, horizon)
+        for _, obeyed in runs(model, partial(obeys, time), everywhere=True)
+    )
+
+
+SHORTCUTS: dict[Op, Callable[..., bool]] = {definitions.SUBGAUSSIAN: _is_subgaussian, definitions.FOLLOWS: _follows}

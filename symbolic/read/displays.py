@@ -13,7 +13,7 @@ from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let, mentions
 from symbolic.read.context.directives import FOR_STEPS, carry_out, keyword, origin
 from symbolic.read.context.hypotheses import LOCAL, add, suppose
-from symbolic.read.context.prose import Setting, hear, mood
+from symbolic.read.context.prose import Setting, hear, mood, supposes
 from symbolic.read.formulas.propositions import relation
 from symbolic.read.formulas.reader import Reader, Reading, readings
 from symbolic.read.formulas.scope import Doubt, Fact, Scope
@@ -183,7 +183,7 @@ class Checker:
         if text == "=:":
             left, right, text = right, left, DEFINED_AS
         kind = Fact(TRUE, origin(link.relation.at, "the display"), cue="let", block=scope.block)
-        is_supposed = words.supposes and words.order != "assume"
+        is_supposed = supposes(words.lead) and words.order != "assume"
         try:
             if (
                 text in ("=", DEFINED_AS)
@@ -322,20 +322,6 @@ class _Words:
     trailing: str
     order: str
     is_premise: bool  # an arrow follows it
-
-    @property
-    def supposes(self) -> bool:
-        """Whether the words just before a display make it a hypothesis."""
-        tail = re.split(r", (?!and)|;", self.lead.rstrip(" ,:"))[-1]
-        opens = re.search(
-            r"(?:suppos\w+|assum\w+|if|whenever|provided|as long as)(?: that)?$|(?:that|satisf\w+|with|and)$", tail
-        )
-        is_open = opens is not None and not self.lead.rstrip().endswith(",")
-        return (
-            is_open
-            and mood(self.lead.rstrip(" :")) in ("suppose", "case", "let", "throughout")
-            and not re.search(r"(?:show|note|prove|see|so|implies|follows) that$", tail)
-        )
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from symbolic.read.context import vocabulary
 from symbolic.read.context.directives import keyword
 from symbolic.read.context.hypotheses import end_sentence
-from symbolic.read.context.prose import Setting, hear, spelled
+from symbolic.read.context.prose import Setting, hear, spelled, supposes
 from symbolic.read.displays import Checker
 from symbolic.read.formulas.scope import Scope
 from symbolic.read.formulas.symbols import Usage, lone_name
@@ -132,11 +132,15 @@ def _stretches(sentence: Sentence) -> Iterator[tuple[Sentence, Display | None, S
         display = sentence[position]
         assert isinstance(display, Display)
         yield sentence[start:position], display, [p for p in between[:count] if not isinstance(p, Directive)]
+        is_supposed = supposes(spelled(sentence[start:position]))
         start = position + 1
         if last == position:
             sentence = [
                 p if isinstance(p, Directive) or not start <= n < start + count else "" for n, p in enumerate(sentence)
             ]
+        if is_supposed and spelled(sentence[start:]).startswith(("and", ", and")):
+            sentence = [*sentence[:position], "suppose", *sentence[start:]]
+            start = position
     yield sentence[start:], None, []
 
 

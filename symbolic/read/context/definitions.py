@@ -52,7 +52,7 @@ def defined_symbol(scope: Scope, left: Nodes) -> Symbol | None:
     if not plain:
         return None
     symbol = symbol.with_letters_apart()
-    return symbol if symbol.name in scope.usage.sequences else symbol.with_numerals_in_name()
+    return symbol if symbol.name in scope.usage.sequences or scope.entry(symbol) else symbol.with_numerals_in_name()
 
 
 def is_in_use(scope: Scope, symbol: Symbol) -> bool:

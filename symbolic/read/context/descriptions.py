@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import defined_symbol, is_in_use, let
 from symbolic.read.context.directives import declare
-from symbolic.read.context.hypotheses import reintroduce, suppose
+from symbolic.read.context.hypotheses import add, reintroduce, suppose
+from symbolic.read.context.models import declare_measure
 from symbolic.read.formulas.propositions import listed
+from symbolic.read.formulas.reader import Reader, readings
 from symbolic.read.formulas.scope import Fact, Scope, is_random
-from symbolic.read.formulas.symbols import spoken_of, whole_symbol
+from symbolic.read.formulas.symbols import lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import Node, Nodes, Unread, has, split, written
-from symbolic.terms.tree import Var
+from symbolic.terms.sorts import INT
+from symbolic.terms.tree import Term, Var
 
 _FORMULAS = {
     "natural": ("# \\in \\mathbb{N}",),
@@ -27,7 +30,7 @@ _FORMULAS = {
     **{bound: (f"# {bound}",) for bound in ("> 0", "\\ge 0", "< 0", "\\le 0", "\\ne 0")},
     **{relation: (f"# {relation} @",) for relation in ("\\ge", "\\le", ">", "<", "\\in")},
 }
-_OF_RANDOM = ("random", "square", "integrable", "standard")
+_OF_RANDOM = ("random", "independent", "subgaussian", "square", "integrable", "standard")
 _MOMENTS = ("mean", "variance", "deviation", "centred", "gaussian")
 
 
@@ -66,8 +69,8 @@ def filled(template: str, subject: Nodes, *values: Nodes) -> list[Node]:
     return walk(formula_of(template))
 
 
-def apply(scope: Scope, subject: Nodes, description: Description, kind: Fact) -> None:
-    """Raises `Unread` if a property cannot be put into a formula."""
+def apply(scope: Scope, subject: Nodes, description: Description, kind: Fact, position: int) -> None:
+    """Raises `Unread` if a property cannot be put into a formula. `position` is the subject's among several."""
     properties, items = description.properties, split(subject, ",")
     members = [item for item in items if written(item) != "\\dots" and not has(item, "\\dots")]
     names = sorted({symbol.name for item in members if (symbol := whole_symbol(item))} | _scalars(members))
@@ -95,10 +98,54 @@ def apply(scope: Scope, subject: Nodes, description: Description, kind: Fact) ->
         suppose(scope, filled("# = @", _sum(items), total), kind)
         if "total" not in properties:
             suppose(scope, filled("# \\ge 0", subject), kind)
+    if "law" in properties and len(members) == len(items) and not is_exact:
+        _laws(scope, members, properties, kind, position)
+    if "subgaussian" in properties:
+        _subgaussian(scope, subject, properties["subgaussian"][0], kind)
     if not properties.keys().isdisjoint(_MOMENTS) and not is_exact:
         for each in items if len(members) == len(items) else [subject]:
             _moments(scope, each, properties, kind)
     scope.declared.update(names)
+
+
+def _laws(scope: Scope, names: list[list[Node]], properties: dict[str, list[Nodes]], kind: Fact, position: int) -> None:
+    """Declare measures, if the text names them as one names measures and not as one names their masses."""
+    densities = [item for value in properties.get("densities", ()) for item in split(value, ",")][position:]
+    for number, name in enumerate(names):
+        if lone_name(name) and (name[0].text[0].isupper() or len(name[0].text) > 1):
+            declare_measure(scope, name, densities[number] if number < len(densities) else (), kind)
+        else:
+            raise Unread("cannot tell a measure from its masses:", name[0])
+
+
+def _subgaussian(scope: Scope, subject: Nodes, scale: Nodes, kind: Fact) -> None:
+    """By one convention such a variable has mean 0, and by another it need not."""
+    if has(subject, ",") or has(scale, "^"):
+        raise Unread("cannot tell the scale of each sub-Gaussian variable")
+    read = readings(scope, lambda reader: scope.ambient.subgaussian(reader.number(subject), reader.number(scale)))
+    add(scope, read[0].value, kind)
+    suppose(scope, filled("\\mathbb{E}[#] = 0", subject), replace(kind, firm=False))
+
+
+def independent(scope: Scope, subjects: list[Nodes], kind: Fact) -> None:
+    """Two random variables, or those of a list `X_1, ..., X_n`."""
+    items = [item for subject in subjects for item in split(subject, ",")]
+
+    def read(reader: Reader) -> Term:
+        if not any(has(item, "\\dots") for item in items):
+            if len(items) != 2:
+                raise Unread("cannot say that three variables with different names are independent")
+            return scope.ambient.independent(*map(reader.number, items))
+        general, header = listed(items)
+        ends, index = split(header[-1].items, ","), Var("the index", INT)
+        with reader.binding(header[0].text, index):
+            member = reader.number(general)
+        low, high = (reader.integer(reader.number(end)) for end in (ends[0], ends[-1]))
+        if low is None or high is None:
+            raise Unread("the ends of a list must be integers")
+        return scope.ambient.mutually_independent((index, low, high), member)
+
+    add(scope, readings(scope, read)[0].value, kind)
 
 
 def _scalars(members: list[list[Node]]) -> set[str]:

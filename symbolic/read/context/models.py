@@ -60,9 +60,8 @@ def declare_measure(scope: Scope, law_nodes: Nodes, density_nodes: Nodes, kind: 
     declared = probability(name.name)
     scope.guessed.discard(Var(name.name, declared.term.sort))
     scope.first_law = scope.first_law or declared
-    scope.base = scope.base or Measure(Var("lambda", measure(OUTCOME)))
     tags = [name.name]
-    scope.enter(Entry(name.name, (), (), declared.term, is_primitive=True))
+    scope.enter(Entry(name.name, (), (), declared.term, kind.exact, is_primitive=True))
     if density_nodes:
         symbol = _symbol(
             density_nodes[:-1] if density_nodes[-1].is_group("(") else density_nodes
@@ -70,11 +69,13 @@ def declare_measure(scope: Scope, law_nodes: Nodes, density_nodes: Nodes, kind: 
         density, point = Var(symbol.name, function(OUTCOME, REAL)), Var("the point", OUTCOME)
         scope.enter(Entry(symbol.name, ((BESIDE, None),), (point,), density(point), is_primitive=True))
         scope.densities.add(density)
+        scope.base = scope.base or Measure(Var("lambda", measure(OUTCOME)))
         add(scope, declared.has_density(density(outcome()), scope.base), replace(kind, cue=MODEL))
         tags.append(symbol.name)
     for tag in tags:
         scope.enter(Entry(LAW_OF + tag, (), (), declared.term))
-    scope.exact.update(tags)
+    scope.declared.update(tags)
+    scope.exact.update(tags if kind.exact else ())
 
 
 def _count(scope: Scope, nodes: Nodes) -> Term:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let
-from symbolic.read.context.descriptions import Description, apply, described
+from symbolic.read.context.descriptions import Description, apply, described, independent
 from symbolic.read.context.directives import origin
 from symbolic.read.context.hypotheses import LOCAL, read_hypothesis, suppose
 from symbolic.read.context.ranges import ranged, subject
@@ -61,6 +61,13 @@ def mood(text: str) -> str:
     return current
 
 
+def supposes(lead: str) -> bool:
+    """Whether the words just before a display make it a hypothesis."""
+    lead = lead.rstrip(" :")
+    is_open = vocabulary.OPENS_HYPOTHESIS.search(lead) and not vocabulary.OPENS_CLAIM.search(lead)
+    return bool(is_open) and mood(lead) in ("suppose", "case", "let", "throughout")
+
+
 def hear(scope: Scope, pieces: Sequence[Piece], setting: Setting) -> list[Check]:
     listener = _Listener(scope, pieces, setting)
     listener.listen()
@@ -87,7 +94,12 @@ class _Listener:
 
     def listen(self) -> None:
         found = [match for match in re.finditer(r"§\d+", self.text) if match[0] in self.inlines]
-        if not found and mood(self.text) in ("suppose", "throughout") and not self._is_restated():
+        if (
+            not found
+            and mood(self.text) in ("suppose", "throughout")
+            and not self._is_restated()
+            and not (self.setting.by_display and supposes(self.text))
+        ):
             if (
                 vocabulary.CONDITIONS.search(self.text)
                 or vocabulary.BEYOND_DIRECTIVES.search(self.text)
@@ -197,16 +209,19 @@ class _Listener:
             if is_count and lone_name(run[-1]) and lone_name(run[-1]) not in self.scope.entries:
                 adjectives = replace(adjectives, properties={"integer": [], **adjectives.properties})
             merged = Description({**adjectives.properties, **predicate.properties})
-            for nodes in subjects:
+            for position, nodes in enumerate(subjects):
                 own = merged if nodes is run[-1] else predicate
                 if own.properties:
-                    apply(self.scope, nodes, own, kind)
+                    apply(self.scope, nodes, own, kind, position)
                 for name in spoken_of(nodes) if nodes is not run[-1] and predicate.properties else ():
                     if name in self.scope.doubts and not self.scope.doubts[name].strong:
                         del self.scope.doubts[name]
+            if "independent" in merged.properties:
+                independent(self.scope, subjects, kind)
+                self.text = self.text.replace("independent", "understood ", 1)
         except (Unread, InputError):
             for nodes in subjects:
-                self._doubt(nodes, kind, strong=True)
+                self._doubt(nodes, kind, strong=True, lasting="independent" in merged.properties)
             return False
         is_open_ended = (
             bool(vocabulary.COPULA.match(after))
@@ -271,11 +286,17 @@ class _Listener:
     ) -> bool:
         """`x = ...` defines a new symbol and picks a value for one in use, unless it is a claim or a passing case."""
         scope, entry = self.scope, self.scope.entry(symbol)
-        if (entry is not None and entry.exact and not entry.is_primitive) or (symbol.name, scope.block) in scope.stated:
+        if (entry is not None and entry.exact and (defined_as or not entry.is_primitive)) or (
+            symbol.name,
+            scope.block,
+        ) in scope.stated:
             return True
         is_new = entry is None and not is_in_use(scope, symbol)
         is_meant = (
             defined_as or current in _SUPPOSING or (current in ("", "where") and (is_new or self.setting.by_display))
+        )
+        is_meant |= (
+            current == "claim" and is_new and symbol.name not in scope.doubts and symbol.name not in scope.declared
         )
         if current in ("case", "range", "since") and (self.setting.by_display or self.setting.in_statement):
             kind, is_meant = (kind if self.setting.in_statement else replace(kind, cue=LOCAL)), True

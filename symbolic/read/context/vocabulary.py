@@ -24,7 +24,7 @@ CUES = re.compile(
             "where": "where, here, with, valid",
             "range": "for, on, over",
             "claim": """then, we have, gives?, yields?, impl(?:y|ies), hence, thus, so, therefore, get, obtain, follows,
-                shows?, note, observe, use, using, by, apply(?:ing)?, conclude, claim, prove, know, see, holds?,
+                shows?, note, observe, use, using, (?<![a-z] )by, apply(?:ing)?, conclude, claim, prove, know, see, holds?,
                 means that, i e, that is, equivalent(?:ly)?, becomes, reads, leaves""",
         }.items()
     )
@@ -38,7 +38,7 @@ CONDITIONS = re.compile(
         solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divi[sd]\w+, increasing,
         decreasing, nonincreasing, nondecreasing, monotone, sorted, ordered, symmetric, \w*gaussians?, normal,
         bernoulli, uniform\w*, bounded, optimal, m(?:in|ax)imi[sz]\w+, distinct, unique, best, suitabl\w+,
-        appropriate\w*, universal, absolute, some, exists?, cent(?:re|ere)d, normali[sz]ed, disjoint, partition,
+        appropriate\w*, universal, absolute, for some, exists?, cent(?:re|ere)d, normali[sz]ed, disjoint, partition,
         simplex, distributed, median, fixed point, negligible, related, tuned, conjugate"""
     )
 )
@@ -50,7 +50,7 @@ BEYOND_DIRECTIVES = re.compile(
 FILLER = re.compile(
     ",|"
     + _any(
-        """:, and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
+        """:, some, and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
         strictly, with, has, have, having, takes?, taking, values?, valued, lies?, lying, to, also, finite, numbers?,
         constants?, parameters?, scalars?, weights?, sequences?, of, every, it, they, always, surely, almost"""
     )
@@ -66,6 +66,9 @@ PROPERTIES = {
         "random": r"(?:real )?(?:valued )?(?:random variables?|r v s?)",
         "event": r"events?",
         "law": r"(?:probability (?:measure|distribution)|distribution|law)s?",
+        "densities": rf"densit(?:y|ies)(?: functions?)? {_N}(?: and (?P<second>§\d+))?",
+        "independent": r"(?:mutually )?independent(?! of| or| copies)",
+        "subgaussian": rf"{_N} sub ?gaussian",
         "weights": r"probability vector",
         "integer": r"integers?|whole numbers?",
         "natural": r"natural numbers?",
@@ -125,3 +128,7 @@ TRAILING = re.compile(
 NEXT_CLAUSE = re.compile(
     r"(?:^| )(?:(?:and|while|whereas|but)(?! §\d+(?: ,| and|$| (?:is|are)\b))|so|then|hence|thus|therefore|which (?!holds|is (?:valid|true))|we)\b"
 )
+OPENS_HYPOTHESIS = re.compile(
+    r"\b(?:suppos\w+|assum\w+|if|when|whenever|provided|long as|that|satisf\w+|with|and|let)$"
+)
+OPENS_CLAIM = re.compile(r"\b(?:show|note|prove|see|so|implies|follows|recall|observe|know|find|get) that$")

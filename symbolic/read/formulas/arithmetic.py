@@ -219,7 +219,7 @@ def _group(reader: Reader, cursor: Cursor) -> Term:
         return distance
     if node.is_group("\\lvert") and len(node.items) == 1 and node.items[0].text.endswith("_cal"):
         return binders.size_of(reader, written(node.items))
-    if node.is_group("\\lvert") and node.items and chance.is_event(reader, node.items):
+    if node.is_group("\\lvert") and chance.is_event(reader, node.items):
         return Abs(reader.unknown([node]))
     is_number_inside = not has(node.items, *_WITHOUT_THEORY, *SEPARATORS, *RELATIONS, ":")
     if node.is_group("(", "[", "\\{", "{", *_BRACKETS) and is_number_inside:
@@ -259,7 +259,10 @@ def _trimmed(nodes: list[Node]) -> list[Node]:
 
 def _fraction(reader: Reader, cursor: Cursor) -> Term:
     _, above, below = cursor.rest[:3]
-    if len(above.items) <= 3 and letters.is_differential(reader, above.items, alone=True):
+    if (
+        letters.is_differential(reader, above.items[:1], alone=True)
+        and not letters.is_differential(reader, above.items)
+    ) or letters.is_differential(reader, above.items, alone=True):
         if letters.is_differential(reader, below.items):
             return _unknown_operator(reader, cursor, 3)
     cursor.position += 3

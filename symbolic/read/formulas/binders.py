@@ -388,13 +388,13 @@ def _is_membership(part: Term, named_set: str) -> bool:
 
 
 def membership_name(named_set: str) -> str:
-    return "in " + named_set.replace("\\", "").replace("_", ".")
+    return "in·" + named_set.replace("\\", "").replace(" ", "")
 
 
 def size_of(reader: Reader, name: str) -> Term:
     """How many values an index takes, where the document does not say. It may vary with the bound letters in it."""
     used = [value for bound, value in reader.bound.items() if bound != name and f"{bound}" in name.split("_")[1:]]
-    size = Var(f"|{name.replace('_', '.')}|", function(*(value.sort for value in used), INT))
+    size = Var(f"|{name}|", function(*(value.sort for value in used), INT))
     reader.scope.guessed.add(size)
     return size(*used)
 

@@ -15,7 +15,7 @@ from symbolic.read.tex.nodes import RELATIONS, Kind, Node, Nodes, Unread, everyw
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl
 from symbolic.terms.logic import And
-from symbolic.terms.sorts import PROP, REAL
+from symbolic.terms.sorts import PROP, REAL, final
 from symbolic.terms.tree import App, Call, Term, with_arguments
 
 _EXPECTATIONS = ("E_bb", "E_bf", "E")
@@ -56,6 +56,8 @@ def operator(reader: Reader, cursor: Cursor) -> Term | None:
 def _expectation(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None) -> Term | None:
     name = head[0].text
     if name not in (*_EXPECTATIONS, *_VARIANCES, "Cov"):
+        return None
+    if group is not None and has(split(group.items, "\\mid")[0], ",") and name != "Cov":
         return None
     if name == "E" and head[0].kind is Kind.LETTER:
         if (
@@ -134,12 +136,14 @@ def _given(reader: Reader, nodes: Nodes) -> Term:
 
 
 def is_event(reader: Reader, nodes: Nodes) -> bool:
-    names = {node.text for node in nodes[:1]}
-    events = {
-        typed.name for typed in reader.scope.typed.values() if str(typed.sort).rstrip(")").endswith("proposition")
-    }
-    events |= {name for name, entries in reader.scope.entries.items() if entries and entries[0].value.sort is PROP}
-    return not names.isdisjoint(events) or any(name.removesuffix("_bar") in events for name in names)
+    """Whether the nodes start with a symbol that is known to be an event."""
+    if not nodes or nodes[0].kind is not Kind.LETTER:
+        return False
+    symbol = take_symbol(Cursor(nodes))
+    names = {symbol.variable_name, symbol.with_numerals_in_name().name, symbol.name.replace("_bar", "")}
+    sorts = [typed.sort for typed in reader.scope.typed.values() if typed.name in names]
+    sorts += [entry.value.sort for name in names for entry in reader.scope.entries.get(name, ())]
+    return any(final(sort) is PROP for sort in sorts)
 
 
 def _covariance(reader: Reader, measure: Measure, drawn: str, group: Node) -> Term:
@@ -266,6 +270,8 @@ def _is_chance(reader: Reader, nodes: Nodes) -> bool:
     names = [node.text for node in everywhere(nodes) if node.kind is Kind.LETTER]
     is_probability = len(nodes) > 1 and nodes[-1].is_group("(") and nodes[0].text in ("P_bb", "Pr")
     is_probability |= len(nodes) == 2 and nodes[1].is_group("(") and laws.named(reader, nodes[:1]) is not None
+    if has(nodes, "\\otimes", "\\circ") or any(has(node.items, "\\otimes") for node in nodes):
+        return False
     numbers = reader.scope.knows_number
     return is_probability or all(
         numbers(name) or name in reader.bound or name in reader.scope.extents for name in names[:1]

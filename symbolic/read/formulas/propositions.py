@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import pairwise, product
+from string import ascii_lowercase
 
 from symbolic.read.formulas import binders, laws, letters
 from symbolic.read.formulas.reader import Reader, Retype
@@ -132,6 +133,8 @@ def relation(reader: Reader, left: Nodes, node: Node, right: Nodes) -> Term:
         return holds if node.text == "\\in" else Not(holds)
     if node.text == "\\sim":
         return _drawn(reader, left, right)
+    if node.text == "\\perp":
+        return reader.scope.ambient.independent(*reader.averaging(lambda: (reader.number(left), reader.number(right))))
     if node.text == "\\ll":
         return laws.any_law(reader, left) << laws.any_law(reader, right)
     if node.text in ("\\lesssim", "\\gtrsim"):
@@ -355,7 +358,10 @@ def _named_event(reader: Reader, cursor: Cursor) -> Term:
         beside = [reader.number(part) for part in split(cursor.take().items, ",")] if group else []
         plain, arguments = letters.plain_variable(reader, symbol, beside)
         current, power = reader.scope.typed.get(plain, plain), symbol.power
-        if current == plain and not (reader.scope.knows_number(plain.name) or symbol.name in reader.bound):
+        is_number = (
+            reader.scope.knows_number(plain.name) or symbol.name in reader.bound or symbol.stem in ascii_lowercase
+        )
+        if current == plain and not is_number:
             raise Retype(plain, as_random(plain, reader.scope.space, PROP))
         term = applied(current, arguments)
     power = power or cursor.scripts()[1]

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Scope, as_integer, as_random, is_random
 from symbolic.read.formulas.symbols import Cursor
-from symbolic.read.tex.nodes import Nodes, Unread, everywhere, written
+from symbolic.read.tex.nodes import Nodes, Unread, as_name, everywhere
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
@@ -144,8 +144,8 @@ class Reader:
         mentioned = {node.text for node in everywhere(nodes)}
         used = [value for name, value in self.bound.items() if parsed(name).stem in mentioned or name in mentioned]
         used += [outcome(self.scope.space)] if self.averaged else []
-        name = written(nodes).replace("\\", "").replace("_", ".")
-        name += f" (no. {next(_occurrences)})" if each_time_new else ""
+        name = as_name(nodes)
+        name += f"[{next(_occurrences)}]" if each_time_new else ""
         variable = Var(name, function(*(value.sort for value in used), sort))
         self.scope.guessed.add(variable)
         return variable(*used)

@@ -207,7 +207,7 @@ def _label(script: Nodes, position: str) -> str:
     is_word = script[0].kind in (Kind.WORD, Kind.TEXT) and (len(script) == 1 or not script[0].text.islower())
     is_set = len(script) == 1 and script[0].text.endswith("_cal")
     spelled = text in _LABELS and (position == BELOW or len(text) > 2) and len(script) == len(text)
-    return text if is_word or is_set or spelled or (position == BELOW and text == "infty") else ""
+    return text if is_word or is_set or spelled or (position == BELOW and text in ("infty", "e")) else ""
 
 
 def _is_bracketed_index(script: Nodes) -> bool:
@@ -252,5 +252,5 @@ def is_argument_list(nodes: Nodes) -> bool:
     """Whether nobody would put these nodes in brackets to multiply by them."""
     if has(nodes, *SEPARATORS, *RELATIONS, "\\cdot") and (len(nodes) == 1 or has(nodes, *SEPARATORS, *RELATIONS)):
         return True
-    symbol = whole_symbol(nodes)
+    symbol = whole_symbol(nodes[:-2] if written(nodes[-2:]) == "^c" and nodes[0].text[0].isupper() else nodes)
     return written(nodes).isdigit() or (symbol is not None and BESIDE not in symbol.positions)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -62,6 +63,22 @@ class Unread(Exception):
 def written(nodes: Nodes) -> str:
     """One spelling for all the ways to type the same formula."""
     return "".join(map(_written, nodes)).strip()
+
+
+def as_name(nodes: Nodes) -> str:
+    """Plain text for a formula that is read as one unknown."""
+    text = written(nodes)
+    for command, plain in (
+        ("\\|", "||"),
+        ("\\mid", "|"),
+        ("\\dots", "..."),
+        ("\\le ", "<="),
+        ("\\ge ", ">="),
+        ("_bb", ""),
+    ):
+        text = text.replace(command, plain)
+    text = re.sub(r"\\[lr]vert", "|", re.sub(r"\\[lr]Vert", "||", text)).replace("\\", "")
+    return re.sub(r" (?!\w)|(?<!\w) ", "", text).replace(" ", "·")
 
 
 def _written(node: Node) -> str:

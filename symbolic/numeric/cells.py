@@ -88,7 +88,7 @@ class Style:
     def drawn(self, span: Span, random: Random) -> Number:
         low, high = span.low, span.high
         if span.is_choice:
-            return random.randint(low, high)
+            return random.choice((low, low, high)) if random.random() < self.edges else random.randint(low, high)
         if random.random() < self.edges:
             ends = [end for end, shut in ((low, span.open_low), (high, span.open_high)) if end is not None and not shut]
             if (low is None or low < 0) and (high is None or high > 0):

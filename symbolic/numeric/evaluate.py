@@ -286,7 +286,7 @@ def _defined(term: App, strict: bool) -> Code:
         if term.op is families.NORMAL and type(values[0]) is Curve and sign(values[1]) > 0:
             return measures.Image(model, normal(0, curves.number(values[1])), lambda noise: values[0] + noise)
         try:
-            return (shortcut is not None and not model.junk and shortcut(model, *values)) or body(model, values)
+            return (shortcut is not None and shortcut(model, *values)) or body(model, values)
         except Undefined as fault:
             raise (fault if fault.term in _parts(term) else Undefined(term)) from None
 

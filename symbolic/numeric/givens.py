@@ -23,7 +23,7 @@ from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, If, conjuncts, is_app
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort, function, law, measure
-from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, constant, fresh, opened, substitute
+from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, bind, constant, fresh, opened, substitute
 
 _BASE, _IDENTITY = measure(REAL), bind(Var("x"), Var("x"))
 DENSITY = constant("density", (law(OUTCOME), measure(OUTCOME), OUTCOME), REAL)  # (P, base, point)
@@ -133,6 +133,7 @@ class Recipes:
     def __init__(self, known: Sequence[Fact]) -> None:
         self.terms: dict[Var, Term] = {}
         self.spares: dict[Var, Var] = {}
+        self.helpers: list[Var] = []  # further variables that a witness must show
         self._names = count()
         for fact in known:
             if is_app(fact.body, ops.EQ):
@@ -144,19 +145,41 @@ class Recipes:
                 self._build(fact, fact.body.args[2], FOLLOWING(fact.body.args[3]))
         said_explicitly = set(self.terms)
         for fact in known:
+            if is_app(fact.body, definitions.INDEPENDENT, definitions.MUTUALLY_INDEPENDENT):
+                self._independence(fact, said_explicitly)
+        for fact in known:
             if is_app(fact.body, ops.HAS_DENSITY):
                 self._density(fact, said_explicitly)
 
     def _equation(self, fact: Fact, left: Term, right: Term) -> bool:
         if is_app(left, ops.DISTRIBUTION) and left.args[0].sort.parts[0] is OUTCOME:
-            point, variable = opened(left.args[1], frozenset(fact.variables))
-            subscripts = [*spine(variable)[1][:-1], Num(0), Num(0)][:2]
-            if any(subscript.sort is not INT for subscript in subscripts) or not sorts.is_law(right.sort):
-                return False
-            drawn = COORDINATE(next(self._names), *subscripts, right, point)
-            return self._build(replace(fact, variables=(*fact.variables, point)), variable, drawn)
+            return self._own_law(fact, left.args[1], right)
         # An equation between single numbers is left to the repair of cells, which can solve it either way.
         return bool(fact.variables or sorts.is_measure(left.sort)) and self._build(fact, left, right)
+
+    def _independence(self, fact: Fact, said_explicitly: set[Var]) -> None:
+        assert isinstance(fact.body, App)
+        for variable in (part for part in fact.body.args if isinstance(part, Lam)):
+            bound = fact.variables
+            if variable.domain is INT:
+                index, member = opened(variable, frozenset(bound))
+                assert isinstance(member, Lam)
+                bound, variable = (*bound, index), member
+            head, arguments = spine(variable.body)
+            if isinstance(head, Var) and head not in said_explicitly and variable.domain is OUTCOME:
+                subscripts = [argument for argument in arguments if argument.sort is INT]
+                laws = Var(f"law of {head.name}", function(*[INT] * len(subscripts), law(REAL)))
+                if self._own_law(replace(fact, variables=bound), variable, laws(*subscripts)):
+                    self.helpers.append(laws)
+
+    def _own_law(self, fact: Fact, variable: Term, its_law: Term) -> bool:
+        """Make a random variable a coordinate of the outcome, independent of all else."""
+        point, value = opened(variable, frozenset(fact.variables))
+        subscripts = [*spine(value)[1][:-1], Num(0), Num(0)][:2]
+        if any(subscript.sort is not INT for subscript in subscripts) or not sorts.is_law(its_law.sort):
+            return False
+        drawn = COORDINATE(next(self._names), *subscripts, its_law, point)
+        return self._build(replace(fact, variables=(*fact.variables, point)), value, drawn)
 
     def _density(self, fact: Fact, said_explicitly: set[Var]) -> None:
         assert isinstance(fact.body, App)

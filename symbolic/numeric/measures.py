@@ -67,7 +67,7 @@ LEBESGUE, COUNTING = Line(whole=False), Line(whole=True)
 
 @dataclass(eq=False)
 class Mixture(Measure):
-    """The sum of measures on the real line."""
+    """The sum of measures."""
 
     parts: Sequence[Measure]
 

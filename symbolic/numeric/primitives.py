@@ -256,6 +256,7 @@ MEANINGS: dict[Op, Callable[..., Value]] = {
     ops.INTEGRABLE: _integrable,
     ops.LEBESGUE: lambda _: measures.LEBESGUE,
     ops.COUNTING: lambda _: measures.COUNTING,
+    ops.MIXTURE: lambda _, *laws: measures.WithDensity(measures.Mixture(laws), lambda _: HALF),
     ops.ABSOLUTELY_CONTINUOUS: measures.is_dominated,
     ops.LIKELIHOOD_RATIO: _likelihood_ratio,
     ops.DISTRIBUTION: _distribution,

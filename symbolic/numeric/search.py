@@ -86,7 +86,7 @@ def shares_kept(claim: Term, hypotheses: Sequence[Term], conditions: Sequence[Te
 def style_of(turn: int, random: Random, odd_laws: bool, is_dear: bool) -> Style:
     """Plain numbers come first. The work on a measure can grow exponentially with a count, so those stay small."""
     reach = 0 if turn < 10 else random.choice((0, 1, 1, 2) if turn < 60 else (0, 1, 1, 2, 2, 3))
-    largest_count = (1 if turn < 3 else random.choice((1, 1, 2, 2, 3))) if is_dear and turn % 16 != 15 else None
+    largest_count = (1 if turn < 3 else random.choice((1, 1, 2, 2, 3))) if is_dear and turn % 32 != 31 else None
     edges = 1 if turn == 1 else random.choice((0, 0.15, 0.3, 0.6))
     return Style(reach, edges, largest_count, odd_laws and turn >= 40 and turn % 4 == 0)
 
@@ -189,7 +189,7 @@ class Search:
                 return
             random = self.random
             style = style_of(turn, random, odd_laws, self.problem.is_dear)
-            if turn > 3 and self.met and random.random() < 0.6:
+            if turn > 3 and self.met and random.random() < 0.5:
                 # What confirmed its hypotheses is remembered, as far as the cells that change leave it alone.
                 model = random.choice(self.met)
                 model.style = replace(style, odd_laws=model.style.odd_laws)
@@ -207,7 +207,10 @@ class Search:
         most = self.fuel_per_model
         for turn, model in self._models(number, thorough):
             # Few models may be large, or one long sum would take the fuel of all the rest.
-            self.fuel_per_model = most if not thorough or turn % 16 == 15 or turn < 2 else most // 10
+            is_large = turn < 2 or turn % 16 == 15
+            self.fuel_per_model = (
+                most if not thorough else min(most, THOROUGH.fuel_per_model) if is_large else most // 10
+            )
             aims = random.sample(targets, min(len(targets), random.randint(1, 2))) if turn % 5 == 4 else []
             reading = self._tried(model, attempts, aims=aims, exactly=thorough and turn % 4 == 0)
             if reading is None:

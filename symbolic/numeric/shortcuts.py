@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cmp_to_key, partial
+from math import prod
 
 from symbolic.numeric import curves
 from symbolic.numeric.curves import LINEAR, Curve, Real, integer, sign
+from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.drawing import Value
 from symbolic.numeric.histories import Policy, any_history
-from symbolic.numeric.measures import Measure
+from symbolic.numeric.measures import Measure, OnOutcomes, Outcome
 from symbolic.numeric.model import Model
-from symbolic.numeric.numbers import is_nought
+from symbolic.numeric.moments import integrated
+from symbolic.numeric.numbers import Number, is_nought
 from symbolic.numeric.primitives import indices
 from symbolic.numeric.runs import Run, runs
 from symbolic.terms import definitions
@@ -37,6 +40,48 @@ def _is_subgaussian(model: Model, law: Measure, variable: Value, scale: Real) ->
     return is_nought(k) and not m and sign(slope * slope + 2 * b * scale * scale) <= 0
 
 
+class _Coordinates(Outcome):
+    """An outcome of which only the independent coordinates may be read."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.coordinates = run, {}
+
+    @property
+    def index(self) -> int:  # type: ignore[override]
+        raise CannotTell
+
+
+def _use_own_coordinates(model: Model, variables: Sequence[Value]) -> bool:
+    def names(variable: Value, run: Run) -> Iterable[Hashable]:
+        variable(outcome := _Coordinates(run))
+        return outcome.coordinates
+
+    try:
+        used = [{name for _, read in runs(model, partial(names, x)) for name in read} for x in variables]
+    except CannotTell:
+        return False
+    return len(set[Hashable]().union(*used)) == sum(map(len, used))
+
+
+def _are_independent(model: Model, law: Measure, *variables: Value) -> bool:
+    """They read different coordinates; or they take finitely many values, and the joint masses are products."""
+    if isinstance(law, OnOutcomes) and _use_own_coordinates(model, variables):
+        return True
+
+    def values(run: Run) -> list[Number]:
+        point = law.sample(run)
+        return [curves.number(variable(point)) for variable in variables]
+
+    table = [(row, integrated(run, 1)) for run, row in runs(model, values)]
+    model.spend(len(table) ** 2 * len(variables))
+
+    def chance(row: list[Number], columns: Sequence[int]) -> Number:
+        return curves.total([mass for other, mass in table if all(curves.equal(row[n], other[n]) for n in columns)])
+
+    every = range(len(variables))
+    return all(curves.equal(chance(row, every), prod(chance(row, [n]) for n in every)) for row, _ in table)
+
+
 def _follows(model: Model, arms: Real, horizon: Real, policy: Policy, rule: Value) -> bool:
     """A rule that looked at the round itself or a later one could not be evaluated on the rounds before it."""
 
@@ -51,4 +96,11 @@ def _follows(model: Model, arms: Real, horizon: Real, policy: Policy, rule: Valu
     )
 
 
-SHORTCUTS: dict[Op, Callable[..., bool]] = {definitions.SUBGAUSSIAN: _is_subgaussian, definitions.FOLLOWS: _follows}
+SHORTCUTS: dict[Op, Callable[..., bool]] = {
+    definitions.SUBGAUSSIAN: _is_subgaussian,
+    definitions.FOLLOWS: _follows,
+    definitions.INDEPENDENT: _are_independent,
+    definitions.MUTUALLY_INDEPENDENT: lambda model, law, low, high, family: _are_independent(
+        model, law, *map(family, indices(model, low, high))
+    ),
+}

@@ -20,7 +20,7 @@ from symbolic.terms.tree import Lam, Term, Var, children, fill
 def witness(problem: Problem, model: Model, read: list[Path]) -> dict[str, str]:
     """The variables that were drawn, as far as they were `read`. Those that a hypothesis defines are left out."""
     entries: dict[str, str] = {}
-    for variable in problem.variables:
+    for variable in (*problem.variables, *problem.recipes.helpers):
         if variable.sort is POLICY:
             try:
                 entries["policy" if "policy" not in entries else variable.name] = model.variable(variable).description()

@@ -7,7 +7,7 @@ import pytest
 
 from symbolic.numeric.problems import Problem
 from symbolic.numeric.search import Effort, Search, search
-from symbolic.terms import ops
+from symbolic.terms import definitions, ops
 from symbolic.terms.bandits import HISTORY_OUTCOME, Bandit
 from symbolic.terms.build import (
     KL,
@@ -126,6 +126,12 @@ PAIRS = [
         [eps > 0, P.subgaussian(X, 1)],
         P(X - E(X) >= eps) <= exp(-(eps**2) / 2),
         P(X - E(X) >= eps) <= exp(-(eps**2)),
+    ),
+    (
+        "independence",
+        [definitions.INDEPENDENT(P.term, P.bound(X), P.bound(Y)), *squares, P.integrable(Y**2)],
+        Eq(P.variance(X + Y), P.variance(X) + P.variance(Y)),
+        Eq(P.variance(X - Y), P.variance(X) - P.variance(Y)),
     ),
     ("heavy tails", [P.integrable(X), P.integrable(Y)], P.integrable(X + Y), P.integrable(X * Y)),
     (

@@ -99,7 +99,7 @@ def _entry(term: Term, real_only: bool) -> _Entry:
         return _defined(
             term, "and" if term.sort is PROP else "+", (args[-1] if op.definition is None else unfolded(term),)
         )
-    if op in ops.RELATIONS and real_only and args[0].sort is INT and args[1].sort is INT:
+    if op in ops.RELATIONS and args[0].sort is INT and args[1].sort is INT:
         a, b = map(name, args)
         return _defined(
             term, _SYMBOLS[op], args, f"(assert (or (<= (+ {a} 1.0) {b}) (= {a} {b}) (>= {a} (+ {b} 1.0))))"

@@ -21,6 +21,8 @@ from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term, Var
 
+WORK = {True: 20_000, False: 2_000}
+"""How much work each attempt at a claim may do: more if it is expected to hold. A thousand is about a second."""
 MAX_EARLIER = 40
 """A claim is offered this many earlier steps: the latest that share a variable with it, and any that it cites."""
 
@@ -175,7 +177,7 @@ class _Trial:
 
     def proved(self, effort: Effort) -> Step | None:
         assert self.prover is not None
-        proof = self.prover.attempt(effort)
+        proof = self.prover.attempt(effort, WORK[self.claim.expected])
         if proof is None:
             return None
         cites = []

@@ -21,6 +21,7 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Call, Term, Var, children
 
 POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
+REAL_WORK = {Effort.ROUTINE: 25, Effort.THOROUGH: 250}
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
 
@@ -76,6 +77,7 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
     key = ("real", goal, effort, frozenset(fact.conclusion for fact in facts))
     if key in context.search.failures:
         return None
+    context.search.spend(2)
     if effort <= Effort.SIDE:
         theorem = real.quick(goal, facts)
     elif (answer := _if_polynomial(context, goal, facts)) is not None:
@@ -83,6 +85,7 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
     elif effort is Effort.THOROUGH and context.nesting and not context.search.may_attempt(THOROUGH_COST):
         return None
     else:
+        context.search.spend(REAL_WORK[effort])
         proof = (real.routine if effort is Effort.ROUTINE else real.thorough)(goal, facts, context.search.budget)
         for line in proof.explanation if proof else ():
             context.note(line)

@@ -24,6 +24,10 @@ Answer = TypeVar("Answer")
 Interim = TypeVar("Interim")
 
 
+class Exhausted(Exception):
+    """The search has done as much work as one attempt may."""
+
+
 class Effort(IntEnum):
     EVIDENT = 0  # arithmetic from the facts as they stand
     SIDE = 1  # a side condition: normal forms, signs, integrability
@@ -51,7 +55,15 @@ class Search:
     notes: dict[Remark, None] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)
     under_way: set[tuple[Term, Effort]] = field(default_factory=set)
+    work: int = 0  # in subgoals, with each call of the real prover counted at its cost
+    work_limit: int = 0
     attempts: int = 0  # how many more speculative subgoals it may try
+
+    def spend(self, work: int) -> None:
+        self.budget.left()
+        self.work += work
+        if self.work > self.work_limit:
+            raise Exhausted
 
     def may_attempt(self, cost: int = 1) -> bool:
         self.attempts -= cost
@@ -168,7 +180,7 @@ class Context:
         search, question = self.search, (goal, effort)
         if found is not None or question in search.under_way or len(search.under_way) > MAX_DEPTH:
             return found
-        search.budget.left()
+        search.spend(1)
         search.under_way.add(question)
         try:
             found = self.once(question, lambda: search.prove(self, goal, effort), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -9,7 +10,7 @@ from functools import cache, cached_property
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import goals, induction
-from symbolic.tactics.context import Context, Effort, Memory, Search
+from symbolic.tactics.context import Context, Effort, Exhausted, Memory, Search
 from symbolic.tactics.derived import backwards, without_abbreviations
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.hints import ByAxiom, Cases, Hint, Induction, Lemma, Witnesses, premises
@@ -122,7 +123,7 @@ class Prover:
     def contradictory(self, hypotheses: tuple[Term, ...]) -> bool:
         """Whether some of the hypotheses can be seen to have no instance."""
         context = Context(self.search, None, map(_assumed, premises(hypotheses)))
-        self.search.attempts = 0
+        self.search.attempts, self.search.work_limit = 0, sys.maxsize
         elementary = all(sorts.is_number(variable.sort) for variable in context.free)
         return (context.prove(FALSE, Effort.ROUTINE) if elementary else context.evident(FALSE)) is not None
 
@@ -134,8 +135,15 @@ class Prover:
         self.context = self._with_lemmas(self.context, lemmas)
         return bool(lemmas)
 
-    def attempt(self, effort: Effort) -> Theorem | None:
-        """What the claim means: its side conditions, and then itself."""
+    def attempt(self, effort: Effort, work: int) -> Theorem | None:
+        """What the claim means, if it can be proved with about `work` subgoals."""
+        self.search.work_limit = self.search.work + work
+        try:
+            return self._attempt(effort)
+        except Exhausted:
+            return None
+
+    def _attempt(self, effort: Effort) -> Theorem | None:
         conditions = kernel.obligations(self.claim)
         for goal in (*conditions, self.claim)[len(self.proved) :]:
             self.search.attempts, notes = ATTEMPTS, dict(self.search.notes)

@@ -6,7 +6,7 @@ from functools import partial
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.kernel.arithmetic import attempt
-from symbolic.tactics import estimates, indices, induction, real
+from symbolic.tactics import averages, estimates, indices, induction, real, tangents
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant
@@ -127,8 +127,11 @@ class _Goal:
     def instantiate(self, terms: Sequence[Term]) -> None:
         further = self.add(instances(self.context, terms))
         further += self.add(instances(self.context, further, rounds=1))
-        if further:
-            self.facts.update((fact.conclusion, fact) for fact in normal_facts(self.context, *further))
+        self.link(further)
+
+    def link(self, statements: Sequence[Term]) -> None:
+        if statements:
+            self.facts.update((fact.conclusion, fact) for fact in normal_facts(self.context, *statements))
 
     def attempt(self, effort: Effort) -> Theorem | None:
         facts = list(self.facts.values())
@@ -163,10 +166,10 @@ class _Goal:
         found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
         found = found or self.pointwise(context.shallow, with_facts=True)
         # Estimates are for a goal that is not linear in its sums and integrals, and gathering is for one that is.
-        later = [partial(self.with_estimates, related), partial(self.pointwise, context.deeper)]
+        later = [partial(self.with_estimates, related, latest), partial(self.pointwise, context.deeper)]
         for tactic in later[:: -1 if is_linear_in_binders(self.goal) else 1]:
             found = found or tactic()
-        found = found or self.by_cases() or self.both_ways()
+        found = found or self.by_tangents(related) or self.by_cases() or self.both_ways()
         if found is not None or self.effort is Effort.ROUTINE:
             return found
         return self.attempt(Effort.THOROUGH) if context.nesting else None
@@ -195,13 +198,22 @@ class _Goal:
         found = by_gathering(context, self.target, self.effort, normal)
         return found and backwards(self.normal, found)
 
-    def with_estimates(self, related: list[Term]) -> Theorem | None:
+    def with_estimates(self, related: list[Term], latest: list[Term]) -> Theorem | None:
         context, count = self.context, len(self.facts)
         self.add(estimates.signs(context, [self.goal, *related]))
         self.instantiate(self.add(estimates.last_factors(context, [self.target])))
         self.add(estimates.comparisons(context, [self.target, *related]))
-        self.add(instances(context.knowing(*self.rules), [self.target], rounds=1))
+        self.link(self.add(instances(context.knowing(*self.rules), [self.target, *latest], rounds=1)))
         return self.attempt(Effort.ROUTINE) if len(self.facts) > count else None
+
+    def by_tangents(self, related: list[Term]) -> Theorem | None:
+        if self.context.nesting > 1:
+            return None
+        for bound, reason in tangents.jensen(self.context, [self.goal, self.target, *related], self.effort):
+            if self.add([bound]) and (found := self.attempt(Effort.ROUTINE)) is not None:
+                self.context.note(reason)
+                return found
+        return averages.positive(self.context, self.goal)
 
     def by_cases(self, on_sums: bool = False) -> Theorem | None:
         """Split on the condition of an indicator, so that it becomes a fact."""

@@ -11,7 +11,7 @@ from symbolic.tactics.shapes import atoms, call_arguments, head
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, is_measure
-from symbolic.terms.tree import App, Lam, Term, Var, subterms
+from symbolic.terms.tree import App, Call, Lam, Term, Var, subterms
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def relevant(facts: Sequence[Theorem], *goals: Term, widely: bool = False) -> li
 
 
 def is_arithmetic_fact(statement: Term) -> bool:
-    return isinstance(statement, App) and statement.op in _ARITHMETIC
+    return isinstance(statement, Call) or (isinstance(statement, App) and statement.op in _ARITHMETIC)
 
 
 _ARITHMETIC = frozenset((*ops.RELATIONS, ops.NOT, ops.OR, ops.IMPLIES, ops.FALSE))

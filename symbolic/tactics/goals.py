@@ -8,12 +8,12 @@ from symbolic.tactics import densities
 from symbolic.tactics.almost import density_ratio, prove_almost_surely
 from symbolic.tactics.closing import close
 from symbolic.tactics.context import Context, Effort
-from symbolic.tactics.derived import backwards, guarded, linear, right, unchanged, use
+from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, unchanged, use
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.integrability import prove_integrable
-from symbolic.tactics.shapes import as_lambda, closed_parts, is_numerical
+from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical
 from symbolic.terms import definitions, ops
-from symbolic.terms.logic import FALSE, TRUE, And, Implies, Not, Or, conjuncts, is_app
+from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
 from symbolic.terms.sorts import PROP, fits, is_law
 from symbolic.terms.tree import App, Term, opened
 
@@ -28,7 +28,7 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         found = context.prove(body, effort)
         return found and kernel.generalise(variable, found)
     if is_app(goal, ops.IMPLIES):
-        found = context.supposing(goal.args[0]).prove(goal.args[1], effort)
+        found = _granting(context, goal.args[0], goal.args[1], effort)
         return found and kernel.discharge(goal.args[0], found)
     if is_app(goal, ops.AND) and not (effort is Effort.EVIDENT and is_numerical(goal)):
         first = context.prove(goal.args[0], effort)
@@ -44,6 +44,7 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
     if goal in context.known:
         return context.known[goal]
     found = _by_kind(context, goal, effort) if isinstance(goal, App) else None
+    found = found or (_by_quantified_condition(context, goal, effort) if effort > Effort.SIDE else None)
     return found or (
         None
         if is_app(goal, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE)
@@ -51,9 +52,50 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
     )
 
 
+def _granting(context: Context, premise: Term, goal: Term, effort: Effort) -> Theorem | None:
+    """The goal from a premise. If that says that there is some value, or denies it, say so of a new variable."""
+    denied = is_app(premise, ops.NOT)
+    quantified = premise.args[0] if is_app(premise, ops.NOT) else premise
+    inner = context.supposing(premise)
+    if effort <= Effort.SIDE or not is_app(quantified, ops.EXISTS, *[ops.FORALL] * denied):
+        return inner.prove(goal, effort)
+    variable, body = opened(quantified.args[0], inner.free, goal.free)
+    if quantified.op is ops.FORALL:
+        # Were the goal false, the body would hold of any value.
+        found = _granting(inner, Not(body), goal, effort)
+        if found is None:
+            return None
+        each = linear(body, kernel.discharge(Not(body), found), kernel.assume(Not(goal)))
+        return linear(goal, kernel.discharge(Not(goal), kernel.generalise(variable, each)), kernel.assume(premise))
+    if denied:
+        some = kernel.discharge(body, kernel.witness(quantified, variable, kernel.assume(body)))
+        none = Implies(body.args[0], Not(body.args[1])) if is_app(body, ops.AND) else Not(body)
+        return inner.knowing(kernel.generalise(variable, linear(none, some, kernel.assume(premise)))).prove(
+            goal, effort
+        )
+    found = _granting(inner, body, goal, effort)
+    return found and kernel.choose(kernel.assume(premise), variable, found)
+
+
+def _by_quantified_condition(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+    """Split on a "for all" or a "there is" that stands in an indicator."""
+    switches = (part for part in closed_parts(goal) if is_app(part, definitions.INDICATOR, ops.ITE))
+    inside = (atom for switch in switches for atom in atoms(switch.args[0]) if is_app(atom, ops.FORALL, ops.EXISTS))
+    condition, branches = next(inside, None), []
+    if condition is None or not is_app(goal, *ops.RELATIONS):
+        return None
+    for fact, truth in ((condition, TRUE), (Not(condition), FALSE)):
+        there = kernel.rewrite(goal, linear(Eq(condition, truth), kernel.assume(fact)))
+        found = _granting(context, fact, right(there), effort)
+        if found is None:
+            return None
+        branches.append(backwards(there, found))
+    return kernel.cases(condition, *branches)
+
+
 def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
     if goal.op is ops.INTEGRABLE:
-        return prove_integrable(context, goal, effort)
+        return prove_integrable(_with_oriented_integrals(context), goal, effort)
     if goal.op is ops.ALMOST_EVERYWHERE:
         return prove_almost_surely(context, goal, effort)
     stated = next((fact for fact in instances(context, [goal], rounds=1) if fact.conclusion == goal), None)
@@ -67,6 +109,17 @@ def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
     if not unchanged(named) and (found := context.prove(right(named), effort)) is not None:
         return backwards(named, found)
     return _about_laws(context, goal, effort)
+
+
+def _with_oriented_integrals(context: Context) -> Context:
+    """That an integral from a to b exists is said for each order of a and b. Keep what it says of the true one."""
+
+    def extend() -> Context:
+        stated = (fact for fact in context.stating(ops.IMPLIES) if is_app(right(fact), ops.INTEGRABLE))
+        found = (implied(fact, context.evident(left(fact))) for fact in stated if right(fact) not in context.known)
+        return context.knowing(*filter(None, found))
+
+    return context.once("oriented", extend, context)
 
 
 def _about_laws(context: Context, goal: App, effort: Effort) -> Theorem | None:

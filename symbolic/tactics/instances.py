@@ -122,7 +122,7 @@ def informed(context: Context, goal: Term, effort: Effort) -> Context:
     def extend() -> Context:
         current, terms = Context(context.search, context), [goal]
         current.lemmas = ()  # a lemma's premises are not proved from lemmas, or the search would not end
-        facts = Targets(list(context.known))
+        facts = Targets([*context.known, *(fact.conclusion for fact in instances(context, [goal], rounds=1))])
         for lemma in context.lemmas:
             choices = [
                 values for values in lemma.choices(Targets(terms), facts) if not _is_circular(lemma, values, goal)

@@ -11,7 +11,7 @@ from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.derived import left
-from symbolic.tactics.matching import Values, matches
+from symbolic.tactics.matching import Values, limits, matches
 from symbolic.tactics.shapes import (
     CONNECTIVES,
     RING,
@@ -28,7 +28,7 @@ from symbolic.tactics.shapes import (
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, conjuncts, is_app
-from symbolic.terms.sorts import INT, fits, is_function
+from symbolic.terms.sorts import INT, REAL, fits, is_function
 from symbolic.terms.tree import App, Call, Term, Var, substitute, subterms
 
 MAX_INSTANCES = 16
@@ -224,6 +224,10 @@ class Rule:
         found = (substitute(anchor, values) for anchor in self.pattern.anchors)
         return sum(anchor in goal.like(anchor) for anchor in found)
 
+    def _is_degenerate(self, values: Values) -> bool:
+        """Whether the values make two anchors one term."""
+        return len({substitute(anchor, values) for anchor in self.pattern.anchors}) < len(self.pattern.anchors)
+
     def _extended(self, values: Values, goal: Targets, facts: Targets | None, start: int = 0) -> Iterator[Values]:
         pattern = self.pattern
         triggers = [*pattern.anchors, *(part for premise in pattern.premises for part in _premise_triggers(premise))]
@@ -233,6 +237,7 @@ class Rule:
                 continue
             for place in (goal, facts) if facts else (goal,):
                 more = [v for target in place.like(trigger) for v in matches(trigger, target, pattern.unknowns, values)]
+                more = [v for v in more if facts is None or not self._is_degenerate(v)]
                 if more:
                     for extended in more:
                         yield from self._extended(extended, goal, facts, position + 1)
@@ -252,6 +257,8 @@ class Rule:
             namesake = self.namesakes.get(unknown)
             if namesake is not None and (namesake in goal.free or (facts and namesake in facts.free)):
                 found.insert(0, namesake)
+            if facts is not None and unknown.sort is REAL:
+                found[:0] = limits(unknown, (substitute(part, values) for part in self.pattern.premises), facts.terms)
             options.append(dict.fromkeys(found))
         for choice in islice(product(*options), MAX_INSTANCES):
             yield {**values, **dict(zip(missing, choice, strict=True))}

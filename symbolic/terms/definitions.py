@@ -63,7 +63,8 @@ SUBGAUSSIAN = define(
     "subgaussian",
     [P, X, scale],
     And(ops.INTEGRABLE(P, X), ForAll(rate, light)),
-    notation=Notation("#1 is #2-subgaussian under #0", r"#1 \text{ is } #2\text{-sub-Gaussian under } #0"),
+    And(),
+    Notation("#1 is #2-subgaussian under #0", r"#1 \text{ is } #2\text{-sub-Gaussian under } #0"),
 )
 
 # Independence: a product of integrable functions, one of each variable, is integrable and its mean factorises.
@@ -74,7 +75,8 @@ INDEPENDENT = define(
     "independent",
     [P, X, Y],
     ForAll([f, g], Implies(ops.INTEGRABLE(P, one), ops.INTEGRABLE(P, other), factorises)),
-    notation=Notation("#1 and #2 are independent under #0", r"#1 \text{ and } #2 \text{ are independent under } #0"),
+    And(),
+    Notation("#1 and #2 are independent under #0", r"#1 \text{ and } #2 \text{ are independent under } #0"),
 )
 family, u, span = Var("X", function(INT, OUTCOME, REAL)), Var("u", function(INT, REAL, REAL)), (i, low, high)
 each, every = bind(w, u(i, family(i, w))), bind(w, Product(span, u(i, family(i, w))))
@@ -83,7 +85,8 @@ MUTUALLY_INDEPENDENT = define(
     "mutually_independent",
     [P, low, high, family],
     ForAll(u, Implies(ForAll(span, ops.INTEGRABLE(P, each)), factorises)),
-    notation=Notation(
+    And(),
+    Notation(
         "#3 is independent on #1..#2 under #0", r"#3 \text{ is independent on } \{#1, \dots, #2\} \text{ under } #0"
     ),
 )
@@ -93,7 +96,7 @@ log_ratio = bind(w, log(ops.LIKELIHOOD_RATIO(P, Q, w)))
 FINITE_KL = define("finite_kl", [P, Q], And(ops.ABSOLUTELY_CONTINUOUS(P, Q), ops.INTEGRABLE(P, log_ratio)), And())
 KL = define("KL", [P, Q], ops.INTEGRAL(P, log_ratio), domain=FINITE_KL(P, Q))
 
-# Any two laws have densities against their mixture. proofs/total_variation.py shows that TV is the supremum over events.
+# Any two laws have densities against their mixture. The library proves that TV is the supremum over events.
 mixed = ops.MIXTURE(P, Q)
 first, second = ops.LIKELIHOOD_RATIO(P, mixed, w), ops.LIKELIHOOD_RATIO(Q, mixed, w)
 TOTAL_VARIATION = define(

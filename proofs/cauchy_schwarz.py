@@ -2,7 +2,18 @@
 
 from collections.abc import Callable
 
-from symbolic.script import *
+from symbolic.script import (
+    And,
+    Proof,
+    Statement,
+    Sum,
+    Term,
+    bind,
+    measure,
+    probability,
+    random_variable,
+    theorem,
+)
 
 mu = measure("mu")
 
@@ -54,7 +65,7 @@ def second_moment(s: Proof) -> Statement:
 
 @theorem("Cauchy-Schwarz inequality for integrals")
 def cauchy_schwarz_integral(s: Proof) -> Statement:
-    """The product of two square-integrable functions is integrable, and no larger in integral than their norms allow."""
+    """The integral of a product of square-integrable functions is at most the product of their norms."""
     f, g = random_variable("f"), random_variable("g")
     s.given(mu.integrable(f**2), mu.integrable(g**2))
     claim = mu.E(f * g) ** 2 <= mu.E(f**2) * mu.E(g**2)

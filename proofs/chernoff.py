@@ -1,7 +1,20 @@
 """Tails from exponential moments."""
 
 from proofs.markov import markov
-from symbolic.script import *
+from symbolic.script import (
+    Abs,
+    And,
+    Eq,
+    Normal,
+    Proof,
+    Statement,
+    Term,
+    exp,
+    probability,
+    random_variable,
+    sqrt,
+    theorem,
+)
 
 P, X = probability("P"), random_variable("X")
 deviation = X - P.E(X)

@@ -1,6 +1,22 @@
 """Reducing an experiment to one coin cannot increase a divergence."""
 
-from symbolic.script import *
+from symbolic.script import (
+    KL,
+    Eq,
+    If,
+    Ind,
+    Proof,
+    Statement,
+    between,
+    dP_dQ,
+    event,
+    finite,
+    kl,
+    log,
+    probability,
+    random_variable,
+    theorem,
+)
 
 P, Q, X, A = probability("P"), probability("Q"), random_variable("X"), event("A")
 r = dP_dQ(P, Q)

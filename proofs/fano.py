@@ -1,14 +1,29 @@
 """No test finds the true one among many laws that are all close to one reference."""
 
 from proofs.donsker_varadhan import donsker_varadhan
-from symbolic.script import *
+from symbolic.script import (
+    KL,
+    Eq,
+    Ind,
+    Proof,
+    Statement,
+    Sum,
+    exp,
+    finite,
+    floor,
+    log,
+    probabilities,
+    probability,
+    random_variable,
+    theorem,
+)
 
 
 @theorem("Fano's inequality")
 def fano(s: Proof) -> Statement:
     """A guess X of which of M laws holds is right, on average, with probability at most (D + log 2)/log M, where D is
     their average divergence from any reference law Q."""
-    (M,), (t, q) = s.integers("M"), s.reals("t q")
+    (M,) = s.integers("M")
     P, Q, X, j = probabilities("P"), probability("Q"), random_variable("X"), s.index("j", 1, M)
     s.given(M >= 2, finite(KL(P(j), Q)))
     right = Eq(X, j)
@@ -19,7 +34,7 @@ def fano(s: Proof) -> Statement:
         .le(KL(P(j), Q) + log(2) + ((M - 1) * Q(right) - 1) / 2, why="tangent to the logarithm at 2")
         .end()
     )
-    s.have(Sum(j, Q(right)) <= 1, why="the events are disjoint")
+    s.calc(Sum(j, Q(right))).le(Sum(j, Q(Eq(floor(X), j)))).le(1, why="the events are disjoint").end()
     (
         s.calc(log(M) * Sum(j, P(j)(right)))
         .le(Sum(j, KL(P(j), Q) + log(2) + ((M - 1) * Q(right) - 1) / 2), why="term by term")

@@ -1,6 +1,6 @@
 """A bounded variable has no larger exponential moments than a Gaussian."""
 
-from symbolic.script import *
+from symbolic.script import Eq, Proof, Statement, between, exp, probability, random_variable, theorem
 
 P, X = probability("P"), random_variable("X")
 

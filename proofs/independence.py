@@ -2,7 +2,21 @@
 
 from proofs.chernoff import subgaussian_tail
 from proofs.hoeffding_lemma import hoeffding_lemma
-from symbolic.script import *
+from symbolic.script import (
+    Eq,
+    Product,
+    Proof,
+    Statement,
+    Sum,
+    between,
+    exp,
+    induction,
+    probability,
+    random_variable,
+    random_variables,
+    sqrt,
+    theorem,
+)
 
 P = probability("P")
 

@@ -4,7 +4,16 @@ For a function given by a formula, the checker finds the supporting line itself 
 """
 
 from proofs.cauchy_schwarz import cauchy_schwarz_count, second_moment
-from symbolic.script import *
+from symbolic.script import (
+    Eq,
+    ForAll,
+    Proof,
+    Statement,
+    Sum,
+    probability,
+    random_variable,
+    theorem,
+)
 
 
 @theorem("Jensen's inequality for weighted sums")

@@ -1,6 +1,26 @@
 """Total variation is the most by which two laws differ on an event."""
 
-from symbolic.script import *
+from symbolic.script import (
+    TV,
+    Abs,
+    And,
+    Eq,
+    Exists,
+    Ind,
+    Not,
+    Num,
+    Proof,
+    Statement,
+    axiom,
+    between,
+    dP_dQ,
+    event,
+    mixture,
+    probability,
+    random_variable,
+    taking,
+    theorem,
+)
 
 P, Q, A, X = probability("P"), probability("Q"), event("A"), random_variable("X")
 M = mixture(P, Q)

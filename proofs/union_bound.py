@@ -1,6 +1,20 @@
 """One of several events is no likelier than their probabilities add up to."""
 
-from symbolic.script import *
+from symbolic.script import (
+    Exists,
+    ForAll,
+    Max,
+    Not,
+    Or,
+    Proof,
+    Statement,
+    Sum,
+    event,
+    events,
+    probability,
+    random_variables,
+    theorem,
+)
 
 P = probability("P")
 

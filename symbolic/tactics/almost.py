@@ -30,7 +30,7 @@ def almost_surely(
 def _from(
     context: Context, measure: Term, point: Var, facts: list[Theorem], argue: Callable[[Context], Theorem | None]
 ) -> Theorem | None:
-    facts = [fact for fact in facts if point in right(fact)(point).free]
+    facts = [fact for fact in facts if point in right(fact)(point).free - fact.conclusion.free]
     inner = context
     for fact in facts:
         inner = inner.supposing(right(fact)(point))

@@ -36,7 +36,8 @@ def _instances(context: Context, terms: Sequence[Term], rounds: int) -> list[The
                 else:
                     yield piece.conclusion
 
-    for _ in range(rounds):
+    for turn in range(rounds + 1):
+        terms = terms if turn < rounds else ()  # the last turn is for the rules that the others have brought in
         if not (terms or fresh_rules) or len(found) > MAX_FACTS:
             break
         parts = dict.fromkeys(part for term in terms for part in _characterised(term))

@@ -9,16 +9,16 @@ from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics import averages, estimates, indices, induction, real, tangents
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
-from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant
+from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant, sharing_binders
 from symbolic.tactics.instances import informed, instances
-from symbolic.tactics.pointwise import by_gathering, has_binders, is_linear_in_binders
+from symbolic.tactics.pointwise import by_gathering, can_be_gathered, factors_of, has_binders, is_linear_in_binders
 from symbolic.tactics.polynomials import TooLarge
 from symbolic.tactics.shapes import atoms, closed_parts, is_about_indices, is_elementary, is_numerical, is_polynomial
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Call, Term, Var, children
+from symbolic.terms.tree import Term, Var, replace
 
 POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
 REAL_WORK = {Effort.ROUTINE: 25, Effort.THOROUGH: 250}
@@ -42,17 +42,12 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         found = _without_normal_forms(context, goal, effort)
     if found is not None:
         return found
-    if effort > Effort.SIDE and context.nesting >= MAX_NESTING and _needs_gathering(right(context.simplified(goal))):
+    if effort > Effort.SIDE and context.nesting >= MAX_NESTING and can_be_gathered(right(context.simplified(goal))):
         return None
     try:
         return _Goal(informed(context, goal, effort) if effort > Effort.SIDE else context, goal, effort).proof()
     except TooLarge:
         return None
-
-
-def _needs_gathering(goal: Term) -> bool:
-    """Whether a goal has sums or integrals other than those that describe one member of a family of laws."""
-    return any(has_binders(atom) and not isinstance(children(atom)[0], Call) for atom in atoms(goal))
 
 
 def _without_normal_forms(context: Context, goal: Term, effort: Effort) -> Theorem | None:
@@ -135,6 +130,8 @@ class _Goal:
 
     def attempt(self, effort: Effort) -> Theorem | None:
         facts = list(self.facts.values())
+        if effort is not Effort.THOROUGH or self.context.nesting:
+            facts = sharing_binders(facts, self.target)
         if effort is Effort.ROUTINE and (self.context.nesting or self.effort is effort):
             facts = _no_harder_than(self.target, facts)
         found = _real(self.context, self.target, facts, effort)
@@ -155,24 +152,22 @@ class _Goal:
         self.instantiate([self.target, *related])
         self.add(estimates.ranges(context, [self.target, *related]))
         found = self.attempt(Effort.ROUTINE)
-        if found is not None or context.nesting >= MAX_NESTING:
-            return found
-        if not estimates.binders([*both, *related]):
-            return self.attempt(self.effort) if self.effort is Effort.THOROUGH else None
-        if self.effort is Effort.THOROUGH and not context.nesting:
-            found = induction.on_an_end(context, self.goal, Effort.ROUTINE) or self.attempt(Effort.THOROUGH)
-            if found is not None:
-                return found
-        found = self.by_parts() or self.on_one_range() or self.by_cases(on_sums=True) or self.pointwise(context.shallow)
-        found = found or self.pointwise(context.shallow, with_facts=True)
-        # Estimates are for a goal that is not linear in its sums and integrals, and gathering is for one that is.
-        later = [partial(self.with_estimates, related, latest), partial(self.pointwise, context.deeper)]
-        for tactic in later[:: -1 if is_linear_in_binders(self.goal) else 1]:
-            found = found or tactic()
-        found = found or self.by_tangents(related) or self.by_cases() or self.both_ways()
-        if found is not None or self.effort is Effort.ROUTINE:
-            return found
-        return self.attempt(Effort.THOROUGH) if context.nesting else None
+        if found is None and context.nesting < MAX_NESTING and estimates.binders([*both, *related]):
+            return self.taken_apart(related, latest)
+        return found or (self.attempt(self.effort) if self.effort is Effort.THOROUGH else None)
+
+    def taken_apart(self, related: list[Term], latest: list[Term]) -> Theorem | None:
+        context = self.context
+        first = [self.by_parts, self.on_one_range, partial(self.by_cases, on_sums=True)]
+        shallow = [partial(self.pointwise, context.shallow), partial(self.pointwise, context.shallow, with_facts=True)]
+        gathering = [*shallow, partial(self.pointwise, context.deeper)]
+        whole = [partial(self.with_estimates, related, latest), partial(self.by_tangents, related)]
+        if self.effort is Effort.THOROUGH:
+            whole += [self.by_induction] * (not context.nesting)
+            whole.append(partial(self.attempt, Effort.THOROUGH))
+        # Gathering is for a goal that is linear in its sums and integrals, and estimates are for one that is not.
+        middle = [*gathering, *whole] if is_linear_in_binders(self.goal) else [*shallow[:1], *whole, *gathering[1:]]
+        return next(filter(None, (tactic() for tactic in (*first, *middle, self.by_cases, self.both_ways))), None)
 
     def by_parts(self) -> Theorem | None:
         """A disjunction holds if one side does wherever the other fails."""
@@ -237,6 +232,15 @@ class _Goal:
             branches.append(backwards(there, found))
         self.context.note(remark("by cases"))
         return kernel.cases(condition, *branches)
+
+    def by_induction(self) -> Theorem | None:
+        """Where a sum's end occurs elsewhere in the goal too. If it does not, gathering was all there is to try."""
+        outer = [binder for binder in estimates.binders([self.goal]) if binder.op in (ops.SUM, ops.PRODUCT)]
+        if is_linear_in_binders(self.goal):
+            hidden = replace(self.goal, {binder: binder.args[2](binder.args[0]) for binder in outer})
+            outer = [binder for binder in outer if not hidden.free.isdisjoint(binder.args[1].free)]
+        outer = [binder for binder in outer if binder in factors_of(self.goal)] or outer
+        return induction.on_an_end(self.context, self.goal, Effort.ROUTINE, outer)
 
     def both_ways(self) -> Theorem | None:
         if not is_app(self.goal, ops.EQ) or not is_number(self.goal.args[0].sort) or self.context.nesting:

@@ -1,6 +1,6 @@
 """Which of the facts in force bear on a goal, and their normal forms."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,7 +9,7 @@ from symbolic.kernel import Theorem
 from symbolic.tactics.context import Context, Fact
 from symbolic.tactics.shapes import atoms, call_arguments, head
 from symbolic.terms import ops
-from symbolic.terms.logic import is_app
+from symbolic.terms.logic import FALSE, is_app
 from symbolic.terms.sorts import INT, is_measure
 from symbolic.terms.tree import App, Call, Lam, Term, Var, subterms
 
@@ -36,9 +36,10 @@ def _topics(term: Term) -> _Topics:
     return _Topics(frozenset(unknowns), frozenset(binders))
 
 
-@cache
-def _bounds_a_variable(statement: Term) -> bool:
-    return is_app(statement, *ops.RELATIONS) and any(isinstance(side, Var) for side in statement.args)
+def _bounds_a_variable(statement: Term, among: Set[object]) -> bool:
+    """Whether one side of a relation is one of these variables, or applies one."""
+    sides = statement.args if is_app(statement, *ops.RELATIONS) else ()
+    return any(isinstance(side, Var | Call) and side.sort is not INT and head(side) in among for side in sides)
 
 
 def _linked(statements: Sequence[Term], goals: Sequence[Term], widely: bool) -> list[int]:
@@ -50,7 +51,7 @@ def _linked(statements: Sequence[Term], goals: Sequence[Term], widely: bool) -> 
             return not topics.unknowns or not reached.isdisjoint(topics.unknowns)
         if not reached.isdisjoint(topics.binders):
             return True
-        return (widely or _bounds_a_variable(statements[position])) and not reached.isdisjoint(topics.unknowns)
+        return not reached.isdisjoint(topics.unknowns) if widely else _bounds_a_variable(statements[position], reached)
 
     while linked := [position for position, topics in rest.items() if is_linked(position, topics)]:
         chosen += linked
@@ -63,6 +64,28 @@ def relevant(facts: Sequence[Theorem], *goals: Term, widely: bool = False) -> li
     """The facts that a chain of shared unknowns links to the goals. Unless `widely`, a parameter alone does not
     bring in a fact about sums or integrals."""
     return [facts[position] for position in _linked([fact.conclusion for fact in facts], goals, widely)]
+
+
+@cache
+def _large_atoms(term: Term) -> frozenset[Term]:
+    """Its sums, and its integrals other than those against one member of a family, which congruence may relate."""
+    kinds = (ops.SUM, ops.PRODUCT, ops.INTEGRAL)
+    return frozenset(atom for atom in atoms(term) if is_app(atom, *kinds) and not isinstance(atom.args[0], Call))
+
+
+def sharing_binders(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
+    """Of facts in normal form, those with no sum or integral, and those that a chain of them links to the goal."""
+    reached, chosen, rest = set(_large_atoms(goal)), list[Theorem](), list(facts)
+
+    def is_linked(fact: Theorem) -> bool:
+        own = _large_atoms(fact.conclusion)
+        return not own or not own.isdisjoint(reached) or _bounds_a_variable(fact.conclusion, goal.free)
+
+    while linked := list(filter(is_linked, rest)):
+        rest = [fact for fact in rest if not is_linked(fact)]
+        chosen += linked
+        reached.update(*(_large_atoms(fact.conclusion) for fact in linked))
+    return list(facts) if goal == FALSE else chosen
 
 
 def is_arithmetic_fact(statement: Term) -> bool:

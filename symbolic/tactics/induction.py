@@ -1,5 +1,7 @@
 """Induction on the end of a sum or product, or on a variable that the author names."""
 
+from collections.abc import Sequence
+
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
@@ -60,10 +62,10 @@ def sign_of_product(context: Context, binder: App, relation: Op, effort: Effort)
     return kernel.modus_ponens(kernel.specialise(found, high), reached, linear(high <= high))
 
 
-def on_an_end(context: Context, goal: Term, effort: Effort) -> Theorem | None:
+def on_an_end(context: Context, goal: Term, effort: Effort, among: Sequence[Term] | None = None) -> Theorem | None:
     """Induct on the variable at which one of the goal's sums or products ends, from where that is empty or one term."""
     tried = set()
-    for binder in closed_parts(goal):
+    for binder in closed_parts(goal) if among is None else among:
         if not is_app(binder, ops.SUM, ops.PRODUCT):
             continue
         low, high, _ = binder.args

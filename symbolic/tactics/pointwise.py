@@ -144,7 +144,9 @@ def _carriers(context: Context, value: Polynomial) -> list[Carrier]:
             found.append(Carrier(ops.INTEGRAL, atom.args[:1]))
     # The law of one arm is worth entering only if two terms share it, or if the step has nothing else.
     shared = [c for c in found if c.op is ops.SUM or not isinstance(c.place[0], Call) or found.count(c) > 1]
-    found = shared or found * (context.free <= context.root.free)
+    found = shared or found * (
+        len({f for monomial in value for f in monomial}) == 1 or context.free <= context.root.free
+    )
     measures = list(dict.fromkeys(carrier.place[0] for carrier in found if carrier.op is ops.INTEGRAL))
     mentioned = {head(part) for part in subterms(polynomials.as_term(value))}
     for density in (density for measure in measures for density in densities.densities_of(context, measure)):
@@ -277,7 +279,8 @@ def _gather(
     if carrier.op is ops.INTEGRAL:
         context = context.knowing(*(link for atom in moved for link in equivalents(context, atom)))
     for weight, summand, outside in options:
-        if effort > Effort.SIDE and context.nesting < MAX_NESTING and not _is_deep(context, summand):
+        deep = effort > Effort.SIDE and context.nesting < MAX_NESTING
+        if deep and not can_be_gathered(right(context.simplified(summand >= 0))):
             continue  # the shallow attempt has tried it
         if effort > Effort.SIDE and not context.search.may_attempt():
             return None
@@ -306,8 +309,23 @@ def is_linear_in_binders(goal: Term) -> bool:
     return all(not found or found == list(atoms(found[0])) for found in holding)
 
 
-def _is_deep(context: Context, body: Term) -> bool:
-    return has_binders(right(context.simplified(body)))
+def factors_of(goal: Term) -> set[Term]:
+    """The factors of the terms of a relation, multiplied out."""
+    shape = as_difference(goal)
+    return (
+        {factor for monomial in polynomials.polynomial(spelled_out(shape[1])) for factor in monomial}
+        if shape
+        else set()
+    )
+
+
+def can_be_gathered(goal: Term) -> bool:
+    """Whether a sum or an expectation is a factor of one of the goal's terms. A moment of one arm counts if alone."""
+    factors = factors_of(goal)
+    laws = [factor.args[0] for factor in factors if is_app(factor, ops.INTEGRAL, definitions.KL)]
+    if any(not isinstance(law, Call) or laws.count(law) > 1 or len(factors) == 1 for law in laws):
+        return True
+    return any(is_app(factor, ops.SUM, definitions.INDICATOR) and has_binders(factor) for factor in factors)
 
 
 def _same(context: Context, first: Term, second: Term) -> Theorem | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 from typing import Any, TypeAlias, TypeVar
 
@@ -15,7 +16,7 @@ from flint import fmpq
 
 from symbolic.numeric import numbers
 from symbolic.numeric.doubt import CannotTell
-from symbolic.numeric.numbers import HALF, Number
+from symbolic.numeric.numbers import HALF, METER, Number
 
 Path: TypeAlias = tuple[Hashable, ...]
 """The name of a cell: the key of its variable, then its place in that variable's value."""
@@ -63,6 +64,7 @@ class Style:
     reach: int = 0  # 0 is the numbers that a person tries first; 1 adds finer ones, 2 large, 3 extreme
     edges: float = 0.3  # how often a cell takes an end of its span, or 0
     largest_count: int | None = None  # how far a whole number may stray from its bound
+    is_general: bool = False  # whether each choice takes its last label, the most general, and no count is least
     odd_laws: bool = False  # whether variables may be heavy-tailed or continuous unasked
 
     def size(self, random: Random) -> Number:
@@ -87,9 +89,11 @@ class Style:
 
     def drawn(self, span: Span, random: Random) -> Number:
         low, high = span.low, span.high
+        if span.is_choice and self.is_general:
+            return high
         if span.is_choice:
             return random.choice((low, low, high)) if random.random() < self.edges else random.randint(low, high)
-        if random.random() < self.edges:
+        if random.random() < self.edges and not (span.whole and self.largest_count and self.edges < 1):
             ends = [end for end, shut in ((low, span.open_low), (high, span.open_high)) if end is not None and not shut]
             if (low is None or low < 0) and (high is None or high > 0):
                 ends.append(0)
@@ -101,8 +105,9 @@ class Style:
             inside = low + (high - low + span.whole) * self.share(random)
             return numbers.floor(inside) if span.whole else inside
         size = self.size(random)
-        if span.whole and self.largest_count:
-            size = random.randint(int(random.random() < 0.5), self.largest_count)
+        if span.whole and self.largest_count is not None:
+            is_bounded = low is not None or high is not None
+            size = random.randint(int(self.is_general), self.largest_count if is_bounded else self.largest_count + 1)
         elif span.whole and 0 < self.reach < 3 and random.random() < 0.6:
             size = int(2 ** random.uniform(0, 5.5 * self.reach))
         elif span.whole:
@@ -112,11 +117,17 @@ class Style:
         return low + size if high is None else high - size
 
 
+@cache
+def _labels(options: int) -> Span:
+    return Span(0, options - 1, whole=True, is_choice=True)
+
+
 class Cells:
     """The cells of one model, with the log of those read and what has been computed from them."""
 
     def __init__(self, random: Random, style: Style, likely: Mapping[Hashable, Span], fuel: int) -> None:
-        self.random, self.style, self.fuel = random, style, fuel
+        self.random, self.style = random, style
+        self.refuel(fuel)
         self.likely = likely  # by variable: where the hypotheses seem to put its numbers
         self.takes_notes = False  # whether its values prepare to describe themselves
         self.values: dict[Path, Number] = {}
@@ -134,7 +145,7 @@ class Cells:
 
     def choice(self, path: Path, options: int) -> int:
         """One of 0..options - 1. The number of options may change with other cells."""
-        return int(self.read(path, Span(0, options - 1, whole=True, is_choice=True))) % options
+        return int(self.read(path, _labels(options))) % options
 
     def span_to_try(self, path: Path) -> Span:
         span = self.spans[path]
@@ -169,9 +180,17 @@ class Cells:
         self.reads += entry[1]
         return entry[0]  # type: ignore[no-any-return]
 
+    def refuel(self, fuel: int) -> None:
+        self.fuel, self._metered = fuel, METER.work
+
+    def left(self) -> int:
+        """The fuel that is left, once the arithmetic done since the last call has been paid for."""
+        self.refuel(self.fuel - (METER.work - self._metered))
+        return self.fuel
+
     def spend(self, work: int) -> None:
         """Work is counted, not timed, so that a busy machine gives the same verdicts."""
-        if work > self.fuel:
+        if work > self.left():
             self.fuel -= 10
             raise CannotTell
         self.fuel -= work

@@ -75,7 +75,8 @@ def compiled(term: Term, strict: bool = True) -> Code:
         return _abbreviation(term, strict)
     code = _FORMS.get(term.op, _primitive if term.op.definition is None else _defined)(term, strict)
     is_dear = any(type(argument) is Lam or sorts.is_measure(argument.sort) for argument in term.args)
-    return _remembering(term, code) if is_dear else code
+    is_dear = is_dear or (term.op.definition is not None and sorts.is_measure(term.sort))
+    return _remembering(term, code, strict) if is_dear and term.op is not ops.ITE else code
 
 
 @cache
@@ -86,17 +87,19 @@ def _loose(term: Term) -> frozenset[Bound]:
     return frozenset(Bound(b.index - 1, b.sort) for b in inner if b.index) if type(term) is Lam else inner
 
 
-def _remembering(term: App, code: Code) -> Code:
-    """Compute a term once for all the scopes that give it the same numbers."""
-    # A conditional expectation is the same at all outcomes that have the same value of the condition.
-    last = compiled(term.args[3]) if term.op is ops.CONDITIONAL else None
-    loose = frozenset[Bound]().union(*map(_loose, term.args[:3])) if last else _loose(term)
-    if not all(sorts.is_number(variable.sort) for variable in loose):
+def _remembering(term: App, code: Code, strict: bool) -> Code:
+    """Compute a term once for all the scopes that give its arguments the same values."""
+    binders = [argument for argument in term.args if type(argument) is Lam]
+    loose = frozenset[Bound]().union(*map(_loose, binders))
+    lasting = all(sorts.is_number(variable.sort) or sorts.is_measure(variable.sort) for variable in loose)
+    if term.op is ops.LIKELIHOOD_RATIO or not lasting:
         return code
-    positions = sorted(-1 - variable.index for variable in loose)
+    name, positions = (term.op, strict, *(binder.key for binder in binders)), sorted(-1 - b.index for b in loose)
+    operands = [compiled(argument, strict) for argument in term.args if type(argument) is not Lam]
 
     def run(model: Model, scope: Scope) -> Value:
-        key = (code, last and last(model, scope), *[scope[position] for position in positions])
+        model.fuel -= 1
+        key = (name, *[operand(model, scope) for operand in operands], *[scope[position] for position in positions])
         if Curve in map(type, key):
             return code(model, scope)
         found, model.last = model.remembered(key, lambda: (code(model, scope), model.last))
@@ -277,10 +280,9 @@ def _defined(term: App, strict: bool) -> Code:
     body, domain = _definition(term.op, space_of(term.op, term.args), strict)
     operands = [compiled(argument, strict) for argument in term.args]
     shortcut = SHORTCUTS.get(term.op)
-    involves_measures = any(sorts.is_measure(part.sort) for part in (term, *term.args))
-    is_worth_keeping = involves_measures and Lam not in map(type, term.args)
 
-    def at(model: Model, values: Scope) -> Value:
+    def run(model: Model, scope: Scope) -> Value:
+        values = tuple([operand(model, scope) for operand in operands])
         if domain is not None and not model.junk and not domain(model, values):
             model.fault(term, strict)
         if term.op is families.NORMAL and type(values[0]) is Curve and sign(values[1]) > 0:
@@ -289,12 +291,6 @@ def _defined(term: App, strict: bool) -> Code:
             return (shortcut is not None and shortcut(model, *values)) or body(model, values)
         except Undefined as fault:
             raise (fault if fault.term in _parts(term) else Undefined(term)) from None
-
-    def run(model: Model, scope: Scope) -> Value:
-        values = tuple([operand(model, scope) for operand in operands])
-        if is_worth_keeping and Curve not in map(type, values):
-            return model.remembered((body, *values), partial(at, model, values))
-        return at(model, values)
 
     return run
 

@@ -74,7 +74,7 @@ class Problem:
 
     def read(self, model: Model, exactly: bool = True) -> Reading:
         """Unless `exactly`, no work is spent on telling apart sides that may be equal and would then be right."""
-        sides = None
+        sides = model.last = None
         try:
             if self.relation is None:
                 return Reading(self._conjunction(model))
@@ -109,10 +109,10 @@ class Problem:
         if self._example is None:
             return False
         conditions, built, likely = self._example
-        trial = Model(model.random, model.style, likely, built, fuel=model.fuel, junk=self.junk)
+        trial = Model(model.random, model.style, likely, built, fuel=model.left(), junk=self.junk)
         trial.values, trial.spans, trial.has_coordinates = dict(model.values), dict(model.spans), model.has_coordinates
         found = satisfy(trial, conditions, 4 + 2 * len(conditions), fixed=model.values)
-        model.fuel = trial.fuel
+        model.refuel(trial.left())
         return found and all(trial.values[path] is value for path, value in model.values.items())
 
     def _conjunction(self, model: Model) -> Truth:

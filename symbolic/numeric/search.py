@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from random import Random
 
 from flint import ctx, fmpq
@@ -22,7 +24,7 @@ from symbolic.numeric.model import Code, Model
 from symbolic.numeric.numbers import Number
 from symbolic.numeric.problems import Problem, Reading, Truth, is_dear
 from symbolic.numeric.shrinking import complexity, simpler
-from symbolic.numeric.solving import rounded, satisfy, simplest_between
+from symbolic.numeric.solving import onto_edge, rounded, satisfy, simplest_between
 from symbolic.numeric.spelling import can_spell, side_by_side
 from symbolic.numeric.witness import in_context, witness
 from symbolic.terms import ops
@@ -59,7 +61,7 @@ class Effort:
     descents: int = 0
 
 
-QUICK, THOROUGH = Effort(16, 1200, 600), Effort(1200, 120_000, 40_000, descents=10)
+QUICK, THOROUGH = Effort(16, 1500, 1200), Effort(1200, 120_000, 40_000, descents=10)
 
 
 def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough: bool) -> Findings:
@@ -83,12 +85,31 @@ def shares_kept(claim: Term, hypotheses: Sequence[Term], conditions: Sequence[Te
     return Search(Problem(claim, hypotheses), Random(3), seconds).shares_kept(conditions) if conditions else []
 
 
-def style_of(turn: int, random: Random, odd_laws: bool, is_dear: bool) -> Style:
-    """Plain numbers come first. The work on a measure can grow exponentially with a count, so those stay small."""
+class Size(IntEnum):
+    """How large a model with measures is. The work on it can grow exponentially with its counts."""
+
+    LEAST = 0
+    SMALL = 1
+    GENERAL = 2  # small, but with no special structure: a false equation fails in almost any such model
+    LARGER = 3
+
+
+def style_of(turn: int, random: Random, odd_laws: bool, size: Size | None) -> Style:
+    """Plain numbers come first."""
     reach = 0 if turn < 10 else random.choice((0, 1, 1, 2) if turn < 60 else (0, 1, 1, 2, 2, 3))
-    largest_count = (1 if turn < 3 else random.choice((1, 1, 2, 2, 3))) if is_dear and turn % 32 != 31 else None
+    if size is Size.GENERAL:
+        return Style(min(reach, 1), 0, 1, is_general=True)
+    largest_count = (
+        None
+        if size is None
+        else 0
+        if size is Size.LEAST
+        else 1
+        if size is Size.SMALL
+        else random.choice((2, 2, 2, 3, 3, 8))
+    )
     edges = 1 if turn == 1 else random.choice((0, 0.15, 0.3, 0.6))
-    return Style(reach, edges, largest_count, odd_laws and turn >= 40 and turn % 4 == 0)
+    return Style(reach, edges, largest_count, odd_laws=odd_laws and turn >= 20 and random.random() < 0.25)
 
 
 class Search:
@@ -96,7 +117,6 @@ class Search:
         self.problem, self.random = problem, random
         self.deadline = time.monotonic() + seconds
         self.fuel = self.fuel_per_model = self.cases = self.held = 0
-        self.met: list[Model] = []
         self.nearest: list[tuple[float, Model, dict[Path, Number]]] = []
 
     def run(self, effort: Effort) -> Findings:
@@ -129,7 +149,7 @@ class Search:
         """A simple model in which the claim is false or has no value."""
         found = self._from_numbers_alone(effort)
         # One model of a bandit costs as much as a hundred of numbers.
-        scale = 3 if effort.descents and self.problem.is_dear else 1
+        scale = 5 if effort.descents and self.problem.is_dear else 1
         self.fuel, self.fuel_per_model = scale * effort.fuel, scale * effort.fuel_per_model
         found = found or self._sample(effort.models if self.problem.variables else 1, bool(effort.descents))
         if found is None and self.nearest:
@@ -172,8 +192,8 @@ class Search:
         self, model: Model, attempts: int, fixed: Sequence[Path] = (), aims: Sequence[Code] = (), exactly: bool = False
     ) -> Reading | None:
         """The claim in a model, once that has been mended to meet the hypotheses. None if it could not be."""
-        model.fuel = allowance = min(self.fuel_per_model, max(self.fuel, self.fuel_per_model // 4))
-        start = numbers.METER.work
+        allowance = min(self.fuel_per_model, max(self.fuel, self.fuel_per_model // 4))
+        model.refuel(allowance)
         try:
             if aims:
                 satisfy(model, [*self.problem.conditions, *aims], attempts)
@@ -181,24 +201,30 @@ class Search:
                 return None
             return self.problem.read(model, exactly)
         finally:
-            self.fuel -= allowance - model.fuel + numbers.METER.work - start + 10
+            self.fuel -= allowance - model.left() + 10
 
     def _models(self, number: int, odd_laws: bool) -> Iterator[tuple[int, Model]]:
+        random, spent = self.random, dict.fromkeys(Size, 0)
+        met: dict[Size | None, list[Model]] = defaultdict(list)
         for turn in range(number):
             if turn and self._is_over():
                 return
-            random = self.random
-            style = style_of(turn, random, odd_laws, self.problem.is_dear)
-            if turn > 3 and self.met and random.random() < 0.5:
+            # Each size gets the same fuel, so small models are many.
+            size = min(spent, key=spent.__getitem__) if self.problem.is_dear else None
+            style, fuel, cases = style_of(turn, random, odd_laws, size), self.fuel, self.cases
+            if met[size] and random.random() < 0.5:
                 # What confirmed its hypotheses is remembered, as far as the cells that change leave it alone.
-                model = random.choice(self.met)
+                model = random.choice(met[size])
                 model.style = replace(style, odd_laws=model.style.odd_laws)
                 paths = [path for path in model.values if len(path) > 1 or not model.spans[path].whole]
                 for path in random.sample(paths, random.randint(min(len(paths), 1), (len(paths) + 1) // 2)):
                     model.write(path, model.fresh(path))
-                yield turn, model
             else:
-                yield turn, self.problem.model(random, style, 0)
+                model = self.problem.model(random, style, 0)
+            yield turn, model
+            if size is not None:
+                spent[size] += fuel - self.fuel
+                met[size] += [model] * (self.cases > cases)
 
     def _sample(self, number: int, thorough: bool) -> tuple[Model, Reading] | None:
         problem, random = self.problem, self.random
@@ -207,17 +233,17 @@ class Search:
         most = self.fuel_per_model
         for turn, model in self._models(number, thorough):
             # Few models may be large, or one long sum would take the fuel of all the rest.
-            is_large = turn < 2 or turn % 16 == 15
+            is_large = turn < 2 or model.style.is_general or turn % 16 == 15
             self.fuel_per_model = (
                 most if not thorough else min(most, THOROUGH.fuel_per_model) if is_large else most // 10
             )
             aims = random.sample(targets, min(len(targets), random.randint(1, 2))) if turn % 5 == 4 else []
             reading = self._tried(model, attempts, aims=aims, exactly=thorough and turn % 4 == 0)
+            if thorough and turn % 3 == 2 and reading is not None and reading.truth is Truth.TRUE and onto_edge(model):
+                reading = self._tried(model, attempts)
             if reading is None:
                 continue
             self.cases += 1
-            if problem.is_dear and model not in self.met:
-                self.met.append(model)
             self.held += reading.truth in (Truth.TRUE, Truth.CLOSE)
             if reading.truth in _FAULTS:
                 return model, reading
@@ -276,7 +302,7 @@ class Search:
             for length in (effort.fuel // 400, effort.fuel // 40, effort.fuel // 4):
                 if path not in values or time.monotonic() + length * _SECONDS_A_TERM > self.deadline:
                     break
-                self.fuel = self.fuel_per_model = 12 * length
+                self.fuel = self.fuel_per_model = 30 * length
                 model.write(path, length)
                 reading = self._tried(model, 2, fixed=[path])
                 if reading is not None and reading.truth in _FAULTS:
@@ -344,7 +370,7 @@ class Search:
 
 def confirmed(problem: Problem, found: Model) -> Counterexample | None:
     """Evaluate everything afresh from the cells alone, so that nothing the search did can have a say."""
-    model = problem.model(found.random, found.style, 10 * THOROUGH.fuel)
+    model = problem.model(found.random, found.style, 30 * THOROUGH.fuel)
     model.takes_notes = True
     model.values, model.spans, read = dict(found.values), dict(found.spans), []
     for condition in problem.conditions:

@@ -30,9 +30,15 @@ def satisfy(model: Model, hypotheses: Sequence[Code], attempts: int, fixed: Coll
         failure = _first_failure(model, hypotheses)
         if failure is None:
             return True
-        if not remaining or model.fuel <= 0 or not _mend(model, *failure, fixed, crossings):
+        if not remaining or model.left() <= 0 or not _mend(model, *failure, fixed, crossings):
             break
     return False
+
+
+def onto_edge(model: Model) -> bool:
+    """Make an equation of the comparison that was evaluated last, such as one inside an event."""
+    last = model.last
+    return isinstance(last, tuple) and _mend(model, (ops.EQ, *last[1:]), [], (), {})
 
 
 def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison | None, list[Path]] | None:
@@ -192,7 +198,9 @@ def _root(gap: Gap, start: Number, span: Span) -> Number:
                     at_x = gap(x)
             if at_x is not None and numbers.is_nought(at_x):
                 return x
-            if abs(x - b) * 2**40 <= abs(x):
+            if abs(x - b) * 2**40 <= abs(x) or (
+                at_x is not None and abs(numbers.ball(at_x)) < 1e-14 * abs(numbers.ball(at_b))
+            ):
                 return next((guess for guess in _guesses(x) if _is_root(gap, guess)), x)
             a, at_a, b, at_b = b, at_b, x, at_x
     except CannotTell:
@@ -202,7 +210,7 @@ def _root(gap: Gap, start: Number, span: Span) -> Number:
 
 def _is_root(gap: Gap, x: Number) -> bool:
     try:
-        found = gap(x)
+        found = gap(x) if can_spell(x) else None
         return found is not None and not sign(found)
     except CannotTell:
         return False

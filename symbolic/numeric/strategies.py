@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from symbolic.numeric.model import Model
 from symbolic.numeric.problems import Problem, Truth
-from symbolic.numeric.search import BITS, Counterexample, Findings, Search, style_of
+from symbolic.numeric.search import BITS, Counterexample, Findings, Search, Size, style_of
 from symbolic.numeric.solving import satisfy
 
-_FUEL = 25_000
+_FUEL = 50_000
 _LATE_TURN = 80  # by then `style_of` has every style
 
 
@@ -24,7 +24,8 @@ def models(problem: Problem) -> st.SearchStrategy[Model]:
     def model(number: int) -> Model:
         random = Random(number)
         turn = random.randrange(_LATE_TURN) if number else 0
-        return problem.model(random, style_of(turn, random, True, problem.is_dear), _FUEL)
+        size = random.choice((Size.LEAST, Size.SMALL, Size.SMALL, Size.GENERAL)) if problem.is_dear else None
+        return problem.model(random, style_of(turn, random, True, size), _FUEL)
 
     return st.integers(0, 2**64).map(model)
 
@@ -52,7 +53,7 @@ def examine(problem: Problem, *, cases: int, random_seed: int) -> Findings:
         def claim_holds(model: Model) -> None:
             if failures or held() >= wanted or not satisfy(model, problem.conditions, 12 + 4 * len(problem.conditions)):
                 return
-            model.fuel = _FUEL
+            model.refuel(_FUEL)
             truth = problem.read(model, exactly=False).truth
             found[truth] += 1
             if truth in (Truth.FALSE, Truth.UNDEFINED):

@@ -125,7 +125,7 @@ PAIRS = [
         "a sub-Gaussian variable",
         [eps > 0, P.subgaussian(X, 1)],
         P(X - E(X) >= eps) <= exp(-(eps**2) / 2),
-        P(X - E(X) >= eps) <= exp(-(eps**2)),
+        P(X - E(X) >= eps) <= exp(-2 * eps**2),
     ),
     (
         "independence",
@@ -190,7 +190,7 @@ PAIRS = [
         "a policy that follows a rule",
         [*in_play, ucb, nu.has_means],
         nu.regret <= T * Max(i, nu.gap[i]),
-        nu.regret <= Sum(i, nu.gap[i]),
+        nu.regret < Sum(i, nu.gap[i]) + Ind(T <= K),
     ),
     (
         "every history",

@@ -8,7 +8,7 @@ from __future__ import annotations
 import multiprocessing
 import signal
 import time
-from collections import deque
+from bisect import insort
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
@@ -70,6 +70,7 @@ class _Worker:
         self.process.start()
         theirs.close()
         self.task: int | None = None
+        self.last = -2
         self.steps: list[tuple[_StepKey, float]] = []  # a step that needs a lemma has the lemma's steps inside it
         self.heard = time.monotonic()
 
@@ -88,7 +89,7 @@ class Pool(Generic[Value]):
     grace: float = 30
     on_step: Callable[[Place], None] = lambda _: None
     _workers: list[_Worker] = field(default_factory=list)
-    _waiting: deque[int] = field(default_factory=deque)
+    _waiting: list[int] = field(default_factory=list)
     _done: dict[int, Value | InputError | Crash] = field(default_factory=dict)
     _failed: dict[_StepKey, str] = field(default_factory=dict)
 
@@ -116,8 +117,16 @@ class Pool(Generic[Value]):
                 return
             if worker is None:
                 self._workers.append(worker := _Worker(self.tasks))
-            worker.task = self._waiting.popleft()
+            worker.task = worker.last = self._task_for(worker)
+            self._waiting.remove(worker.task)
             worker.pipe.send((worker.task, self._failed))
+
+    def _task_for(self, worker: _Worker) -> int:
+        """Theorems tend to use those just before them, so a worker keeps to a run of neighbours while it can."""
+        if worker.last + 1 in self._waiting:
+            return worker.last + 1
+        is_spoken_for = any(other.last + 1 == self._waiting[0] for other in self._workers)
+        return self._waiting[len(self._waiting) // 2 if is_spoken_for else 0]
 
     def _listen(self) -> None:
         busy = [worker for worker in self._workers if worker.task is not None]
@@ -150,6 +159,6 @@ class Pool(Generic[Value]):
         self._workers.remove(worker)
         if worker.steps:
             self._failed[worker.steps[-1][0]] = cause
-            self._waiting.appendleft(worker.task)
+            insort(self._waiting, worker.task)
         else:
             self._done[worker.task] = Crash(f"a worker process ended with status {worker.process.exitcode}")

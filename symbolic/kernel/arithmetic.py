@@ -13,6 +13,7 @@ from symbolic.kernel.theorem import Theorem, derive
 from symbolic.terms.tree import Term
 
 Method = Literal["linear", "mixed", "real"]
+_GROEBNER_DEGREE = 10
 _lock = threading.Lock()
 
 
@@ -53,6 +54,9 @@ def attempt(
         lines.append("(check-sat)")
     limits = f"(set-option :rlimit {int(effort)})(set-option :timeout {max(1, int(1000 * seconds))})"
     products = f"(set-option :smt.arith.nl {'false' if method == 'linear' else 'true'})"
+    # Z3's Groebner bases heed neither limit, and on high degrees they can take many seconds.
+    modest = max(map(smt.degree, (goal, *terms))) <= _GROEBNER_DEGREE
+    products += f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
     with _lock:
         context = _context(method, os.getpid()).ref()
         try:

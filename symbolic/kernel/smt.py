@@ -69,6 +69,15 @@ def declarations(terms: Iterable[Term], real_only: bool) -> list[str]:
     return list(lines)
 
 
+@cache
+def degree(term: Term) -> int:
+    """The highest degree of a polynomial in the term."""
+    inner = [degree(part) for part in children(term)]
+    if is_app(term, ops.POW) and isinstance(term.args[1], Num):
+        return inner[0] * max(1, abs(int(term.args[1].value)))
+    return sum(inner) if is_app(term, ops.MUL, ops.DIV) else max(inner, default=int(not isinstance(term, Num)))
+
+
 def _sort(term: Term) -> str:
     return "Bool" if term.sort is PROP else "Real"
 

@@ -24,6 +24,7 @@ AXIOMS = (
     Axiom("power_positive", "A power of a positive base", [x, y], [x > 0], Eq(x**y, exp(y * log(x)))),
     Axiom("power_of_zero", "A positive power of 0 is 0", [y], [y > 0], Eq(Num(0) ** y, 0)),
     Axiom("power_successor", "Whole powers multiply up", [x, n], [Or(n >= 0, Ne(x, 0))], Eq(x ** (n + 1), x * x**n)),
+    Axiom("erf_bounded", "The error function lies between -1 and 1", [x], [], And(ops.ERF(x) > -1, ops.ERF(x) < 1)),
     Axiom(
         "mean_value",
         "The mean value theorem",

@@ -26,6 +26,7 @@ from symbolic.tactics.real.problem import Exhausted, Move, Search
 from symbolic.terms.tree import Term
 
 _MOST_HYPOTHESES, _DEPTHS = 30, (0, 2, 4, 8)
+_ROUTINE_WORK, _THOROUGH_WORK = 8, 160
 _ALGEBRA = (
     Move(algebra.at_once, once=True),
     Move(algebra.by_constants, once=True),
@@ -55,10 +56,12 @@ _CALCULUS = (
     Move(partial(algebra.by_polynomials, effort=300_000), once=True),
     *_CASES,
     Move(reductions.by_contradiction, depth=1),
+    Move(reductions.without_hard_hypotheses, depth=1),
     Move(series.by_writing_out, final=True),
     Move(induction.by_rounding, depth=1),
     Move(reductions.by_edges, final=True),
     Move(reductions.in_normal_form, final=True),
+    Move(series.by_inner_sums, final=True, depth=1),
     Move(series.by_telescoping, depth=1),
     Move(series.by_first_term, depth=1),
     Move(reductions.by_both_sides, depth=1),
@@ -85,7 +88,7 @@ _CALCULUS = (
 @cache
 def _bound(statement: Term) -> Theorem:
     """A Taylor or Pade bound, proved by calculus when it is first wanted."""
-    proof = _searched(statement, Known(()), Search(_CALCULUS, Budget(60), 100), _DEPTHS[-1:])
+    proof = _searched(statement, Known(()), Search(_CALCULUS, Budget(60), _THOROUGH_WORK), _DEPTHS[-1:])
     if proof is None:
         raise Rejected(f"cannot show {statement}")
     return proof.theorem
@@ -106,13 +109,13 @@ def quick(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
 def routine(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Proof | None:
     """Algebra with the laws, monotonicity and tangents of exp, log and roots. Fails within tens of milliseconds."""
     known = Known(facts)
-    return _directly(goal, known, budget) or _searched(goal, known, Search(_ROUTINE, budget, 16), [0])
+    return _directly(goal, known, budget) or _searched(goal, known, Search(_ROUTINE, budget, _ROUTINE_WORK), [0])
 
 
 def thorough(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Proof | None:
     """Everything: what `routine` does, then calculus, induction over sums and subdivision."""
     known = Known(facts)
-    return _directly(goal, known, budget) or _searched(goal, known, Search(_THOROUGH, budget, 250), _DEPTHS)
+    return _directly(goal, known, budget) or _searched(goal, known, Search(_THOROUGH, budget, _THOROUGH_WORK), _DEPTHS)
 
 
 def _directly(goal: Term, known: Known, budget: Budget) -> Proof | None:

@@ -96,7 +96,7 @@ def _refined(problem: Problem, rounds: int, effort: int, prove: bounds.Prover | 
         terms = [goal, *(fact.conclusion for fact in facts)]
         watch = [u for u in variables(*terms) if is_number(u.sort)] + transcendentals(*terms)
         support = [*facts, *_about_atoms(terms, normal)]
-        problem.search.spend(0.5 if prove else 0)
+        problem.search.spend(0.1 + len(support) / 50)
         seconds = min(budget.left(), effort / 1_000_000 + 0.1)
         answer = attempt(goal, support, "real", effort=effort, seconds=seconds, watch=watch)
         if answer is None or (isinstance(answer, str) and _is_discrete(terms)):
@@ -178,7 +178,7 @@ def _points(problem: Problem, terms: Sequence[Term]) -> list[bounds.OnGraph]:
     atoms = transcendentals(*terms)[:_MOST_POINTS]
     atoms += [edge for atom in atoms for edge in bounds.at_edges(atom, problem.relevant)]
     atoms += sorted((atom for atom in applications(*terms) if not unknowns(atom)), key=order)
-    points = {}
+    points: dict[Term, bounds.OnGraph] = {}
     for atom in atoms:
         try:
             if point := bounds.on_graph(atom, problem.known):

@@ -65,7 +65,8 @@ REFLECTED_TANGENT = Bound(
     And(A * (1 - a) <= 1, Implies(Ne(a, 0), A * (1 - a) < 1)),
     lambda: [*_tangent(-a), laws.EXP_OPPOSITE(a), laws.EXP_SIGN(a)],
 )
-MOVING_TANGENT = Bound(B * (1 + a - b) <= A, lambda: [*_shifted(), laws.EXP_SIGN(b)])
+_EXP_ABOVE_TANGENT = laws.Law([a, b], exp(b) * (1 + a - b) <= exp(a), lambda: [*_shifted(), laws.EXP_SIGN(b)])
+MOVING_TANGENT = Bound(B * (1 + a - b) <= A, lambda: [_EXP_ABOVE_TANGENT(a, b)])
 _CURVES = (
     Bound(Implies(a >= 0, a * (A + 1) >= 2 * (A - 1))),
     Bound(Implies(a <= 0, a * (A + 1) <= 2 * (A - 1))),
@@ -91,13 +92,7 @@ _NEAR_NUMBER = laws.Law(
         low >= 0,
         And(low * (1 + a - b) <= A, A * (1 + b - a) <= high),
     ),
-    lambda: (
-        [
-            kernel.modus_ponens(_proved(MOVING_TANGENT, _unneeded)(*values), *map(kernel.reflexive, values[1::2]))
-            for values in ((a, exp(a), b, exp(b)), (b, exp(b), a, exp(a)))
-        ]
-        + [laws.EXP_SIGN(a)]
-    ),
+    lambda: [_EXP_ABOVE_TANGENT(a, b), _EXP_ABOVE_TANGENT(b, a), laws.EXP_SIGN(a)],
 )
 
 

@@ -8,7 +8,7 @@ from symbolic.tactics.real.structure import ONE, ZERO, denominators, is_ring, ra
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.remarks import Remark, remark
-from symbolic.terms.tree import App, Num, Term, transform
+from symbolic.terms.tree import App, Num, Op, Term, transform
 
 _LONGEST_TERM, _MOST_LINES = 45, 8
 
@@ -47,7 +47,11 @@ def tidied(term: Term) -> Term:
     return transform(term, lambda part, _: _tidied(part) if is_ring(part) or is_app(part, *_AT_NUMERALS) else None)
 
 
-_AT_NUMERALS = {ops.SQRT: {ZERO: ZERO, ONE: ONE}, ops.LOG: {ONE: ZERO}, ops.EXP: {ZERO: ONE}}
+_AT_NUMERALS: dict[Op, dict[Term, Term]] = {
+    ops.SQRT: {ZERO: ZERO, ONE: ONE},
+    ops.LOG: {ONE: ZERO},
+    ops.EXP: {ZERO: ONE},
+}
 
 
 def _tidied(term: App) -> Term:

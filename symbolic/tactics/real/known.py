@@ -178,6 +178,8 @@ def _facts_about(atom: App) -> Iterator[Theorem]:
         yield laws.EXP_SIGN(*atom.args)
     elif atom.op is ops.LOG:
         yield laws.LOG_SIGN(*atom.args)
+    elif atom.op is ops.ERF:
+        yield use("erf_bounded", *atom.args)
     elif atom.op is ops.GAMMA:
         yield evident(ops.IMPLIES(atom.args[0] > 0, atom > 0), use("gamma_recurrence", *atom.args))
     elif atom.op is ops.POW:

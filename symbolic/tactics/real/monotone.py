@@ -11,7 +11,7 @@ from itertools import product
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
 from symbolic.kernel.calculus import derivative
-from symbolic.tactics.derived import right
+from symbolic.tactics.derived import backwards, right
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real.derivatives import SlopeSign, change
 from symbolic.tactics.real.explaining import briefly, in_factors
@@ -20,7 +20,7 @@ from symbolic.tactics.real.laws import Law, evident
 from symbolic.tactics.real.problem import Attempts, Problem, explained, instantiated, pruned
 from symbolic.tactics.real.samples import fails, value
 from symbolic.tactics.real.solving import zeros
-from symbolic.tactics.real.structure import ZERO, is_relation
+from symbolic.tactics.real.structure import ZERO, is_relation, size, transcendentals
 from symbolic.tactics.real.views import View, difficulty, edges, landmarks, views
 from symbolic.terms import ops
 from symbolic.terms.build import reals
@@ -52,7 +52,7 @@ def by_monotonicity(problem: Problem) -> Attempts:
 def _plans(problem: Problem) -> list[_Plan]:
     plans = []
     for view in problem.remembered(views) if problem.samples.points() else ():
-        problem.search.spend(0.5)
+        problem.search.spend(0.5 + size(view.function) / 60)
         seen: set[tuple[float, ...]] = set()
         for anchor in landmarks(view):
             problem.search.budget.left()
@@ -179,6 +179,8 @@ def _value_at(view: View, anchor: Term, relation: Op) -> Proof | None:
 def _at(problem: Problem, statement: Term) -> Theorem | None:
     """A hypothesis at a point that may be the end of an open range."""
     weak = _WEAK[statement.op](*statement.args) if is_app(statement, *_WEAK) else statement
+    if transcendentals(statement) and right(step := problem.normal.statement(statement)) == TRUE:
+        return backwards(step, kernel.conjoin())
     return problem.known.firmly(statement) or problem.known.firmly(weak)
 
 

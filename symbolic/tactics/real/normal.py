@@ -16,13 +16,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from math import gcd, lcm
 
 from flint import fmpz
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel.smt import MAX_POWER
 from symbolic.tactics.derived import left, right, use
 from symbolic.tactics.real import laws
 from symbolic.tactics.real.known import Known, constant_bounds
@@ -30,7 +31,6 @@ from symbolic.tactics.real.laws import evident, exp_multiple, then
 from symbolic.tactics.real.polynomials import Polynomial, Quotient, factorised, monomials, power, product, scaled, total
 from symbolic.tactics.real.structure import (
     CONNECTIVES,
-    MAX_POWER,
     MAX_ROOT,
     ONE,
     ZERO,
@@ -273,6 +273,8 @@ class Normaliser:
         inner = self._inside(atom)
         if atom.op is ops.FLOOR and not unknowns(atom) and (value := constant_bounds(atom)):
             return value if is_app(value.conclusion, ops.EQ) else inner
+        if right(inner) == ops.ERF(0):
+            return kernel.transitive(inner, self.known.require(Eq(ops.ERF(0), 0)))
         if atom.op is ops.GAMMA:
             return then(inner, self._gamma)
         return then(inner, self._exp) if atom.op is ops.EXP else inner
@@ -356,6 +358,8 @@ class Normaliser:
             if sign := self.sign(quotient, factor):
                 signed.append((quotient.term(sign * factor), count))
                 above *= sign ** abs(count)
+            elif count % 2 == 0 and self.known.holds(Ne(quotient.term(factor), 0)):
+                signed.append((quotient.term(factor**2), count // 2))
             elif count > 0:
                 above *= factor**count
             else:
@@ -367,7 +371,7 @@ class Normaliser:
             scaling = kernel.modus_ponens(laws.scaling(ops.GT)(rest, others), self.known.require(others > 0))
             self.known.learn(kernel.convert(scaling, _carried(positive, split)))
             signed.append((rest, 1))
-        exponent = reduce(ops.ADD, [count * log(base) for base, count in signed], ZERO)
+        exponent = sum((count * log(base) for base, count in signed), ZERO)
         raised = self._exp_of_sum(exponent, self._exp_of_log)
         value = kernel.transitive(equation, self.known.identity(right(equation), right(raised)))
         value = kernel.congruence(atom, [kernel.transitive(value, kernel.symmetric(raised))])
@@ -391,7 +395,7 @@ class Normaliser:
         for rate, exponents in monomials(remainder):
             below = quotient.below * content.denominator / content.numerator
             summands.append((rate / content, quotient.factored(quotient.ring.term(exp_vec=exponents), below)))
-        exponent = reduce(ops.ADD, [rate * base for rate, base in summands], ZERO)
+        exponent = sum((rate * base for rate, base in summands), ZERO)
         split = kernel.congruence(atom, [self.known.identity(atom.args[0], exponent)])
         return kernel.transitive(split, self._exp_of_sum(exponent, self._exp_of_multiple))
 

@@ -14,7 +14,7 @@ from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.real.known import Known
 from symbolic.tactics.real.laws import evident, for_all
 from symbolic.tactics.real.normal import Normaliser
-from symbolic.tactics.real.samples import Samples
+from symbolic.tactics.real.samples import Point, Samples
 from symbolic.tactics.real.structure import order, relevant
 from symbolic.terms import ops
 from symbolic.terms.errors import SortError
@@ -45,20 +45,21 @@ class Exhausted(Exception):
 class Context:
     """Hypotheses, each assumed as it stands, and what has been worked out from them."""
 
-    def __init__(self, hypotheses: tuple[Term, ...], budget: Budget) -> None:
+    def __init__(self, hypotheses: tuple[Term, ...], budget: Budget, visited: list[Point]) -> None:
         self.hypotheses = hypotheses
         self.known = Known(map(kernel.assume, hypotheses), budget)
         self.normal = Normaliser(self.known)
-        self.samples = Samples(hypotheses)
+        self.samples = Samples(hypotheses, visited)
 
 
 class Search:
-    """Depth first, with a memory. `work` bounds it: a new goal costs 1, and dearer steps say what they cost."""
+    """Depth first, with a memory. `work` bounds it: each step says what it costs, in units of some 10 ms."""
 
     def __init__(self, moves: Sequence[Move], budget: Budget, work: float) -> None:
         self.moves, self.budget, self._work = moves, budget, work
         self.dead_ends: set[object] = set()  # questions that Z3 need not be asked twice
         self.origins: dict[Term, Term] = {}  # for a goal in normal form, the difference before it lost its denominator
+        self._visited: list[Point] = []
         self._contexts: dict[frozenset[Term], Context] = {}
         self._problems: dict[tuple[Term, Context], Problem] = {}
 
@@ -66,7 +67,7 @@ class Search:
         listed = tuple(dict.fromkeys(part for hypothesis in hypotheses for part in conjuncts(hypothesis)))
         key = frozenset(listed)
         if key not in self._contexts:
-            self._contexts[key] = Context(listed, self.budget)
+            self._contexts[key] = Context(listed, self.budget, self._visited)
         return self._contexts[key]
 
     def spend(self, work: float) -> None:
@@ -77,7 +78,7 @@ class Search:
     def solve(self, goal: Term, context: Context, depth: float) -> Proof | None:
         self.budget.left()
         if (goal, context) not in self._problems:
-            self.spend(1)
+            self.spend(0.3)
             self._problems[goal, context] = Problem(goal, context, self)
         return self._problems[goal, context].settle(depth)
 

@@ -4,11 +4,14 @@ import sys
 from collections.abc import Callable
 from inspect import CO_GENERATOR
 from types import FrameType
-from typing import Any
+from typing import Any, TypeAlias
 
 from symbolic.tactics.effort import Budget, OutOfTime
-from symbolic.terms.tree import Term, Var, replace
+from symbolic.tactics.real.structure import applications
+from symbolic.terms import ops
+from symbolic.terms.tree import Term, Var
 
+_Method: TypeAlias = Callable[[Any, Any], Any]
 _MOST_CALLS = 400_000
 _answers: dict[tuple[object, ...], Term | None] = {}
 
@@ -19,47 +22,48 @@ class _Interrupted(BaseException):
 
 def antidifference(term: Term, t: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
     """G with G(t) - G(t - 1) = term."""
-
-    def propose(sympy: Any, expression: Any, index: Any) -> Any:
-        shifted = expression.subs(index, index + 1)
-        if expression.is_polynomial(index):
-            return sympy.summation(expression, (index, 1, index))
-        from sympy.concrete.gosper import gosper_term
-
-        ratio = gosper_term(shifted, index)
-        return None if ratio is None else sympy.factor(ratio) * shifted
-
-    return _asked("antidifference", propose, term, t, positive, budget)
+    return _asked(_by_summation, term, t, positive, budget)
 
 
-def antiderivative(term: Term, t: Var, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
-    """A function of the real x whose derivative is the term at t = x."""
-
-    def propose(sympy: Any, expression: Any, variable: Any) -> Any:
-        from sympy.integrals.manualintegrate import manualintegrate
-
-        return manualintegrate(expression, variable)
-
-    return _asked("antiderivative", propose, replace(term, {t: x}), x, (*positive, x), budget)
+def antiderivative(term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
+    """A function whose derivative for x > 0 is the term."""
+    exponential = any(atom.op is ops.EXP for atom in applications(term))
+    methods = (_by_rules, _by_risch) if exponential else (_by_risch, _by_rules)
+    answers = (_asked(method, term, x, (*positive, x), budget) for method in methods)
+    return next((answer for answer in answers if answer is not None), None)
 
 
-def _asked(
-    question: str,
-    propose: Callable[[Any, Any, Any], Any],
-    term: Term,
-    x: Var,
-    positive: tuple[Term, ...],
-    budget: Budget,
-) -> Term | None:
-    key = question, term, x, positive
+def _by_summation(expression: Any, index: Any) -> Any:
+    from sympy import factor, summation
+    from sympy.concrete.gosper import gosper_term
+
+    if expression.is_polynomial(index):
+        return summation(expression, (index, 1, index))
+    shifted = expression.subs(index, index + 1)
+    ratio = gosper_term(shifted, index)
+    return None if ratio is None else factor(ratio) * shifted
+
+
+def _by_risch(expression: Any, x: Any) -> Any:
+    from sympy import integrate
+
+    return integrate(expression, x, meijerg=False, heurisch=False, manual=False, conds="none")
+
+
+def _by_rules(expression: Any, x: Any) -> Any:
+    from sympy.integrals.manualintegrate import manualintegrate
+
+    return manualintegrate(expression, x)
+
+
+def _asked(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
+    key = method, term, x, positive
     if key not in _answers:
-        _answers[key] = _within_bounds(propose, term, x, positive, budget)
+        _answers[key] = _within_bounds(method, term, x, positive, budget)
     return _answers[key]
 
 
-def _within_bounds(
-    propose: Callable[[Any, Any, Any], Any], term: Term, x: Var, positive: tuple[Term, ...], budget: Budget
-) -> Term | None:
+def _within_bounds(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
     """SymPy has no limit of its own, so its calls of functions are counted."""
     import sympy
 
@@ -83,9 +87,10 @@ def _within_bounds(
     bridge, previous = Bridge(positive), sys.gettrace()
     sys.settrace(count)
     try:
-        answer = propose(sympy, bridge.to_sympy(term), bridge.to_sympy(x))
-        generic = answer is not None and answer.replace(sympy.Piecewise, _generic_case)
-        return None if answer is None or generic.has(sympy.Sum, sympy.Integral) else bridge.from_sympy(generic)
+        answer = method(bridge.to_sympy(term), bridge.to_sympy(x))
+        if answer is None or answer.has(sympy.Sum, sympy.Integral):
+            return None
+        return bridge.from_sympy(answer.replace(sympy.Piecewise, _generic_case))
     except (_Interrupted, Exception):  # whatever goes wrong in SymPy, there is just no proposal
         budget.left()
         return None

@@ -79,15 +79,15 @@ def by_factors(problem: Problem) -> Attempts:
             yield explained(
                 _from_form(problem, equation, kernel.modus_ponens(law, *(p.theorem for p in proofs))), *proofs
             )
-    goals = [Implies(first > 0, relation(rest, 0)), Implies(first < 0, relation(-rest, 0))]
-    if proofs := problem.solve_all(goals + [Not(Eq(first, 0))] * (relation is ops.GT)):
+    sides = [Implies(first > 0, relation(rest, 0)), Implies(first < 0, relation(-rest, 0))]
+    if proofs := problem.solve_all(sides + [Not(Eq(first, 0))] * (relation is ops.GT)):
         theorem = kernel.modus_ponens(_product_sign(relation)(first, rest), *(proof.theorem for proof in proofs))
         yield explained(_from_form(problem, equation, theorem), *proofs)
 
 
 def by_coefficients(problem: Problem) -> Attempts:
     """A polynomial in one positive atom, none of whose coefficients is negative."""
-    if (found := _polynomial(problem)) is None or len(variables(problem.goal)) < 2:
+    if (found := _polynomial(problem)) is None or len(variables(problem.goal)) < 2 or not problem.samples.points():
         return
     relation, equation, quotient = found
     for atom in reversed(quotient.present(quotient.above)):

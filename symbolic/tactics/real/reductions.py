@@ -62,7 +62,8 @@ def with_fewer_hypotheses(problem: Problem) -> Attempts:
 def _eliminated(x: Term, facts: list[Theorem]) -> list[Theorem]:
     """The facts without x, if each that holds it is a plain bound on it and that makes them no more."""
     bounds = [fact for fact in facts if x in unknowns(fact.conclusion)]
-    lower, upper = [], []
+    lower: list[tuple[Term, bool, Theorem]] = []
+    upper: list[tuple[Term, bool, Theorem]] = []
     for fact in bounds:
         relation = fact.conclusion
         if not is_app(relation, ops.LE, ops.LT, ops.GE, ops.GT):
@@ -152,6 +153,13 @@ def by_contradiction(problem: Problem) -> Attempts:
             if problem.search.context(others).samples.points():
                 proof = problem.solve_under(others, negated(suspect), cost=1)
                 yield proof and explained(evident(problem.goal, proof.theorem, kernel.assume(suspect)), proof)
+
+
+def without_hard_hypotheses(problem: Problem) -> Attempts:
+    """Do without the hypotheses about exp and log, where they leave no sample point to steer by."""
+    plain = [hypothesis for hypothesis in problem.hypotheses if not transcendentals(hypothesis)]
+    if len(plain) < len(problem.hypotheses) and not problem.samples.points():
+        yield problem.solve_under(plain, problem.goal)
 
 
 def by_pieces(problem: Problem) -> Attempts:

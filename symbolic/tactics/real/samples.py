@@ -12,14 +12,24 @@ from typing import Any, TypeAlias
 
 from symbolic import kernel
 from symbolic.tactics.real.known import enclosed
-from symbolic.tactics.real.structure import is_explicit_sum, is_interpreted, is_relation, is_ring, unknowns, variables
+from symbolic.tactics.real.structure import (
+    is_explicit_sum,
+    is_interpreted,
+    is_relation,
+    is_ring,
+    parts,
+    unknowns,
+    variables,
+)
 from symbolic.terms import definitions, ops
+from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Num, Op, Term, opened, unfolded
 
 Point: TypeAlias = dict[int, float]  # by the key of an unknown
 _Function: TypeAlias = Callable[[Point], Any]
-COUNT, _SWEEPS, _TRIES, _LONGEST_SUM = 28, 70, 3, 400
+COUNT, _SWEEPS, _TRIES, _LONGEST_SUM, _LONGEST_NESTED = 28, 70, 3, 300, 10
+_MOST_STARTS = 300
 _OPERATIONS: dict[Op, Callable[..., Any]] = {
     ops.ADD: operator.add,
     ops.SUB: operator.sub,
@@ -76,9 +86,9 @@ def _compiled(term: Term) -> _Function:
 
 
 def _applied(term: App) -> _Function:
-    parts = [_compiled(argument) for argument in term.args]
+    compiled = [_compiled(argument) for argument in term.args]
     operation = _OPERATIONS.get(term.op)
-    match parts:
+    match compiled:
         case [] if operation:
             return lambda _: operation()
         case [f] if operation:
@@ -102,9 +112,11 @@ def _folded(term: App) -> _Function:
     index, body = opened(term.args[2], term.free)
     low, high, summand = map(_compiled, (*term.args[:2], body))
 
+    longest = _LONGEST_NESTED if any(map(is_explicit_sum, unknowns(body))) else _LONGEST_SUM
+
     def fold(at: Point) -> float:
         indices = range(int(low(at)), int(high(at)) + 1)
-        if len(indices) > _LONGEST_SUM:
+        if len(indices) > longest:
             raise OverflowError
         terms = (summand({**at, index.key: float(i)}) for i in indices)
         return math.fsum(terms) if term.op is ops.SUM else float(math.prod(terms))
@@ -130,6 +142,8 @@ def fails(statement: Term, point: Point) -> bool:
     a, b = value(left, point), value(right, point)
     if not math.isfinite(a - b) or abs(a - b) <= 1e-9 * (abs(a) + abs(b)):
         return False
+    if any(map(is_explicit_sum, unknowns(statement))) or any(part.op is ops.ITE for part in parts(statement)):
+        return abs(a - b) > 1e-7 * (1 + _magnitude(left - right, point))  # Arb has no word for these
     box = {}
     for unknown in variables(statement):
         centre = Fraction(point[unknown.key])
@@ -138,15 +152,24 @@ def fails(statement: Term, point: Point) -> bool:
     try:
         low, high = enclosed(kernel.enclosure(left - right, box).conclusion)
     except kernel.Rejected:
-        return abs(a - b) > 1e-7 * (1 + max(map(abs, point.values()), default=0))
+        return False
     return low > 0 if a > b else high < 0
+
+
+def _magnitude(term: Term, point: Point) -> float:
+    """What the term would be worth if nothing in it cancelled."""
+    if is_app(term, ops.ADD, ops.SUB, ops.NEG, ops.MUL):
+        sizes = [_magnitude(argument, point) for argument in term.args]
+        return math.prod(sizes) if term.op is ops.MUL else sum(sizes)
+    return abs(value(term, point))
 
 
 class Samples:
     """A walk that changes one unknown at a time, and likes the boundaries that the hypotheses draw."""
 
-    def __init__(self, hypotheses: Sequence[Term]) -> None:
-        self._hypotheses = hypotheses
+    def __init__(self, hypotheses: Sequence[Term], visited: list[Point]) -> None:
+        """`visited` holds the points of related walks, from one of which this one may start; it adds its own."""
+        self._hypotheses, self._visited = hypotheses, visited
         self._random = random.Random(0)
         self._points: list[Point] | None = None
 
@@ -154,6 +177,7 @@ class Samples:
         """Points that also give values to the unknowns of the terms. There may be none."""
         if self._points is None:
             self._points = list(self._walk())
+            self._visited += self._points
         for unknown in variables(*terms):
             if self._points and unknown.key not in self._points[0]:
                 for point in self._points:
@@ -170,6 +194,10 @@ class Samples:
     def _walk(self) -> Iterable[Point]:
         own = {u: [h for h in self._hypotheses if u in unknowns(h)] for u in variables(*self._hypotheses)}
         point = {unknown.key: 1.0 if unknown.sort is INT else 0.5 for unknown in own}
+        for earlier in self._visited[-_MOST_STARTS:] if _broken(self._hypotheses, point) else ():
+            if all(value(hypothesis, earlier) == 1 for hypothesis in self._hypotheses):
+                point = {key: earlier.get(key, number) for key, number in point.items()}
+                break
         found = 0
         for sweep in range(_SWEEPS):
             for unknown, hypotheses in own.items():
@@ -182,11 +210,11 @@ class Samples:
 
     def _move(self, unknown: Term, hypotheses: Sequence[Term], point: Point) -> None:
         key, current = unknown.key, point[unknown.key]
-        broken = sum(value(hypothesis, point) != 1 for hypothesis in hypotheses)
+        broken = _broken(hypotheses, point)
         edges = [edge for h in hypotheses if is_relation(h) and math.isfinite(edge := _edge(h, key, point))]
         for _ in range(_TRIES):
             point[key] = self._fitted(unknown, self._proposal(current, edges))
-            if sum(value(hypothesis, point) != 1 for hypothesis in hypotheses) <= broken:
+            if _broken(hypotheses, point) <= broken:
                 return
         point[key] = current
 
@@ -206,11 +234,16 @@ class Samples:
         return edge + (math.copysign(self._anywhere(), current - edge) if outwards else self._anywhere())
 
     def _anywhere(self) -> float:
-        return self._random.choice((-1, 1)) * math.exp(self._random.gauss(0, self._random.choice((0.8, 2.5))))
+        return self._random.choice((-1, 1)) * math.exp(self._random.gauss(0, self._random.choice((0.8, 0.8, 2, 2, 5))))
 
     @staticmethod
     def _fitted(unknown: Term, number: float) -> float:
         return float(number > 0) if unknown.sort is PROP else float(round(number)) if unknown.sort is INT else number
+
+
+def _broken(hypotheses: Sequence[Term], point: Point) -> float:
+    """A hypothesis about fewer unknowns weighs more, since there are fewer ways to mend it."""
+    return sum(8.0 ** -len(unknowns(hypothesis)) for hypothesis in hypotheses if value(hypothesis, point) != 1)
 
 
 def _edge(relation: App, key: int, point: Point) -> float:

@@ -25,19 +25,20 @@ from symbolic.tactics.real.structure import (
     is_explicit_sum,
     is_relation,
     order,
+    parts,
     rational,
     unknowns,
     variables,
 )
 from symbolic.tactics.real.substitution import abstracted
-from symbolic.terms import ops
+from symbolic.terms import definitions, ops
 from symbolic.terms.build import integers
 from symbolic.terms.logic import Eq, ForAll, Implies, Sum, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL, function
-from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, replace
+from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, fresh, replace
 
-_MOST_WRITTEN_OUT, _COST_OF_A_TERM, _DEEP = 120, 0.25, 7.5
+_MOST_WRITTEN_OUT, _COST_OF_A_TERM, _SLOWEST_DECAY = 120, 0.25, 0.9
 _Stretched = tuple[Var, Term]  # a width h, and the difference over a step of that width
 
 
@@ -97,6 +98,7 @@ def by_telescoping(problem: Problem) -> Attempts:
         t = problem.fresh(summand.name, INT)
         inside = problem.search.context([*problem.hypotheses, between(low, t, high)])
         for partial, stretched in _partial_sums(problem, total, t, inside):
+            problem.search.spend(0.1)
             function_ = bind(t, partial)
             bound, step = function_(high) - function_(low - 1), partial - function_(t - 1)
             if not all(math.isfinite(value(function_(low - 1), p)) for p in problem.samples.points(bound)[:3]):
@@ -115,8 +117,40 @@ def _helps(problem: Problem, total: App, relation: Op, bound: Term) -> bool:
     """Whether a bound from this side is the one that the goal needs."""
     if relation is ops.EQ or not is_relation(problem.goal):
         return True
-    far = bound + (-1 if relation is ops.LE else 1) * (1 + bound**2)
+    far = bound + (-1 if relation is ops.LE else 1) * 10 * (1 + bound**2)
     return problem.samples.allow(replace(problem.goal, {total: far}))
+
+
+def _for_each(t: Var, inside: Term, theorem: Theorem) -> Theorem:
+    return kernel.generalise(t, kernel.discharge(inside, given(theorem, *kernel.split(kernel.assume(inside)))))
+
+
+def by_inner_sums(problem: Problem) -> Attempts:
+    """Put a closed form for a sum inside the terms of another, as in a union bound over s <= t."""
+    for total in (total for total in explicit_sums(problem) if total.op is ops.SUM):
+        low, high, summand = total.args
+        t = problem.fresh("t", INT)
+        inside = between(low, t, high)
+        context = problem.search.context([*problem.hypotheses, inside])
+        for inner in (u for u in unknowns(summand(t)) if is_explicit_sum(u) and u.op is ops.SUM):
+            s = fresh("s", INT, t.free, *(term.free for term in (problem.goal, *problem.hypotheses)))
+            term = inner.args[2](s)
+            closed = s * term if s not in term.free else next(_antidifferences(problem, term, s, context), None)
+            if closed is not None:
+                value_ = bind(s, closed)(inner.args[1]) - bind(s, closed)(inner.args[0] - 1)
+                counted = problem.known.assuming(inside).holds(inner.args[0] <= inner.args[1] + 1)
+                if counted and s not in term.free:
+                    count = use("sum_constant", *inner.args[:2], term)
+                    value_ = (inner.args[1] - inner.args[0] + 1) * term
+                    equation: Theorem | None = evident(Eq(inner, value_), count, counted)
+                else:
+                    proof = problem.solve(Eq(inner, value_), inside)
+                    equation = proof and proof.theorem
+                if equation:
+                    each = kernel.rewrite(summand(t), equation)
+                    law = use("sum_congruent", low, high, summand, bind(t, right(each)))
+                    yield _rewritten(problem, kernel.modus_ponens(law, _for_each(t, inside, each)))
+                    return
 
 
 def _compared(
@@ -130,10 +164,8 @@ def _compared(
         termwise = _by_stretching(problem, goal, inside, *stretched)
     if termwise is None:
         return None
-    each = given(termwise.theorem, *kernel.split(kernel.assume(inside)))
     law = kernel.specialise(_telescoping(relation), summand, partial, low, high)
-    each = kernel.generalise(t, kernel.discharge(inside, problem.known.justified(each)))
-    compared = kernel.modus_ponens(law, each, problem.known.require(low <= high + 1))
+    compared = kernel.modus_ponens(law, _for_each(t, inside, termwise.theorem), problem.known.require(low <= high + 1))
     why = briefly(
         remark("sum {} over {}", goal, t), remark("the sum telescopes to {}", bound), remark("the sum telescopes")
     )
@@ -171,19 +203,42 @@ def _partial_sums(problem: Problem, total: App, t: Var, inside: Context) -> Iter
                     yield bound if sign > 0 else -bound, None
         yield t * (claimed / (high - low + 1)), None
     yield from ((t * summand(end), None) for end in (high, low))
-    positive = tuple(name for name in variables(total) if problem.known.holds(name > 0))
-    if (geometric := _geometric(term, t, inside.normal)) is not None:
-        yield geometric, None
-    moving = [atom for atom in applications(right(inside.normal.form(term))) if t in atom.free]
-    hypergeometric = geometric is None and all(atom.op is ops.GAMMA or t not in atom.args[0].free for atom in moving)
-    if hypergeometric and (closed := proposals.antidifference(term, t, positive, budget)) is not None:
-        yield closed, None
+    yield from ((closed, None) for closed in _antidifferences(problem, term, t, inside))
     x, h = problem.fresh("x"), problem.fresh("h")
-    if (integral := proposals.antiderivative(term, t, x, positive, budget)) is not None:
-        area, height = bind(x, integral), bind(x, replace(term, {t: x}))
-        for ahead in (Fraction(0), Fraction(1), Fraction(1, 2)):
-            yield area(t + ahead if ahead else t), (h, area(t + ahead * h) - area(t - (1 - ahead) * h))
-        yield area(t) + term / 2, (h, area(t) - area(t - h) + h * (term - height(t - h)) / 2)
+    for simpler in _simpler_terms(term, t, low, high):
+        integral = proposals.antiderivative(replace(simpler, {t: x}), x, _positive(problem, term), budget)
+        if integral is not None:
+            area, height = bind(x, integral), bind(x, replace(simpler, {t: x}))
+            for ahead in (Fraction(0), Fraction(1), Fraction(1, 2)):
+                yield area(t + ahead if ahead else t), (h, area(t + ahead * h) - area(t - (1 - ahead) * h))
+            yield area(t) + simpler / 2, (h, area(t) - area(t - h) + h * (simpler - height(t - h)) / 2)
+    ratio = summand(low + 1) / summand(low)  # if no later ratio is larger, a geometric series bounds the sum
+    if not unknowns(ratio) and 0 < (number := value(ratio, {})) < _SLOWEST_DECAY:
+        yield -summand(t + 1) / (1 - Fraction(math.ceil(number * 64), 64)), None
+
+
+def _positive(problem: Problem, term: Term) -> tuple[Term, ...]:
+    return tuple(name for name in variables(term) if problem.known.holds(name > 0))
+
+
+def _antidifferences(problem: Problem, term: Term, t: Var, inside: Context) -> Iterator[Term]:
+    closed = _geometric(term, t, inside.normal)
+    moving = [atom for atom in applications(right(inside.normal.form(term))) if t in atom.free]
+    if closed is None and all(atom.op is ops.GAMMA or t not in atom.args[0].free for atom in moving):
+        closed = proposals.antidifference(term, t, _positive(problem, term), problem.search.budget)
+    if closed is not None:
+        yield closed
+
+
+def _simpler_terms(term: Term, t: Var, low: Term, high: Term) -> Iterator[Term]:
+    """The term; and it with one piece for a minimum or a maximum, or with its logarithms held at an end."""
+    extrema = [part for part in parts(term) if part.op in (definitions.MIN, definitions.MAX) and t in part.free]
+    logs = [part for part in parts(term) if part.op is ops.LOG and t in part.free]
+    if extrema:
+        yield from (replace(term, {extrema[-1]: piece}) for piece in extrema[-1].args)
+    elif not any(part.op in (ops.GAMMA, ops.FLOOR, ops.ITE) for part in parts(term)):
+        yield term
+        yield from (replace(term, {part: replace(part, {t: end}) for part in logs}) for end in (high, low) if logs)
 
 
 def _geometric(term: Term, t: Var, normal: Normaliser) -> Term | None:
@@ -236,10 +291,9 @@ def by_first_term(problem: Problem) -> Attempts:
     """Take the first term exactly, where an integral is too coarse for it."""
     for total in [total for total in explicit_sums(problem) if total.op is ops.SUM][:1]:
         low, high, summand = total.args
-        if any(end.free & summand.free for end in (low, high)) and problem.depth < _DEEP:
-            return  # each term taken out would hold the length of the sum
         if problem.known.holds(low <= high):
-            yield _rewritten(problem, without_first_term(total, problem.normal), cost=_COST_OF_A_TERM)
+            cost = 1 if summand.free else _COST_OF_A_TERM  # terms with parameters make the goal grow
+            yield _rewritten(problem, without_first_term(total, problem.normal), cost=cost)
         elif problem.known.holds(low <= high + 1):
             yield _empty_or_not(problem, low, high)
 

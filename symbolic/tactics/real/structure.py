@@ -11,7 +11,8 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP, is_number
 from symbolic.terms.tree import App, Bound, Lam, Num, Term, Var, children, unfolded
 
-ZERO, ONE = Num(0), Num(1)
+ZERO: Term = Num(0)
+ONE: Term = Num(1)
 MAX_ROOT = 24
 CONNECTIVES = frozenset((ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.TRUE, ops.FALSE))
 _RING = frozenset((ops.ADD, ops.SUB, ops.MUL, ops.NEG, ops.DIV))
@@ -166,6 +167,11 @@ def order(term: Term) -> tuple[int, str, tuple[object, ...]]:
     return size(term), head, tuple(map(order, children(term)))
 
 
+def _weight(new: frozenset[Term]) -> int:
+    """Facts about variables such as K and T are few, and give the signs on which the others depend."""
+    return sum(1 if isinstance(unknown, Var) else 2 for unknown in new)
+
+
 def relevant(goal: Term, statements: Iterable[Term], most: int) -> list[Term]:
     """The statements that shared unknowns link to the goal, nearest first. With no unknown to go by, the first ones."""
     seen, pending = unknowns(goal), list(statements)
@@ -173,7 +179,7 @@ def relevant(goal: Term, statements: Iterable[Term], most: int) -> list[Term]:
         return pending[:most]
     chosen: list[Term] = []
     while len(chosen) < most:
-        linked = [(len(own - seen), s) for s in pending if not (own := unknowns(s)) or not own.isdisjoint(seen)]
+        linked = [(_weight(own - seen), s) for s in pending if not (own := unknowns(s)) or not own.isdisjoint(seen)]
         if not linked:
             break
         fewest = max(1, min(new for new, _ in linked))

@@ -122,7 +122,8 @@ def views(problem: Problem) -> list[View]:
     term, found = compared[1], []
     _, quotient = problem.normal.quotient(right(problem.normal.form(term)))
     for x in names:
-        if isinstance(x, Var) and x.sort is REAL:
+        under_gamma = any(atom.op is ops.GAMMA and x in unknowns(atom) for atom in applications(term))
+        if isinstance(x, Var) and x.sort is REAL and not under_gamma:  # nothing is known of that derivative
             for scale in dict.fromkeys([ONE, *_scales(problem, quotient, x)]):
                 function = term if scale == ONE else right(problem.normal.form(term / scale))
                 try:

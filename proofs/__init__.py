@@ -39,6 +39,8 @@ _LECTURE: dict[str, str] = {
     "products": "positive_factors log_ratio_of_products",
     "log_likelihood_ratio": "log_likelihood_ratio",
     "divergence_decomposition": "divergence_decomposition",
+    "pulled_arm": "positive_for_pulled_arm integrable_for_pulled_arm",
+    "divergence_decomposition_infinite": "integrable_terms finite_kl_of_densities divergence_decomposition_infinite",
     "regret_decomposition": "regret_decomposition least_pulled_arm",
     "bretagnolle_huber": "bretagnolle_huber",
     "minimax_lower_bound": "minimax_lower_bound",

@@ -11,6 +11,7 @@ from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, unchanged, use
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.integrability import prove_integrable
+from symbolic.tactics.properties import by_logic
 from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
@@ -43,7 +44,7 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         context = informed(context, goal, effort)
     if goal in context.known:
         return context.known[goal]
-    found = _by_kind(context, goal, effort) if isinstance(goal, App) else None
+    found = (by_logic(context, goal) or _by_kind(context, goal, effort)) if isinstance(goal, App) else None
     found = found or (_by_quantified_condition(context, goal, effort) if effort > Effort.SIDE else None)
     return found or (
         None

@@ -27,10 +27,11 @@ def positive_for_pulled_arm(s: Proof) -> Statement:
 @theorem("Integrability passes to a pulled arm")
 def integrable_for_pulled_arm(s: Proof) -> Statement:
     """If round t may pull arm j and f(A_t, X_t) is integrable, so is f(j, x) under the law of arm j."""
-    s.given(bandit.is_round(t), bandit.is_arm(j), P(Eq(A, j)) > 0, P.integrable(f(A, X)))
+    s.given(bandit.is_round(t), bandit.is_arm(j), P.integrable(f(A, X)))
     model = axiom("reward_law", h=bind(P.outcome, f), t=t)
     s.have(P.almost_surely(p[A].integrable(f(A, x))), by=model, why="the reward has the law of the arm pulled")
     s.have(P.almost_surely(Implies(Eq(A, j), p[j].integrable(f(j, x)))))
     with s.suppose(Not(p[j].integrable(f(j, x)))):
-        s.have(Eq(P(Eq(A, j)), 0), why="otherwise arm j is never pulled")
+        s.have(Eq(P(Eq(A, j)), 0), why="then arm j is never pulled")
+    s.given(P(Eq(A, j)) > 0)
     return p[j].integrable(f(j, x))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symbolic import kernel
-from symbolic.read.context.models import MODEL
+from symbolic.read.context.hypotheses import MODEL
 from symbolic.read.context.ranges import head, relations, subject
 from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Fact, Scope, is_random
 from symbolic.read.formulas.scope import domains as argument_sorts

@@ -13,11 +13,11 @@ from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let, mentions
 from symbolic.read.context.directives import FOR_STEPS, carry_out, keyword, origin
 from symbolic.read.context.hypotheses import LOCAL, add, suppose
-from symbolic.read.context.prose import Setting, hear, mood, supposes
-from symbolic.read.formulas.propositions import relation
+from symbolic.read.context.prose import Setting, hear, mood, spelled, supposes
+from symbolic.read.formulas.propositions import almost_surely, relation
 from symbolic.read.formulas.reader import Reader, Reading, readings
 from symbolic.read.formulas.scope import Doubt, Fact, Scope
-from symbolic.read.formulas.symbols import spoken_of, whole_symbol
+from symbolic.read.formulas.symbols import BESIDE, Symbol, spoken_of, whole_symbol
 from symbolic.read.frames import Frames
 from symbolic.read.tex.chains import Chain, Link, chains
 from symbolic.read.tex.nodes import DEFINED_AS, Kind, Node, Nodes, Unread, everywhere, sign, written
@@ -31,6 +31,7 @@ from symbolic.script.verdict import Claim, Memory
 from symbolic.tactics.hints import Hint, Lemma
 from symbolic.terms import ops
 from symbolic.terms.logic import TRUE, And, Iff, is_app
+from symbolic.terms.names import parsed
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term
 
@@ -198,7 +199,7 @@ class Checker:
                 suppose(
                     scope,
                     [*left, link.relation, *right],
-                    replace(kind, cue=cue, firm=is_supposed or bool(vocabulary.DEFINING.search(words.lead))),
+                    replace(kind, cue=cue, firm=is_supposed or mood(words.lead) != "claim"),
                 )
                 return "of hypotheses"
         except Unread:
@@ -223,6 +224,8 @@ class Checker:
         is_chosen = first and mood(words.lead) in ("let", "where")
         if entry is not None:
             return first and (entry.stale or is_chosen)
+        if _is_derivative(scope, symbol) and not is_chosen:
+            return False
         if not is_in_use(scope, symbol):
             return first and not any(
                 variable.name == symbol.name
@@ -253,7 +256,8 @@ class Checker:
                 holds = {"\\implies": ops.IMPLIES(premise, holds), "\\impliedby": ops.IMPLIES(holds, premise)}.get(
                     chain.arrow, Iff(premise, holds)
                 )
-            return holds
+            is_almost = vocabulary.ALMOST_SURELY.search(f"{words.lead} {spelled(chain.notes)} {words.trailing}")
+            return almost_surely(scope, holds) if is_almost else holds
 
         try:
             found = [replace(reading, value=closed(scope, reading.value)) for reading in readings(scope, read)]
@@ -263,7 +267,9 @@ class Checker:
             run.last_step = None
             return
         statement = found[0].value
-        question = Question(found, scope, claim, caveat=_caveat(words, link, right, previous is not None))
+        question = Question(
+            found, scope, claim, caveat=_caveat(words, link, right, is_first=not run.relations and previous is None)
+        )
         if words.order == "assume":
             step = Step(claim.place, Verdict.ASSUMED, statement, hypotheses(in_force(scope, statement)))
         else:
@@ -334,6 +340,13 @@ class _Lemmas:
         return (theorem.lemma for theorem in self.library.values())
 
 
+def _is_derivative(scope: Scope, symbol: Symbol) -> bool:
+    name = parsed(symbol.name)
+    return bool(
+        name.primes and BESIDE in symbol.positions and scope.entry(replace(symbol, name=str(replace(name, primes=0))))
+    )
+
+
 def _is_notation(nodes: Nodes) -> bool:
     """Whether a formula is one that has a meaning without the document, so that `:=` merely recalls it."""
     return whole_symbol(nodes) is None and not (
@@ -348,10 +361,11 @@ def _whole(reader: Reader, chain: Chain) -> Term:
     return And(*(relation(reader, left, link.relation, right) for left, link, right in links))
 
 
-def _caveat(words: _Words, link: Link, right: Nodes, is_consequence: bool) -> str:
+def _caveat(words: _Words, link: Link, right: Nodes, *, is_first: bool) -> str:
     if link.relation.text in ("=", DEFINED_AS) and re.fullmatch(r"-?\d*\.\d{2,}", written(right)):
         return "the decimal may be rounded"
-    found = vocabulary.NOT_A_CLAIM.search(f"{words.lead} {words.trailing}")
-    return (
-        f'the word "{found[0]}" suggests that it is not claimed for all values' if found and not is_consequence else ""
-    )
+    lead = words.lead.rstrip(" :,")
+    found = vocabulary.NOT_ALWAYS.search(f"{lead} {words.trailing}")
+    found = found or (vocabulary.TO_BE_MET.search(lead) if is_first else None)
+    phrase = found[0].partition("§")[0].strip() if found else ""
+    return phrase and f'"{phrase}" suggests that it is not claimed for all values'

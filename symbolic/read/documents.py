@@ -25,6 +25,7 @@ from symbolic.script.results import Result
 from symbolic.script.theorems import Theorem
 from symbolic.terms.remarks import Remark, remark
 
+_FIRST = {"integer": 0, "function": 0, "bandit": 1, "measure": 1, "random": 2, "event": 2}
 _IN_BITS = re.compile(r"\bbits?\b|base (?:2|two|§)|binary log")
 _ARRAYS = re.compile(
     r"(?:matrix|matrices|vectors?) (§\d+)|(§\d+) (?:be|is|are) (?:\w+ ){0,4}(?:matrix|matrices|vectors?)\b"
@@ -80,10 +81,9 @@ def _walk(parts: Sequence[Part], frames: Frames, checker: Checker) -> None:
     waiting: list[tuple[Sentence, Setting]] = []
 
     def catch_up() -> None:
-        for pieces, _ in waiting:
-            for piece in pieces:
-                if isinstance(piece, Directive):
-                    checker.obey(piece)
+        directives = [piece for pieces, _ in waiting for piece in pieces if isinstance(piece, Directive)]
+        for directive in sorted(directives, key=lambda each: _FIRST.get(keyword(each)[0], len(_FIRST))):
+            checker.obey(directive)
         for pieces, setting in waiting:
             if not setting.by_display:
                 end_sentence(frames.scope)

@@ -34,7 +34,7 @@ class Check:
     ranges: tuple[Fact, ...]
 
 
-def defined_symbol(scope: Scope, left: Nodes) -> Symbol | None:
+def defined_symbol(scope: Scope, left: Nodes, *, exact: bool = False) -> Symbol | None:
     """The symbol, if the left side of an equation is one that could be defined by it."""
     symbol = whole_symbol(left, power_is_index=True)
     if symbol is None or (symbol.name in _BUILT_IN and not symbol.slots) or left[0].text in _BUILT_IN[:-2]:
@@ -43,9 +43,14 @@ def defined_symbol(scope: Scope, left: Nodes) -> Symbol | None:
         return None
     if symbol.name in _BUILT_IN[:-2] or (left[0].text in ("E", "P") and left[-1].is_group("(")):
         return None
-    if whole_symbol(left) is None and not left[-1].is_group("(") and scope.entry(symbol) is None:
-        if BELOW not in symbol.positions:
-            return None
+    if (
+        whole_symbol(left) is None
+        and not left[-1].is_group("(")
+        and scope.entry(symbol) is None
+        and not exact
+        and BELOW not in symbol.positions
+    ):
+        return None
     if BESIDE in symbol.positions and scope.knows_number(symbol.name) and symbol.positions == (BESIDE,):
         return None
     plain = all(slot.text.isdigit() or lone_name(slot.nodes) for slot in symbol.with_letters_apart().slots)
@@ -91,10 +96,13 @@ def mentions(nodes: Nodes, symbol: Symbol) -> bool:
 
 def let(scope: Scope, left: Nodes, right: Nodes, kind: Fact) -> Check | None:
     """Define the left side, or pick its value. Raises `Unread`."""
-    symbol = defined_symbol(scope, left)
     if not left or not right:
         raise Unread("a definition needs a symbol, `=` and a value")
-    if symbol is not None and not symbol.slots and _is_tuple(right):
+    symbol = defined_symbol(scope, left, exact=kind.exact)
+    if symbol is not None and not symbol.slots and _is_set(right):
+        scope.sets[written(left)] = tuple(right)
+        read_hypothesis(scope.child(), [Node(Kind.DIGIT, "1", left[0].at), sign("\\in", left[0]), *left])
+    elif symbol is not None and not symbol.slots and _is_tuple(right):
         _let_tuple(scope, symbol, right[0], kind)
     elif symbol is None or mentions(right, symbol):
         if symbol is not None and not symbol.slots:
@@ -201,18 +209,23 @@ def _value(reader: Reader, nodes: Nodes) -> Term:
     if found is not None:
         return found.term
     in_brackets = len(nodes) == 1 and nodes[0].is_group("(") and has(nodes[0].items, *RELATIONS)
+    if _is_set(nodes):
+        raise Unread("there is no theory of families of sets such as", nodes[0])
     if is_set_of_outcomes(nodes) or in_brackets or has(nodes, "\\cap", "\\cup", "\\bigcap", "\\bigcup", "\\setminus"):
-        if (
-            nodes[0].is_group("\\{")
-            and has(nodes[0].items, ":", "\\mid")
-            and not has(nodes[0].items, "\\forall", "\\exists")
-        ):
-            if nodes[0].items[0].text != "omega":
-                raise Unread("there is no theory of sets such as", nodes[0])
         return reader.proposition(nodes)
-    if len(nodes) == 1 and nodes[0].is_group("\\{") and has(nodes[0].items, ",", ":", "\\mid"):
-        raise Unread("there is no theory of sets such as", nodes[0])
     return reader.proposition(nodes) if is_event(reader, nodes) else reader.number(nodes)
+
+
+def _is_set(nodes: Nodes) -> bool:
+    """Whether the nodes are a set of numbers, and no event."""
+    first = nodes[0]
+    if first.is_group("["):
+        return (len(nodes) == 1 and (has(first.items, ",") or lone_name(first.items) is not None)) or has(
+            nodes, "\\setminus"
+        )
+    head = split(first.items, ":", "\\mid")[0]
+    is_built = len(head) < len(first.items) and lone_name(split(head, "\\in")[0]) not in (None, "omega")
+    return first.is_group("\\{") and (is_built or not has(first.items, *RELATIONS, "\\forall", "\\exists"))
 
 
 def _is_tuple(nodes: Nodes) -> bool:

@@ -8,15 +8,18 @@ from collections.abc import Sequence
 from symbolic.read.context import models
 from symbolic.read.context.definitions import Check, let
 from symbolic.read.context.hypotheses import suppose
+from symbolic.read.context.means import settle_means
+from symbolic.read.formulas import laws
+from symbolic.read.formulas.reader import readings
 from symbolic.read.formulas.scope import Fact, Scope, as_integer, as_random
-from symbolic.read.formulas.symbols import ABOVE, BESIDE, spoken_of, whole_symbol
+from symbolic.read.formulas.symbols import ABOVE, BESIDE, Symbol, lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula
 from symbolic.read.tex.nodes import DEFINED_AS, Node, Nodes, Unread, split, written
 from symbolic.read.tex.outline import Directive
 from symbolic.read.tex.tokens import SPACE, Token, spelling
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE
-from symbolic.terms.sorts import INT, PROP, REAL, function
+from symbolic.terms.sorts import INT, PROP, REAL, function, is_law
 from symbolic.terms.tree import Var
 
 FOR_STEPS = ("by", "assume", "skip")
@@ -86,6 +89,7 @@ def carry_out(scope: Scope, directive: Directive) -> list[Check]:
         raise InputError(
             f"cannot read this `{word}` directive: {cause}", directive.at.file, directive.at.line
         ) from None
+    settle_means(scope)
     return [check for check in checks if check is not None]
 
 
@@ -110,11 +114,17 @@ def _clause(scope: Scope, word: str, tokens: list[Token], kind: Fact) -> Check |
         if name in scope.doubts and not scope.doubts[name].lasting:
             del scope.doubts[name]
     scope.stated |= {(name, scope.block) for name in names}
-    if word == "given":
-        suppose(scope, nodes, kind)
-        return None
     left = split(nodes, "=", DEFINED_AS)[0]
-    return let(scope, left, nodes[len(left) + 1 :], kind)
+    right = nodes[len(left) + 1 :]
+    entry, family = scope.entry(Symbol(lone_name(left) or "")), laws.family(right, expected=True)
+    if family and entry and isinstance(entry.value, Var) and is_law(entry.value.sort):
+        member = readings(scope, lambda reader: laws.member(reader, family[0], family[1].items))[0].value
+        models.give_family(scope, entry.name, member)
+    elif word == "given":
+        suppose(scope, nodes, kind)
+    else:
+        return let(scope, left, right, kind)
+    return None
 
 
 def declare(scope: Scope, word: str, nodes: Nodes, *, exact: bool) -> None:

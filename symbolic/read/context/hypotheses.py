@@ -17,6 +17,8 @@ from symbolic.terms.tree import Call, Term, subterms
 
 INTRODUCING = ("let", "for", "for all", "throughout")
 LOCAL = "if"
+MODEL = "model"
+"""The cue of a hypothesis that a declaration implies."""
 
 
 def read_hypothesis(scope: Scope, nodes: Nodes) -> Term:
@@ -76,12 +78,21 @@ def add(scope: Scope, term: Term, kind: Fact) -> None:
             if any(f.exact and f.block == scope.block and subject(f.term) == name for f in scope.facts):
                 continue
         standing = kind if name is None or not kind.firm else _make_room(scope, name, And(*own), kind)
+        if kind.exact and name is not None:
+            scope.facts = [fact for fact in scope.facts if not _is_redundant(fact, name, own)]
         for part in own:
             same = [fact for fact in scope.facts if fact.term == part and fact.firm and not fact.asleep]
             if kind.exact:
                 scope.facts = [fact for fact in scope.facts if fact.exact or fact not in same]
             if not any(fact.exact or not kind.exact for fact in same):
                 scope.facts.append(replace(standing, term=part, block=scope.block))
+
+
+def _is_redundant(fact: Fact, name: str, stated: list[Term]) -> bool:
+    """Whether the least size that a model asks for is now stated, or exceeded."""
+    lows = [bound.value for part in stated for bound in bounds(part) if bound.is_lower]
+    implied = fact.cue == MODEL and subject(fact.term) == name and is_app(fact.term, ops.GE)
+    return implied and any(low >= bound.value for low in lows for bound in bounds(fact.term))
 
 
 def _is_trivial(term: Term) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from symbolic.read.context.hypotheses import add
+from symbolic.read.context.hypotheses import MODEL, add
 from symbolic.read.context.ranges import bounds, subject
-from symbolic.read.formulas.laws import LAW_OF
+from symbolic.read.formulas.laws import LAW_OF, density_of
 from symbolic.read.formulas.reader import Reader, readings
 from symbolic.read.formulas.scope import Entry, Fact, Scope, as_integer
 from symbolic.read.formulas.symbols import BESIDE, Slot, Symbol, lone_name, whole_symbol
@@ -15,11 +15,10 @@ from symbolic.terms.abbreviations import abbreviation, is_abbreviation
 from symbolic.terms.bandits import REWARD_BASE, Bandit, Instance
 from symbolic.terms.build import Measure, outcome, probability
 from symbolic.terms.logic import TRUE, And, Eq, ForAll, Implies
+from symbolic.terms.names import notation
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, REAL, function, law, measure
 from symbolic.terms.tree import App, Notation, Num, Op, Term, Var, bind, fresh, substitute
 
-MODEL = "model"
-"""The cue of a hypothesis that a declaration implies."""
 _ARM, _TIME, _MEMBER, _REWARD = Var("the arm", INT), Var("the round", INT), Var("the member", INT), Var("the reward")
 
 
@@ -78,6 +77,23 @@ def declare_measure(scope: Scope, law_nodes: Nodes, density_nodes: Nodes, kind: 
     scope.exact.update(tags if kind.exact else ())
 
 
+def give_family(scope: Scope, name: str, member: Term) -> None:
+    """`given P = Ber(p)` of a declared measure: it is that law on the line, and its density is that family's."""
+    declared = probability(name).term
+    tags = [key for key, found in scope.entries.items() if found and found[0].value == declared]
+    named = abbreviation(notation(name), value=member)
+    for tag in tags:
+        scope.enter(Entry(tag, (), (), named, is_primitive=True))
+        density = Var(tag.removeprefix(LAW_OF), function(OUTCOME, REAL))
+        if density in scope.densities:
+            value = abbreviation(notation(density.name, 0, 1), _REWARD, value=density_of(member, _REWARD))
+            scope.enter(Entry(density.name, ((BESIDE, None),), (_REWARD,), value, is_primitive=True))
+            scope.densities.remove(density)
+    scope.facts = [fact for fact in scope.facts if fact.cue != MODEL or declared not in fact.term.free]
+    scope.base = scope.base if scope.densities else None
+    scope.first_law = Measure(named) if scope.first_law == Measure(declared) else scope.first_law
+
+
 def _count(scope: Scope, nodes: Nodes) -> Term:
     def read(reader: Reader) -> Term:
         whole = reader.integer(reader.number(nodes))
@@ -125,7 +141,10 @@ def declare_bandit(scope: Scope, parts: dict[str, Nodes], kind: Fact) -> None:
 def declare_instance(scope: Scope, name_nodes: Nodes, family: Nodes, parts: dict[str, Nodes], kind: Fact) -> None:
     if scope.bandit is None:
         raise Unread("an instance needs a `bandit` directive before it")
-    _Declaration(scope, scope.bandit, _symbol(name_nodes) if name_nodes else Symbol("nu"), family, kind).enter(parts)
+    name = (
+        Symbol(written(name_nodes) or "nu") if written(name_nodes).isdigit() or not name_nodes else _symbol(name_nodes)
+    )
+    _Declaration(scope, scope.bandit, name, family, kind).enter(parts)
 
 
 class _Declaration:
@@ -195,8 +214,15 @@ class _Declaration:
             (s.position, s.text if r is None else None) for s, r in zip(self.name.slots, self.roles, strict=True)
         )
         self.scope.enter(Entry(LAW_OF + self.name.name, pattern, tuple(self.members), value))
+        for short in self._short_names():
+            self.scope.enter(Entry(LAW_OF + short, (), (), value))
         if not self.scope.has_own_instance and not self.members:
             self.scope.first_law, self.scope.has_own_instance = Measure(value), True
+
+    def _short_names(self) -> list[str]:
+        """`E_0` is the expectation under `nu_0`, and `E'` under `nu'`."""
+        numerals = [slot.text for slot in self.name.slots if slot.text.isdigit()]
+        return [] if self.members else numerals[:1] or ["'"] * self.name.name.endswith("'")
 
     def _enter_arms(self, instance: Instance, symbol: Symbol, letter: str) -> None:
         if symbol.positions[-1:] == (BESIDE,) and len(symbol.slots) > 1 + len(self.members):

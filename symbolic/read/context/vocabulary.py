@@ -106,22 +106,26 @@ COUNT = re.compile(r"(?:number of \w+|horizon|sample size|index|round|arm|expert
 HARMLESS = re.compile(r"(?:^|\b)(?:constants?|numbers?|scalars?|factor|shift|any|all|every|each|arbitrary)$")
 NUMERALS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
 
-NOT_A_CLAIM = re.compile(
+TO_BE_MET = re.compile(
     r"\b"
     + _any(
-        r"""suffices, enough, needs?, want, solv\w+, equivalent\w*, condition, constraints?, subject to, derivative,
-        stationary, optimum, optimi[sz]\w+, event, contradiction, false, wrong, incorrect, tempting, conjecture,
-        exists?, there is, for some, probability at least, high probability, w h p, eventually, equality,
-        exactly when, only if, iff, goal, ensure, guarantee, until, stops?, equation, balanc\w+, equating"""
+        r"""(?:suffices|enough|sufficient|necessary) (?:that|if|to have|to take|to ensure), (?:need|want|require|ask)$,
+        (?:need|want|require|ask|ensure|guarantee) that, solv(?:e|es|ing), solution, equivalent(?:ly| to)?$,
+        conditions?(?: is| reads| becomes)?$, constraints?, subject to, derivative.* (?:zero|vanish\w*|§\d+),
+        stationary, contradiction, equality(?: holds)? (?:if|when|iff), exactly when, only if, only when, iff, until,
+        equating, the equation$"""
     )
 )
-"""A display after one of these may be a condition to be met, and no claim about all values."""
-DEFINING = re.compile(
+"""The first relation of a display after one of these may be a condition to be met, and no claim."""
+NOT_ALWAYS = re.compile(
     r"\b"
     + _any(
-        r"defin\w+, let, set(?:ting)?, put, writ\w+, denot\w+, where, choos\w+, choice, tak(?:e|ing), pick\w*, with, consider"
+        r"""(?:on|under) (?:the|this|that)(?: \w+)? event, there exists?, there is (?:an?|some), for some, eventually,
+        with (?:high )?probability, w h p, infinitely often"""
     )
 )
+"""A display after one of these is not claimed for all values and outcomes."""
+ALMOST_SURELY = re.compile(r"\b" + _any("a s, almost surely, a e, almost everywhere"))
 TRAILING = re.compile(
     r"\b" + _any("where, here, for, whenever, when, if, provided, valid, with, as long as, since, because, on")
 )

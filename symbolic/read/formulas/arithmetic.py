@@ -8,14 +8,15 @@ from functools import reduce
 from symbolic.read.formulas import binders, chance, integrals, letters
 from symbolic.read.formulas.ellipses import filled_in
 from symbolic.read.formulas.reader import Reader
-from symbolic.read.formulas.symbols import ABOVE, BELOW, SEPARATORS, Cursor
+from symbolic.read.formulas.symbols import ABOVE, BELOW, SEPARATORS, Cursor, lone_name
+from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import COLUMN, GAP, RELATIONS, ROW, Kind, Node, Nodes, Unread, has, split, without, written
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, Ind, ceil, e, exp, floor, log, maximum, minimum, sqrt
 from symbolic.terms.limits import MAX_DIGITS, MAX_OPERATIONS
 from symbolic.terms.logic import If
-from symbolic.terms.sorts import INT, is_number
-from symbolic.terms.tree import Num, Term, Var
+from symbolic.terms.sorts import INT, REAL, is_number
+from symbolic.terms.tree import Num, Term, Var, substitute
 
 _ELEMENTARY = {
     "log": log,
@@ -217,6 +218,15 @@ def _group(reader: Reader, cursor: Cursor) -> Term:
         return Ind(reader.proposition(node.items))
     if node.is_group("\\lvert", "\\lVert") and (distance := chance.distance(reader, node, cursor)) is not None:
         return distance
+    if node.is_group("\\lvert") and written(node.items) in reader.scope.sets:
+        total = formula_of("\\sum_{i \\in} 1")
+        return reader.number([*total[:2], total[2].holding([*total[2].items, *node.items]), total[3]])
+    if (
+        node.is_group("[")
+        and cursor.at_sign(BELOW, ABOVE)
+        and (ends := _between_ends(reader, node, cursor)) is not None
+    ):
+        return ends
     if node.is_group("\\lvert") and len(node.items) == 1 and node.items[0].text.endswith("_cal"):
         return binders.size_of(reader, written(node.items))
     if node.is_group("\\lvert") and chance.is_event(reader, node.items):
@@ -231,6 +241,20 @@ def _group(reader: Reader, cursor: Cursor) -> Term:
         cursor.take()
     value = reader.unknown(cursor.nodes[start : cursor.position])
     return Abs(value) if node.is_group("\\lVert", "\\lvert") else value
+
+
+def _between_ends(reader: Reader, node: Node, cursor: Cursor) -> Term | None:
+    """`[F(x)]_a^b`, after an integral."""
+    start, (below, above) = cursor.position, cursor.scripts()
+    name = lone_name(split(below, "=")[0]) if has(below, "=") else reader.scope.last_integrated
+    if not (below and above and name) or "\\infty" in written([*below, *above]):
+        cursor.position = start
+        return None
+    values = []
+    for end in (above, below):
+        with reader.binding(name, reader.number(split(end, "=")[-1])):
+            values.append(reader.number(node.items))
+    return values[0] - values[1]
 
 
 def _cases(reader: Reader, node: Node) -> Term:
@@ -264,10 +288,25 @@ def _fraction(reader: Reader, cursor: Cursor) -> Term:
         and not letters.is_differential(reader, above.items)
     ) or letters.is_differential(reader, above.items, alone=True):
         if letters.is_differential(reader, below.items):
-            return _unknown_operator(reader, cursor, 3)
+            return _differentiated(reader, cursor)
     cursor.position += 3
     ratio = chance.likelihood_ratio(reader, above.items, below.items, cursor)
     return reader.number(above.items) / reader.number(below.items) if ratio is None else ratio
+
+
+def _differentiated(reader: Reader, cursor: Cursor) -> Term:
+    """`d/dx` acts on the product after it. Any other derivative is an unknown."""
+    start, (_, above, below) = cursor.position, cursor.rest[:3]
+    name = lone_name(below.items[1:])
+    if len(above.items) == 1 and name is not None:
+        variable, point = reader.new_variable(name, REAL), reader.number(below.items[1:])
+        cursor.position += 3
+        try:
+            with reader.binding(name, variable):
+                return substitute(letters.slope(reader.product(cursor), variable), {variable: point})
+        except Unread:
+            cursor.position = start
+    return _unknown_operator(reader, cursor, 3)
 
 
 def _elementary(reader: Reader, cursor: Cursor) -> Term:

@@ -126,7 +126,7 @@ def _end_of_product(reader: Reader, nodes: Nodes, head: Node, names: set[str]) -
         return len(nodes)
     for position, node in enumerate(nodes):
         if node.is_sign("\\cdot") and position and not _uses(nodes[position:], names)[0]:
-            if not reader.second_reading(f"where `{head.text} {written(nodes[:6])}` ends"):
+            if reader.second_reading(f"where `{head.text} {written(nodes[:6])}` ends", settled=True):
                 return position
             break
     return len(nodes)
@@ -165,8 +165,9 @@ def _ranged(reader: Reader, op: Op, names: list[str], below: Nodes, above: Nodes
         reader.unsure.append("a sum over points is read as an integral against the densities' base")
         return over_points(reader, reader.scope.base, name, lambda: reader.number(body))
     index = reader.new_variable(name, INT)
-    named_set = _named_set(below)
-    is_counter = bool(above) or parsed(name).stem in INDEX_LETTERS or has(below, "=") or _is_listed(below)
+    is_defined = _named_set(below) in reader.scope.sets
+    named_set = "" if is_defined else _named_set(below)
+    is_counter = bool(above) or parsed(name).stem in INDEX_LETTERS or has(below, "=") or _is_listed(below) or is_defined
     if not is_sum and not is_counter:
         raise _NoFiniteRange
     value: Term = index
@@ -297,7 +298,7 @@ def _range(reader: Reader, index: Var, below: Nodes, above: Nodes) -> Range:
         if not above:
             raise Unread(f"the range `{written(below)}` has no upper end")
         return Range(low, high, And(*guards))
-    if _named_set(below) in _ARMS:
+    if _named_set(below) in _ARMS and _named_set(below) not in reader.scope.sets:
         below = below[len(head) :]
     found = bounds(index, condition(reader, below), lambda term, rounding: _whole(reader, term, rounding))
     return Range(found.low, high if found.high is None else found.high, found.guard)
@@ -436,6 +437,8 @@ def _closed(reader: Reader, quantifier: Op, variables: list[Var], guard: Term, b
             natural = natural_range(reader, variable, And(*own, body), of_sequences=not own) or (None, None)
             low = natural[0] if found.low is None else found.low
             high = natural[1] if found.high is None else found.high
+            if low is None and high is not None and _subscripted(variable, body):
+                low = Num(1)
             if low is not None and high is not None:
                 guards = [between(low, variable, high), found.guard]
                 _note_extents(reader, variable, body, low, high)

@@ -6,17 +6,17 @@ import re
 from collections.abc import Callable
 
 from symbolic.read.formulas import integrals, laws
-from symbolic.read.formulas.letters import declared, is_differential, partial
+from symbolic.read.formulas.letters import declared, is_differential, partial, point
 from symbolic.read.formulas.reader import Reader, is_uncertain
 from symbolic.read.formulas.scope import COORDINATE
 from symbolic.read.formulas.symbols import BELOW, Cursor, lone_name, take_symbol, whole_symbol
 from symbolic.read.tex.cleaning import INDICATOR
 from symbolic.read.tex.nodes import RELATIONS, Kind, Node, Nodes, Unread, everywhere, has, split, written
 from symbolic.terms import definitions, ops
-from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl
+from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl, outcome
 from symbolic.terms.logic import And
 from symbolic.terms.sorts import PROP, REAL, final
-from symbolic.terms.tree import App, Call, Term, with_arguments
+from symbolic.terms.tree import App, Call, Term, substitute, with_arguments
 
 _EXPECTATIONS = ("E_bb", "E_bf", "E")
 _VARIANCES = ("Var", "var", "V_bb")
@@ -24,7 +24,7 @@ _INDICATORS = (INDICATOR, "I_bb", "I_bf", "I", "chi", "ind")
 _DIVERGENCE = re.compile(r"KL|kl|[Dd](_(KL|kl))?")
 _VARIATION = re.compile(r"TV|tv|(d|D|delta)_(TV|tv)")
 _BRACKETS = ("(", "[", "\\{")
-_EVENT_SIGNS = (*RELATIONS, "\\cap", "\\cup", "\\bigcup", "\\bigcap", "\\exists", "\\forall")
+_EVENT_SIGNS = (*RELATIONS, "\\cap", "\\cup", "\\bigcup", "\\bigcap", "\\exists", "\\forall", "\\neg")
 
 
 def is_operator(node: Node) -> bool:
@@ -103,7 +103,10 @@ def _measure(reader: Reader, head: Nodes) -> tuple[Measure, str, Nodes]:
     drawn = lone_name(sides[0]) if len(sides) == 2 and not above and not primed else None
     if drawn is not None:
         return laws.any_law(reader, sides[1]), drawn, power
-    found = None if primed else laws.tagged(reader, below, above) or (None if above else laws.named(reader, below))
+    if primed:
+        found = laws.tagged(reader, head[1:], ())
+    else:
+        found = laws.tagged(reader, below, above) or (None if above else laws.named(reader, below))
     if found is None:
         found = laws.any_law(reader, below if not (above or primed) else head[1:])
         if lone_name(below) and written(below)[0].isupper() and written(below)[0] not in "PQ":
@@ -212,6 +215,8 @@ def _indicator(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None) 
     if not nodes or (is_plain and (has(nodes, ";", "\\mid") or not _speaks_of_event(reader, nodes))):
         return None
     if below and group and group.text == "(" and lone_name(group.items):
+        if is_event(reader, below) and reader.scope.base is not None:
+            return Ind(substitute(event(reader, below), {outcome(): point(reader, cursor.take().items)}))
         return Ind(reader.proposition([*cursor.take().items, Node(Kind.SIGN, "\\in", group.at), *below]))
     cursor.position += not below
     return Ind(event(reader, nodes))
@@ -303,14 +308,14 @@ def _density(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None) ->
     found = laws.family([*head, group]) if group else None
     if found is None or group is None:
         return None
-    point, *parameters = split(cursor.take().items, ";", "\\mid")
+    where, *parameters = split(cursor.take().items, ";", "\\mid")
     if len(parameters) != 1:
         raise Unread("a number is wanted in place of the distribution", head[0])
     member = laws.member(reader, found[0], parameters[0])
     assert isinstance(member, App)
     assert member.op.definition is not None
     assert member.op.definition.domain is not None
-    return partial(laws.density_of(member, reader.number(point)), with_arguments(member.op.definition.domain, member))
+    return partial(laws.density_of(member, reader.number(where)), with_arguments(member.op.definition.domain, member))
 
 
 def likelihood_ratio(reader: Reader, above: Nodes, below: Nodes, cursor: Cursor) -> Term | None:
@@ -327,11 +332,11 @@ def likelihood_ratio(reader: Reader, above: Nodes, below: Nodes, cursor: Cursor)
     first, second = _pair(reader, sides)
     if not at_point:
         return dP_dQ(first, second)
-    point = reader.number(cursor.take().items)
+    where = reader.number(cursor.take().items)
     if first.outcome.sort is REAL:
-        return ops.LIKELIHOOD_RATIO(first.term, second.term, point)
-    is_drawn = isinstance(point, Call) and point.function == COORDINATE
-    return ops.LIKELIHOOD_RATIO(first.term, second.term, point.argument) if is_drawn else dP_dQ(first, second)
+        return ops.LIKELIHOOD_RATIO(first.term, second.term, where)
+    is_drawn = isinstance(where, Call) and where.function == COORDINATE
+    return ops.LIKELIHOOD_RATIO(first.term, second.term, where.argument) if is_drawn else dP_dQ(first, second)
 
 
 def _is_ratio_with_slash(reader: Reader, nodes: Nodes) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from symbolic.read.formulas import laws
 from symbolic.read.formulas.reader import Reader
-from symbolic.read.formulas.scope import COORDINATE, HIDDEN_OUTCOMES
+from symbolic.read.formulas.scope import COORDINATE, HIDDEN_OUTCOMES, applied, is_random
 from symbolic.read.formulas.symbols import Cursor, lone_name, take_symbol
 from symbolic.read.tex.nodes import Kind, Node, Nodes, Unread, has, letters, split, written
 from symbolic.terms import ops
 from symbolic.terms.build import Ind, Integral, Measure, outcome
 from symbolic.terms.sorts import OUTCOME, PROP, REAL, measure
-from symbolic.terms.tree import Lam, Num, Term, bind, fresh, substitute
+from symbolic.terms.tree import Lam, Num, Term, bind, fresh, replace, substitute
 
 SIGNS = ("\\int", "\\iint", "\\iiint", "\\oint")
 _WHOLE_SPACE = ("", "X_cal", "Omega", "x", "Y_cal", "Z_cal", "R_bb")
@@ -35,7 +35,9 @@ def integral(reader: Reader, cursor: Cursor) -> Term:
         if against or not name:
             return reader.unknown(whole)
         return _on_the_line(reader, name, below, above, integrand, whole)
-    found = laws.named(reader, against) if against else reader.scope.base
+    found = laws.named(reader, against) if against else None
+    if found is None and written(against) in ("", "mu", "nu", "lambda"):
+        found = reader.scope.base
     if found is None:
         found = Measure(reader.unknown(against or [head], measure(reader.scope.space)))
     if written(below) in (*_WHOLE_SPACE, name):
@@ -126,7 +128,7 @@ def _on_the_line(reader: Reader, name: str, below: Nodes, above: Nodes, read: Ca
     below = split(below, "=")[-1]
     low = None if not above or written(below) == "-\\infty" else reader.number(below)
     high = None if not above or written(above).lstrip("+") == "\\infty" else reader.number(above)
-    variable = reader.new_variable(name, REAL)
+    variable, reader.scope.last_integrated = reader.new_variable(name, REAL), name
     with reader.binding(name, variable):
         body = read()
     shown = fresh(name, REAL, body.free, *(end.free for end in (low, high) if end is not None))
@@ -149,6 +151,11 @@ def integrands(reader: Reader, against: Measure, name: str, read: Callable[[], t
     hidden = outcome(space)
     if space is not REAL:
         terms = tuple(substitute(term, {hidden: point}) for term in terms)
+    drawn = {v for term in terms for v in term.free if v not in HIDDEN_OUTCOMES and is_random(v)}
+    if space is REAL and not name and len(drawn) == 1 and not any(drawn <= f.term.free for f in reader.scope.facts):
+        terms = tuple(
+            replace(term, {applied(v, ()): point for v in drawn if len(v.sort.parts[1].parts) == 0}) for term in terms
+        )
     if not name and any(not HIDDEN_OUTCOMES.isdisjoint(term.free) for term in terms):
         raise Unread(f"it is unclear how the measure {against.term} acts on these random variables")
     return [bind(point, term, name if space is REAL and name else hidden.name) for term in terms]

@@ -51,6 +51,8 @@ def named(reader: Reader, nodes: Nodes, *, expected: bool = False) -> Measure | 
         return Measure(entry[0])
     if cursor.rest:
         return None
+    if nodes[0].text in PROBABILITY_LETTERS and written(nodes[1:]) == "'":
+        return tagged(reader, nodes[1:], ())
     if nodes[0].text in PROBABILITY_LETTERS:
         scripts = Cursor(nodes[1:]).scripts()
         if len(nodes) == 1 and (nodes[0].text != "P" or reader.scope.first_law is None):
@@ -64,6 +66,9 @@ def tagged(reader: Reader, below: Nodes, above: Nodes) -> Measure | None:
     parts = [part for script in (below, above) for part in _parts(script) if written(part) != "pi"]
     if len(parts) != 1:
         return reader.scope.ambient if not parts and reader.scope.bandit and (below or above) else None
+    short = reader.scope.entry(Symbol(LAW_OF + written(parts[0])))
+    if short is not None:
+        return Measure(short.value)
     cursor = Cursor(parts[0])
     if cursor.rest[0].kind is not Kind.LETTER:
         return None

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from symbolic import kernel
+from symbolic.kernel.calculus import derivative
 from symbolic.read.formulas.reader import Reader, Retype, at, is_uncertain
 from symbolic.read.formulas.scope import COORDINATE, Entry, applied, is_random
 from symbolic.read.formulas.symbols import (
@@ -25,6 +27,7 @@ from symbolic.terms import ops
 from symbolic.terms.abbreviations import abbreviation, erased
 from symbolic.terms.build import e, pi
 from symbolic.terms.glyphs import GREEK
+from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name, parsed, subscripted
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, final, function, is_function, is_law, is_number
 from symbolic.terms.tree import Call, Notation, Term, Var, substitute
@@ -43,7 +46,8 @@ def letter(reader: Reader, cursor: Cursor) -> Term:
     if node.kind is Kind.WORD and node.text == "d":
         raise Unread("cannot read the differential", node)
     symbol = take_symbol(cursor)
-    if symbol.power and symbol.name in reader.scope.raised and ABOVE not in symbol.positions:
+    is_raised = symbol.name in reader.scope.raised or (symbol.slots and reader.scope.usage.is_raised(symbol.name))
+    if symbol.power and is_raised and ABOVE not in symbol.positions:
         symbol = symbol.with_power_as_index()
     term, power = _resolved(reader, cursor, symbol, start)
     if power and is_complement(reader, term, power):
@@ -71,7 +75,7 @@ def _resolved(reader: Reader, cursor: Cursor, symbol: Symbol, start: int) -> tup
     if not name.slots and name.name in reader.bound and not (group and has(group.items, *SEPARATORS, *RELATIONS)):
         if not (group and group.text == "(" and (name.name, False) in scope.usage.called and lone_name(group.items)):
             return reader.bound[name.name], symbol.power
-    found = declared(reader, symbol, group) or _density_alone(reader, symbol)
+    found = declared(reader, symbol, group) or _density_alone(reader, symbol) or _derivative(reader, symbol, group)
     if found is not None:
         term, power, takes_group = found
         if not takes_group and group is not None and is_law(term.sort):
@@ -127,6 +131,34 @@ def _density_alone(reader: Reader, symbol: Symbol) -> tuple[Term, Nodes, bool] |
     )
 
 
+def _derivative(reader: Reader, symbol: Symbol, group: Node | None) -> tuple[Term, Nodes, bool] | None:
+    """`f'(x)`, where the document defines `f` and not `f'`."""
+    name = parsed(symbol.name)
+    if group is None or group.text != "(" or not name.primes or symbol.name in reader.scope.declared:
+        return None
+    use = replace(symbol, power=()).with_arguments(group)
+    entry = reader.scope.entry(replace(use, name=str(replace(name, primes=0))))
+    if entry is None or entry.is_primitive or use.positions.count(BESIDE) != 1 or entry.pattern[-1][1] is not None:
+        return None
+    if entry.parameters[-1].sort is not REAL:
+        return None
+    value = entry.value
+    for _ in range(name.primes):
+        value = slope(value, entry.parameters[-1])
+    named = abbreviation(use.notation(text is not None for _, text in entry.pattern), *entry.parameters, value=value)
+    reader.unsure += [] if entry.exact else [f"`{symbol.name}` is taken for a derivative"] * (name.stem in "pq")
+    return value_of(reader, replace(entry, value=named), use), symbol.power, True
+
+
+def slope(term: Term, variable: Var) -> Term:
+    """The kernel's derivative, which has a value where the term has one and the rules of differentiation apply."""
+    try:
+        value, conditions = derivative(term, variable)
+    except kernel.Rejected as error:
+        raise Unread(str(error)) from None
+    return partial(value, And(*kernel.obligations(term), *conditions))
+
+
 def _is_square(reader: Reader, symbol: Symbol) -> bool:
     """A numeral above a symbol that is declared both with and without an index there."""
     return written(symbol.power).isdigit() and reader.scope.entry(replace(symbol, power=())) is not None
@@ -163,6 +195,8 @@ def point(reader: Reader, nodes: Nodes) -> Term:
     term, scope, name = reader.number(nodes), reader.scope, lone_name(nodes)
     if isinstance(term, Call) and term.function == COORDINATE:
         return term.argument
+    if name in reader.bound and isinstance(term, Var) and term.sort is REAL:
+        raise Retype(term, Var(term.name, OUTCOME))
     if name is not None and name not in reader.bound and name not in scope.entries:
         current = scope.typed.get(Var(name), Var(name))
         if not is_random(current) or not scope.sample:
@@ -187,6 +221,8 @@ def _is_call(reader: Reader, symbol: Symbol, group: Node, head: Node, *, defined
     scope, key = reader.scope, (symbol.name, bool(symbol.slots))
     if has(group.items, *SEPARATORS, *RELATIONS) or (symbol.name in scope.functions and group.text == "("):
         return not (group.text == "[" and has(group.items, *RELATIONS) and scope.knows_number(symbol.name))
+    if key == ("Gamma", False) and not defined and not scope.knows_number("Gamma"):
+        return True
     name = symbol.with_numerals_in_name()
     current = scope.typed.get(Var(name.name))
     if current is not None and is_random(current) and not name.slots and lone_name(group.items):
@@ -200,7 +236,7 @@ def _is_call(reader: Reader, symbol: Symbol, group: Node, head: Node, *, defined
         return not (is_number and reader.second_reading(question, settled=symbol.name not in scope.exact))
     if is_number or head.text in letters(group.items):
         return key in scope.usage.called and not is_number and key not in scope.usage.bare
-    if head.kind is not Kind.LETTER or symbol.name == "Gamma" or _ASYMPTOTIC.fullmatch(symbol.name):
+    if head.kind is not Kind.LETTER or _ASYMPTOTIC.fullmatch(symbol.name):
         return key not in scope.usage.bare or symbol.name in ("O", "o")
     if key in scope.usage.called:
         is_close = key in scope.usage.bare and symbol.stem not in _FUNCTION_LETTERS and group.text == "("
@@ -233,6 +269,8 @@ def variable(reader: Reader, symbol: Symbol, beside: Sequence[Term] = ()) -> Ter
     current = reader.scope.typed.get(plain, plain)
     if symbol.name in reader.scope.usage.arrays or (len(symbol.stem) > 1 and symbol.stem not in GREEK):
         reader.scope.guessed.update(() if symbol.name in reader.scope.exact else (current,))
+    if "plus" in parsed(symbol.name).marks and symbol.name not in reader.scope.declared:
+        reader.unsure.append(f"`{symbol.stem}` with a plus may be its positive part")
     if not reader.averaged:
         reader.outside.add(plain)
     elif not is_random(current) and not any(map(is_uncertain, arguments)):

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise, product
 from string import ascii_lowercase
 
-from symbolic.read.formulas import binders, laws, letters
+from symbolic.read.formulas import binders, extrema, laws, letters
 from symbolic.read.formulas.reader import Reader, Retype
-from symbolic.read.formulas.scope import applied, as_random, is_random
-from symbolic.read.formulas.symbols import ABOVE, Cursor, take_symbol, whole_symbol
+from symbolic.read.formulas.scope import Scope, applied, as_random, is_random
+from symbolic.read.formulas.symbols import Cursor, lone_name, take_symbol, whole_symbol
 from symbolic.read.tex.nodes import (
     GAP,
     ORDERS,
@@ -26,7 +26,7 @@ from symbolic.read.tex.nodes import (
 )
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.build import finite, infinite
+from symbolic.terms.build import Measure, finite, infinite
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Iff, Ne, Not, Or, between, is_app
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import Lam, Term, Var
@@ -52,6 +52,8 @@ def proposition(reader: Reader, nodes: Nodes) -> Term:
     nodes = [_as_sign(node) for node in without(nodes, GAP)]
     if not nodes:
         raise Unread("a condition is missing")
+    if nodes[-1].kind is Kind.TEXT and nodes[-1].text.strip("()") in ("a.s.", "almost surely"):
+        return almost_surely(reader.scope, reader.proposition(nodes[:-1]))
     if nodes[0].is_sign("\\forall", "\\exists"):
         header, body = _header(nodes[1:])
         return binders.quantified(reader, _QUANTIFIERS[nodes[0].text], header, lambda: reader.proposition(body))
@@ -73,6 +75,10 @@ def proposition(reader: Reader, nodes: Nodes) -> Term:
     if nodes[0].is_sign("\\neg"):
         return Not(reader.proposition(nodes[1:]))
     return _chain(reader, nodes) if has(nodes, *RELATIONS) else _event(reader, nodes)
+
+
+def almost_surely(scope: Scope, holds: Term) -> Term:
+    return scope.ambient.almost_surely(holds) if scope.ambient.outcome in holds.free else holds
 
 
 def _is_whole(nodes: Nodes) -> bool:
@@ -154,7 +160,8 @@ def relation(reader: Reader, left: Nodes, node: Node, right: Nodes) -> Term:
             return op(first.term, laws.any_law(reader, right, first.outcome.sort).term)
         if any(is_set_of_outcomes(side) for side in (left, right)):
             return op(reader.proposition(left), reader.proposition(right))
-    return op(reader.number(left), reader.number(right))
+    found = extrema.compared(reader, left, op, right)
+    return op(reader.number(left), reader.number(right)) if found is None else found
 
 
 def is_set_of_outcomes(nodes: Nodes) -> bool:
@@ -198,6 +205,10 @@ def _against_infinity(reader: Reader, left: Nodes, node: Node, right: Nodes) -> 
         raise Unread("there is no arithmetic on `\\infty`")
     if is_app(term, definitions.KL) or is_app(inner, definitions.KL):
         return finite(term if is_app(term, definitions.KL) else inner)
+    if is_app(term, definitions.VARIANCE):
+        chance = Measure(term.args[0])
+        value = term.args[1](chance.outcome)
+        return And(chance.integrable(value), chance.integrable(value**2))
     if not is_app(term, ops.INTEGRAL):
         return Eq(term, term)
     measure, integrand = term.args
@@ -236,6 +247,9 @@ def _member(reader: Reader, left: Nodes, nodes: Nodes) -> Term:
             return joined(*(_member(reader, left, part) for part in split(nodes, connective)))
     if not nodes:
         raise Unread("a set is missing")
+    if written(nodes) in reader.scope.sets:
+        with reader.deeper():
+            return _member(reader, left, reader.scope.sets[written(nodes)])
     if len(left) == 1 and left[0].is_group("(") and has(left[0].items, ","):
         return reader.unknown([*left, sign("\\in", left[0]), *nodes], PROP)
     element, head = reader.number(left), nodes[0]
@@ -261,8 +275,12 @@ def _member(reader: Reader, left: Nodes, nodes: Nodes) -> Term:
                 + [[]] * (written(head.items).endswith("\\dots")),
             )
         return Or(*(Eq(element, reader.number(item)) for item in items))
-    if head.is_group("(", "[") and len(nodes) == 3 and nodes[1].is_sign(ABOVE):
-        raise Unread("cannot read a set of vectors:", head)
+    if len(nodes) == 1 and head.is_group("\\{") and (name := lone_name(split(head.items, ":", "\\mid", "\\in")[0])):
+        with reader.binding(name, element):
+            parts = [part for part in split(head.items, ":", "\\mid") if has(part, *RELATIONS)]
+            return And(*map(reader.proposition, parts))
+    if head.kind is Kind.GROUP:
+        raise Unread(f"cannot read the set `{written(nodes)[:60]}`")
     used = [value for name, value in reader.bound.items() if name in letters.letters(nodes)]
     belongs = Var(binders.membership_name(written(nodes)), function(REAL, *(value.sort for value in used), PROP))
     reader.scope.guessed.add(belongs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, TypeVar
 
-from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Scope, as_integer, as_random, is_random
+from symbolic.read.formulas.scope import COORDINATE, HIDDEN_OUTCOMES, Scope, as_integer, as_random, is_random
 from symbolic.read.formulas.symbols import Cursor
 from symbolic.read.tex.nodes import Nodes, Unread, as_name, everywhere
 from symbolic.terms import ops
@@ -18,7 +18,7 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.limits import MAX_NESTING, MAX_READINGS, require_moderate
 from symbolic.terms.logic import is_app
 from symbolic.terms.names import parsed
-from symbolic.terms.sorts import INT, REAL, Sort, function
+from symbolic.terms.sorts import INT, OUTCOME, REAL, Sort, function
 from symbolic.terms.tree import Call, Num, Term, Var, substitute
 
 Value = TypeVar("Value")
@@ -57,29 +57,29 @@ class Reader:
     def number(self, nodes: Nodes) -> Term:
         from symbolic.read.formulas.arithmetic import number
 
-        with self._deeper():
+        with self.deeper():
             return number(self, nodes)
 
     def proposition(self, nodes: Nodes) -> Term:
         from symbolic.read.formulas.propositions import proposition
 
-        with self._deeper():
+        with self.deeper():
             return proposition(self, nodes)
 
     def product(self, cursor: Cursor) -> Term:
         from symbolic.read.formulas.arithmetic import signed_product
 
-        with self._deeper():
+        with self.deeper():
             return signed_product(self, cursor)
 
     def factor(self, cursor: Cursor) -> Term:
         from symbolic.read.formulas.arithmetic import factor
 
-        with self._deeper():
+        with self.deeper():
             return factor(self, cursor)
 
     @contextmanager
-    def _deeper(self) -> Iterator[None]:
+    def deeper(self) -> Iterator[None]:
         if self.depth > 3 * MAX_NESTING:
             raise Unread(f"terms are nested beyond the limit of {MAX_NESTING}")
         self.depth += 1
@@ -109,14 +109,15 @@ class Reader:
         """Read something with a letter bound: as an integer, if it turns out to be used as one."""
         variable = self.new_variable(name, sort)
         try:
-            with self.binding(name, variable):
+            with self.binding(name, COORDINATE(variable) if sort is OUTCOME else variable):
                 return read(variable)
         except Retype as change:
             if change.old != variable:
                 raise
-            if change.new.sort is not INT:
+            if change.new.sort not in (INT, OUTCOME):
                 raise Unread(f"the bound letter `{name}` is used as a random variable or an event") from None
-        return self.with_variable(name, INT, read)
+            sort = change.new.sort
+        return self.with_variable(name, sort, read)
 
     def averaging(self, read: Callable[[], Value]) -> Value:
         """Read what stands under an expectation, and note the undeclared letters that might be random."""
@@ -157,8 +158,9 @@ class Reader:
         for last_resort in (False, True):
             for variable, was_constant in self.candidates:
                 name = parsed(variable.name)
-                usual = name.stem in _RANDOM_LETTERS and variable.name not in scope.exact
-                known = variable.name in scope.declared or any(variable in f.term.free for f in scope.facts if f.firm)
+                is_constrained = any(variable in fact.term.free for fact in scope.facts if fact.firm)
+                usual = name.stem in _RANDOM_LETTERS and not (variable.name in scope.exact and is_constrained)
+                known = variable.name in scope.declared or is_constrained
                 if not usual and (known or variable in self.outside):
                     continue
                 looks_random = variable.sort is not REAL or not {"hat", "bar", "tilde"}.isdisjoint(name.marks)

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from symbolic.read.formulas.symbols import Symbol, Usage
+from symbolic.read.tex.nodes import Node
 from symbolic.terms import ops
 from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import Measure, outcome, probability
@@ -15,7 +16,7 @@ from symbolic.terms.sorts import INT, OUTCOME, REAL, SPACES, Sort, final, functi
 from symbolic.terms.tree import Op, Term, Var, bind, substitute, subterms
 
 HIDDEN_OUTCOMES = frozenset(outcome(space) for space in SPACES if space is not REAL)
-COORDINATE = Var("x", function(OUTCOME, REAL))
+COORDINATE = Var("X", function(OUTCOME, REAL))
 """The point itself as a number, on the space that declared measures share."""
 
 
@@ -75,6 +76,8 @@ class Scope:
     declared: set[str] = field(default_factory=set)  # those, and the names that the prose introduces in full
     unrestricted: set[str] = field(default_factory=set)  # said to take any value
     stated: set[tuple[str, int]] = field(default_factory=set)  # each name in a `given` or `let`, with its block
+    sets: dict[str, tuple[Node, ...]] = field(default_factory=dict)  # the sets of numbers that have a name
+    last_integrated: str = ""  # the letter that `[F]_a^b` puts its ends for
     raised: set[str] = field(default_factory=set)  # declared with an index as a superscript
     functions: set[str] = field(default_factory=set)
     extents: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the indices that a sequence has

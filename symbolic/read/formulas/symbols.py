@@ -144,7 +144,7 @@ def take_symbol(cursor: Cursor) -> Symbol:
         script = list(cursor.take().items)
         while script and script[0].is_sign("'", "*", "\\dagger"):
             name = _marked(name, script.pop(0).text)
-        if position == ABOVE and len(script) == 1 and script[0].is_sign("+", "-"):
+        if len(script) == 1 and script[0].is_sign("+", "-"):
             name = _marked(name, script[0].text)
         elif position == ABOVE and (label := _label(script, ABOVE)):
             name = replace(name, above=(*name.above, label))
@@ -225,7 +225,13 @@ class Usage:
     bare: set[tuple[str, bool]] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)  # vectors and matrices
     named_in_prose: set[str] = field(default_factory=set)
+    timed: set[str] = field(default_factory=set)  # with a subscript, and a round as a superscript
+    unraised: set[str] = field(default_factory=set)  # with a subscript and no superscript
     counts_bits: bool = False
+
+    def is_raised(self, name: str) -> bool:
+        """Whether a superscript is an index, as in `w_i^t` where `w_i` is never seen."""
+        return name in self.timed and name not in self.unraised
 
     def note(self, nodes: Nodes) -> None:
         for position, node in enumerate(nodes):
@@ -240,6 +246,8 @@ class Usage:
             key = (symbol.name, bool(symbol.slots))
             if any(not slot.text.isdigit() for slot in symbol.slots):
                 self.sequences.add(symbol.name)
+            if symbol.slots and (not symbol.power or re.fullmatch(r"t([-+]1)?", written(symbol.power))):
+                (self.timed if symbol.power else self.unraised).add(symbol.name)
             if written(symbol.power) == "\\top" or re.search(r"_(bf|vec)", symbol.name):
                 self.arrays.add(symbol.name)
             if not cursor.at_group("("):

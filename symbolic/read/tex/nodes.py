@@ -78,7 +78,7 @@ def as_name(nodes: Nodes) -> str:
     ):
         text = text.replace(command, plain)
     text = re.sub(r"\\[lr]vert", "|", re.sub(r"\\[lr]Vert", "||", text)).replace("\\", "")
-    return re.sub(r" (?!\w)|(?<!\w) ", "", text).replace(" ", "·")
+    return re.sub(r" (?![^\W_])|(?<![^\W_]) ", "", text).replace(" ", "·")
 
 
 def _written(node: Node) -> str:

@@ -1,0 +1,124 @@
+"""The LaTeX that is printed for a term reads back as that term."""
+
+from fractions import Fraction
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symbolic.read.context.directives import carry_out
+from symbolic.read.formulas.reader import readings
+from symbolic.read.formulas.scope import Scope
+from symbolic.read.tex.cleaning import formula_of
+from symbolic.read.tex.outline import Directive
+from symbolic.read.tex.tokens import Token, tokenised
+from symbolic.terms import build, definitions, families, ops
+from symbolic.terms.abbreviations import erased
+from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, conjuncts, is_app
+from symbolic.terms.sorts import INT, PROP, REAL, function
+from symbolic.terms.tree import App, Lam, Num, Var, transform
+from symbolic.terms.typesetting import latex
+
+DECLARATIONS = [
+    "integer n, K, i, j",
+    "function f",
+    "measure P; Q",
+    "random X, Y",
+    "event A",
+    r"given x > 0; y > 0; \Delta > 0; \mu' > 0; \hat{\theta} > 0; v_1 > 0; \mu^* > 0; z > 0; w_1 > 0",
+]
+n, K, i, j = build.integers("n K i j")
+z = Var("z")
+P, Q, A = build.probability("P"), build.probability("Q"), build.event("A")
+w, f = Var("w", function(INT, REAL)), Var("f", function(REAL, REAL))
+LETTERS = [*build.reals("x y z Delta mu' theta_hat v_1 mu_star"), n, K, w(i), w(j), w(n + 1), build.pi]
+UNARY = [build.exp, build.log, build.sqrt, build.Abs, build.floor, build.ceil, build.gamma, f, ops.NEG]
+UNARY += [definitions.FACTORIAL, definitions.COSH, definitions.TANH]
+BINARY = [ops.ADD, ops.SUB, ops.MUL, ops.MUL, ops.DIV, build.minimum, build.maximum, build.kl, definitions.BINOMIAL]
+RANGES = st.tuples(st.sampled_from([i, j]), st.sampled_from([Num(0), Num(1), n]), st.sampled_from([n, K - 1, 2 * K]))
+
+
+def applied(functions, *arguments):
+    return st.builds(lambda op, *values: op(*values), st.sampled_from(functions), *arguments)
+
+
+def relations(numbers):
+    return applied([ops.LE, ops.LT, ops.GE, ops.GT, Eq, Ne], numbers, numbers)
+
+
+def grown(numbers):
+    exponents = st.sampled_from([Num(2), Num(-1), Num(Fraction(1, 2)), n, z, 1 - z])
+    return st.one_of(
+        applied(UNARY, numbers),
+        applied(BINARY, numbers, numbers),
+        applied(BINARY, numbers, numbers),
+        st.builds(ops.POW, numbers, exponents),
+        applied([Sum, Product, build.Max, build.Min], RANGES, numbers),
+        st.builds(
+            lambda low, high, body: build.Integral((z, low, high), body),
+            st.sampled_from([None, Num(0)]),
+            st.sampled_from([None, Num(1), n]),
+            numbers,
+        ),
+        st.builds(build.Ind, relations(numbers)),
+        st.builds(If, relations(numbers), numbers, numbers),
+    )
+
+
+NUMERALS = st.sampled_from([0, 1, 2, 27, -3, Fraction(1, 2), Fraction(27, 10)]).map(Num)
+PLAIN = st.one_of(st.sampled_from(LETTERS), NUMERALS)
+RANDOM = st.recursive(st.one_of(PLAIN, st.sampled_from("XY").map(build.random_variable)), grown, max_leaves=3)
+EVENTS = st.one_of(relations(RANDOM), st.just(A), st.just(Not(A)))
+LAWS = st.one_of(st.builds(families.Normal, PLAIN, PLAIN), st.builds(families.Bernoulli, PLAIN))
+CHANCES = st.one_of(
+    applied([P.E, Q.E, P.variance], RANDOM),
+    applied([P, Q], EVENTS),
+    st.builds(lambda body, event: P.E(body, given=event), RANDOM, EVENTS),
+    st.builds(build.KL, LAWS, LAWS),
+    st.sampled_from([build.KL(P, Q), build.TV(P, Q), P.E(build.log(build.dP_dQ(P, Q)))]),
+)
+NUMBERS = st.recursive(st.one_of(PLAIN, PLAIN, CHANCES), grown, max_leaves=6)
+PROPOSITIONS = st.recursive(
+    relations(NUMBERS),
+    lambda inner: st.one_of(
+        applied([And, Or, Implies], inner, inner), st.builds(Not, inner), applied([ForAll, Exists], RANGES, inner)
+    ),
+    max_leaves=3,
+)
+
+
+def normal(term):
+    """The printer does not show where a minus sign or an "and" is attached, nor whether 1/2 is one numeral."""
+
+    def visit(part, _):
+        if isinstance(part, Lam):
+            return Lam(part.domain, normal(part.body), part.name)
+        if not isinstance(part, App):
+            return None
+        args = [normal(argument) for argument in part.args]
+        if part.op is ops.NEG and isinstance(args[0], Num):
+            return Num(-args[0].value)
+        if part.op is ops.DIV and all(isinstance(argument, Num) for argument in args) and args[1].value:
+            return Num(args[0].value / args[1].value)
+        if part.op in (ops.MUL, ops.DIV) and is_app(args[0], ops.NEG):
+            return normal(-part.op(args[0].args[0], args[1]))
+        if part.op in (ops.MUL, ops.DIV) and isinstance(args[0], Num) and args[0].value < 0:
+            return normal(-part.op(-args[0].value, args[1]))
+        return And(*(c for argument in args for c in conjuncts(argument))) if part.op is ops.AND else part.op(*args)
+
+    return transform(term, visit)
+
+
+def read_back(text, sort):
+    scope, nodes = Scope(), formula_of(text)
+    scope.usage.sequences.add("w")
+    for declaration in DECLARATIONS:
+        carry_out(scope, Directive(tuple(tokenised(declaration)), Token("")))
+    scope.usage.note(nodes)
+    found = readings(scope, lambda reader: reader.proposition(nodes) if sort is PROP else reader.number(nodes))
+    return [erased(reading.value) for reading in found if not reading.settled]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.one_of(NUMBERS, PROPOSITIONS))
+def test_printed_latex_has_one_reading_which_is_the_term(term):
+    assert [normal(reading) for reading in read_back(latex(term), term.sort)] == [normal(term)]

@@ -12,7 +12,7 @@ from symbolic.terms.tree import Term
 from symbolic.terms.typesetting import latex
 
 _ALPHABETS = {"mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK", "mathbf": "BOLD", "mathfrak": "FRAKTUR"}
-_WITH_LIMITS = (r"\sum", r"\prod", r"\max", r"\min")
+_WITH_LIMITS = (r"\sum", r"\prod", r"\bigotimes", r"\max", r"\min")
 _FENCES = "()[]{}|‖⌊⌋⌈⌉⟨⟩"
 _JOINTS = (*RELATIONS, *CONNECTIVES, "+")
 _WIDEST_WHOLE = 36  # ems

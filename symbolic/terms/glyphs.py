@@ -9,6 +9,7 @@ omega ω ell ℓ Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsil
 _SIGNS = """le ≤ ge ≥ leq ≤ geq ≥ ne ≠ neq ≠ ll ≪ lesssim ≲ sim ∼ in ∈ mid ∣ cdot ⋅ times × otimes ⊗ pm ± circ ∘ ast ∗
 star ⋆ dagger † top ⊤ bot ⊥ perp ⟂ prime ′ infty ∞ dots … to → mapsto ↦ implies ⟹ iff ⟺ neg ¬ land ∧ lor ∨ cap ∩ cup ∪
 setminus ∖ forall ∀ exists ∃ colon : sum ∑ prod ∏ int ∫ partial ∂ nabla ∇ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ lvert |
+succ ≻ bigotimes ⨂
 rvert | lVert ‖ rVert ‖ Vert ‖ langle ⟨ rangle ⟩ | ‖ { { } } # # % % & & _ _ $ $"""
 
 

@@ -18,7 +18,7 @@ from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, PROP, Sort
-from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, fill, subterms
+from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, fill, opened, subterms
 
 
 class Level(IntEnum):
@@ -103,6 +103,17 @@ def _decimal(value: Fraction) -> str | None:
     whole, part = divmod(int(value * 10**places), 10**places)
     digits = f"{whole}.{part:0{places}}"
     return digits if places and len(digits) < len(fraction) else None
+
+
+def _contracted(term: Term) -> Term:
+    """`f` in place of `x -> f(x)`."""
+    if not isinstance(term, Lam):
+        return term
+    variable, body = opened(term)
+    body = _contracted(body)
+    if isinstance(body, Call) and body.argument == variable and variable not in body.function.free:
+        return body.function
+    return term
 
 
 def range_of(variable: Var, guard: Term) -> tuple[Term, Term] | None:
@@ -192,9 +203,9 @@ class Printer:
             case Bound(index):
                 return self.form("loose", Piece(str(index)))
             case Lam():
+                if (function := _contracted(term)) is not term:
+                    return self.piece(function)
                 with self._opened(term) as (variable, body):
-                    if isinstance(body, Call) and body.argument == variable and variable not in body.function.free:
-                        return self.piece(body.function)
                     inside = self.piece(body)
                 return inside if self._is_hidden(variable) else self.form("function", variable, inside)
             case Call():
@@ -226,9 +237,8 @@ class Printer:
             return self._at_outcome(self.form(op.name, *args[:2]), args[2])
         if op.name not in self.FORMS:
             return self._noted(term)
-        if args and isinstance(args[-1], Lam) and op is not ops.HISTORY_LAW:
-            with self._opened(args[-1]) as (variable, body):
-                return self.form(op.name, body, variable, *args[:-1])
+        if op.name in _BINDERS:
+            return self._binder(op.name, args[-1], (), args[:-1])
         if op.parameters and op.parameters[-1] is HISTORY:
             return self._at_outcome(self.form(op.name, *args[:-1]), args[-1])
         return self.form(op.name, *args)
@@ -302,6 +312,12 @@ class Printer:
     def _is_hidden(self, variable: Var) -> bool:
         return variable.sort in _HIDDEN_SPACES and variable not in self._spelt_out
 
+    def _binder(self, key: str, body: Term, variables: Sequence[Var], ends: Sequence[Term]) -> Piece:
+        if not isinstance(body, Lam):
+            return self.form(key, body, *variables, *ends)
+        with self._opened(body) as (variable, inside):
+            return self._binder(key, inside, (*variables, variable), ends)
+
     def _quantified(self, term: App, before: Sequence[Slot] = (), *, outermost: bool = False) -> Piece:
         with self._opened(term.args[0]) as (variable, body):
             ends = None
@@ -345,6 +361,13 @@ class Printer:
         return self.form(key, self.tag(measure) if hidden else under, under, *bodies)
 
 
+# Their forms have these slots: the body, the bound variables, and then the other arguments.
+_BINDERS = frozenset(
+    (
+        *("Sum", "Product", "Series", "Max", "Min", "argmax", "argmin", "with_density", "product_law", "follows"),
+        *("integral_between", "integral_above", "integral_below"),
+    )
+)
 _UNDER_A_MEASURE = (
     *(ops.INTEGRAL, ops.ALMOST_EVERYWHERE, ops.CONDITIONAL, ops.DISTRIBUTION, ops.HAS_DENSITY),
     *(definitions.PROBABILITY, definitions.EXPECTATION_GIVEN, definitions.VARIANCE),

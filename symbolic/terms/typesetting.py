@@ -82,7 +82,6 @@ _FORMS = {
     "iff": Form(r"#0 \iff #1", Level.ANY, (Level.OR, Level.OR)),
     "forall": Form(r"\forall #0 \colon #1", Level.ANY),
     "exists": Form(r"\exists #0 \colon #1", Level.ANY),
-    # A binder's slots are its body, its variable and its ends.
     "Sum": _operator(r"\sum_{#1=#2}^{#3} #0"),
     "Product": _operator(r"\prod_{#1=#2}^{#3} #0"),
     "Series": _operator(r"\sum_{#1=#2}^{\infty} #0"),
@@ -118,6 +117,17 @@ _FORMS = {
     "KL": Form(_KL),
     "finite_kl": Form(_KL + r" < \infty", Level.RELATION),
     "infinite_kl": Form(_KL + r" = \infty", Level.RELATION),
+    "coordinate": Form("{#0}_{#1}", slots=(Level.CALL,)),
+    "product_law": _operator(r"\bigotimes_{#1=1}^{#2} #0"),
+    "product_base": Form("#1^{#0}", Level.POWER, (Level.ANY, Level.CALL)),
+    "NormalVector": Form(r"\mathcal{N}_{#0}\left(#1, #2\right)"),
+    "det": Form(r"\det #1", Level.LOGARITHM, (Level.ANY, Level.CALL)),
+    "inverse": Form("({#1}^{-1})_{#2,#3}", slots=(Level.ANY, Level.CALL)),
+    "positive_definite": Form(r"#1 \succ 0", Level.RELATION, (Level.ANY, Level.SUM)),
+    "follows": Form(
+        r"\text{in each round } #1 \le #5 \text{, } #6 \text{ picks an arm } #2 \text{ for which } #0", Level.ANY
+    ),
+    "mixture": Form(r"\frac{#0 + #1}{2}", Level.POWER),
     "action": Form("A_{#1}"),
     "reward": Form("X_{#0}"),
     "before": Form(r"\mathrm{past}_{#0}"),
@@ -125,7 +135,7 @@ _FORMS = {
     "history_law": Form("P^{#2,#3}_{#0,#1}", Level.POWER),
 }
 _SCRIPT = re.compile(r"[_^]\{[^{}]*\}|\\frac\{#0\}\{#1\}")
-_TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|max_|min_|operatorname\*)(?![a-z])")
+_TALL = re.compile(r"\\(?:frac|sum|prod|bigotimes|int|binom|begin|max_|min_|operatorname\*)(?![a-z])")
 _SIZING = re.compile(r"\\(?:left|right)(?![A-Za-z])")
 _LIGHT = (ops.ADD, ops.SUB, ops.MUL, ops.DIV, ops.NEG, ops.POW)
 _MOST_LIGHT_SYMBOLS = 5

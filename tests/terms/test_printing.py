@@ -8,7 +8,7 @@ from symbolic.terms.build import random_variable as random
 from symbolic.terms.logic import And, Eq, ForAll, Implies, Not, Sum
 from symbolic.terms.names import Name, latex_name, notation, parsed
 from symbolic.terms.printing import plain
-from symbolic.terms.sorts import OUTCOME
+from symbolic.terms.sorts import INT, OUTCOME, REAL, function
 from symbolic.terms.tree import Notation, Num, Var, bind, substitute
 from symbolic.terms.typesetting import latex
 
@@ -78,6 +78,12 @@ def test_a_part_from_under_a_binder_can_be_printed():
 def test_a_slot_of_a_notation_is_bracketed_unless_it_is_enclosed():
     shown = Notation("#0! + f(#1)", "#0! + f(#1)")
     assert plain(abbreviation(shown, x + 1, y + 1, value=x)) == "(x + 1)! + f(y + 1)"
+
+
+def test_a_function_that_only_passes_its_arguments_on_is_its_name():
+    matrix = Var("S", function(INT, INT, REAL))
+    assert plain(bind(t, bind(i, matrix(t, i)))) == "S"
+    assert plain(bind(t, bind(i, matrix(i, t)))) == "t -> i -> S[i, t]"
 
 
 def test_variables_that_would_look_alike_are_set_apart():

@@ -67,7 +67,7 @@ REFLECTED_TANGENT = Bound(
 )
 _EXP_ABOVE_TANGENT = laws.Law([a, b], exp(b) * (1 + a - b) <= exp(a), lambda: [*_shifted(), laws.EXP_SIGN(b)])
 MOVING_TANGENT = Bound(B * (1 + a - b) <= A, lambda: [_EXP_ABOVE_TANGENT(a, b)])
-_CURVES = (
+CURVES = (
     Bound(Implies(a >= 0, a * (A + 1) >= 2 * (A - 1))),
     Bound(Implies(a <= 0, a * (A + 1) <= 2 * (A - 1))),
     Bound(Implies(a >= 0, 2 * a * A <= A**2 - 1)),
@@ -157,7 +157,7 @@ def broken(
         ((TANGENT, REFLECTED_TANGENT), alone),
         ((OPPOSITE_ORDER,), pairs),
         ((MOVING_TANGENT,), pairs + [pair[::-1] for pair in pairs]),
-        (_CURVES if prove else (), alone),
+        (CURVES if prove else (), alone),
     ]
     for rank, (bounds, groups) in enumerate(ranks):
         for group in groups:

@@ -25,7 +25,7 @@ from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError, SortError
 from symbolic.terms.logic import is_app
-from symbolic.terms.tree import App, Bound, Call, Lam, Num, Term, Var, call, children, transform
+from symbolic.terms.tree import App, Bound, Call, Lam, Num, Term, Var, call, children, subterms, transform
 
 KINDS = ("relation", "constant", "sign", "index", "measure", "swapped KL", "dropped hypothesis")
 OUTCOMES = ("proved", "refuted", "undefined", "open", "proved and false")
@@ -84,7 +84,8 @@ def changes(part: Term, laws: list[Term]) -> Iterator[tuple[str, Term]]:
         yield "sign", part.args[0]
     subscripts = part.args[:-2] if is_abbreviation(part) else (part.argument,) if isinstance(part, Call) else ()
     for index in subscripts:
-        if isinstance(index, Var | Bound) and index.sort is sorts.INT:
+        is_horizon = ops.LE(index, index) in subterms(part) if index.sort is sorts.INT else False
+        if isinstance(index, Var | Bound) and index.sort is sorts.INT and not is_horizon:
             yield "index", shifted(part, index)
     if sorts.is_law(part.sort):
         yield from (("measure", law) for law in laws if law.sort is part.sort and law != part)

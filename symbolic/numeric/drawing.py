@@ -111,18 +111,23 @@ def _of_real(cells: Cells, result: Sort, path: Path) -> Function:
 
 
 _UNIFORM = WithDensity(LEBESGUE, lambda x: int(sign(x) > 0 and sign(x - 1) < 0))
-_TAILS = (1, HALF, fmpq(1, 4))
+_TAILS: dict[str, Callable[[Real], Real]] = {
+    "1/U": lambda u: curves.power(u, -1),
+    "1/sqrt(U)": lambda u: curves.power(u, -HALF),
+    "U**(-1/4)": lambda u: curves.power(u, -HALF / 2),
+    "log(1/U)": lambda u: -curves.log(u),
+}
 
 
 def _of_outcome(cells: Cells, result: Sort, path: Path) -> Function:
-    tail = cells.choice((*path, "tail"), 6) if result is REAL and cells.style.odd_laws else 0
-    exponent = _TAILS[tail - 1] if 1 <= tail <= len(_TAILS) else 0
+    tails = ["", *_TAILS, "", ""]
+    tail = tails[cells.choice((*path, "tail"), len(tails))] if result is REAL and cells.style.odd_laws else ""
 
     def apply(outcome: Outcome) -> Value:
         found = drawn(cells, result, (*path, f"outcome {outcome.index + 1}"))
-        return found * curves.power(outcome.coordinate("U", _UNIFORM), -exponent) if exponent else found
+        return found * _TAILS[tail](outcome.coordinate("U", _UNIFORM)) if tail else found
 
-    return Function(apply, factor=f", times U**(-{exponent}) for a U uniform on (0, 1)" if exponent else "")
+    return Function(apply, factor=tail and f", times {tail} for a U uniform on (0, 1)")
 
 
 def _of_history(cells: Cells, result: Sort, path: Path) -> Function:

@@ -133,8 +133,8 @@ class _Algebra:
         return _sum(*(_scaled(a * b, self._product(m, n)) for m, a in left.items() for n, b in right.items()))
 
     def _product(self, first: Monomial, second: Monomial) -> Form:
-        if not first or not second:
-            return {first or second: _ONE}
+        if not second:
+            return {first: _ONE}
         exponents = dict(first)
         for atom, exponent in second:
             exponents[atom] = exponent + exponents.get(atom, 0)

@@ -233,7 +233,7 @@ class Search:
         most = self.fuel_per_model
         for turn, model in self._models(number, thorough):
             # Few models may be large, or one long sum would take the fuel of all the rest.
-            is_large = turn < 2 or model.style.is_general or turn % 16 == 15
+            is_large = turn < 2 or (problem.is_dear and model.style.largest_count != 0) or turn % 16 == 15
             self.fuel_per_model = (
                 most if not thorough else min(most, THOROUGH.fuel_per_model) if is_large else most // 10
             )

@@ -53,7 +53,11 @@ _TOOLKIT: dict[str, str] = {
     "hoeffding_lemma": "hoeffding_unit_interval",
     "pinsker": "pinsker_linear pinsker_linear_events pinsker_means pinsker",
 }
-_DIVERGENCES: dict[str, str] = {}
+_DIVERGENCES: dict[str, str] = {
+    "kl_product": "kl_product",
+    "gaussian_kl_vectors": "gaussian_kl_samples gaussian_kl_diagonal",
+    "gaussian_kl_full": "quadratic_form_mean kl_of_two_statistics gaussian_kl_full",
+}
 _BOUNDS: dict[str, str] = {}
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 

@@ -1,10 +1,10 @@
 """The divergence between two Gaussians, from their densities."""
 
-from symbolic.script import KL, Eq, Normal, Num, algebra, dP_dQ, exp, log, pi, sqrt, theorem
+from symbolic.script import KL, Eq, Normal, Num, Proof, Statement, algebra, dP_dQ, exp, log, pi, sqrt, theorem
 
 
 @theorem("Gaussian divergence")
-def gaussian_kl(s):
+def gaussian_kl(s: Proof) -> Statement:
     """The divergence between two Gaussians, of any means and variances."""
     m1, m2, v1, v2 = s.reals("mu_1 mu_2 v_1 v_2")
     s.given(v1 > 0, v2 > 0)
@@ -25,7 +25,7 @@ def gaussian_kl(s):
 
 
 @theorem("Equal variances")
-def gaussian_kl_equal_variance(s):
+def gaussian_kl_equal_variance(s: Proof) -> Statement:
     """With a common variance, only the distance between the means matters."""
     m1, m2, v = s.reals("mu_1 mu_2 v")
     s.given(v > 0)
@@ -33,7 +33,7 @@ def gaussian_kl_equal_variance(s):
 
 
 @theorem("Unit variance")
-def gaussian_kl_unit_variance(s):
+def gaussian_kl_unit_variance(s: Proof) -> Statement:
     """Between Gaussians of variance 1, the divergence is half the squared distance between the means."""
     m1, m2 = s.reals("mu_1 mu_2")
     return s.have(Eq(KL(Normal(m1, 1), Normal(m2, 1)), (m1 - m2) ** 2 / 2), by=gaussian_kl_equal_variance)

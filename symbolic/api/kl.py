@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +23,7 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import FALSE, Not, conjuncts, is_app
 from symbolic.terms.remarks import remark
-from symbolic.terms.tree import App, Num, Term
+from symbolic.terms.tree import App, Num, Term, children
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +78,8 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     if not isinstance(timeout, int | float) or not 0 < timeout < inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
     stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    problem = read_problem([p, q], stated, distributions=True)
+    counts = [f"integer({name})" for law in (p, q) for name in _counts(law)]
+    problem = read_problem([p, q], [*stated, *counts], distributions=True)
     symbols = tuple(symbol for item in stated for symbol in getattr(item, "free_symbols", ()))
     for law in problem.terms:
         if not is_distribution(law):
@@ -92,6 +94,12 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     number = divergence(first, second) if derived.remaining is not None else None
     notes = () if number is None else (remark("numerically, and unchecked, the divergence is {}", f"{number:.10g}"),)
     return Divergence((replace(result, notes=notes),), derived, symbols, number)
+
+
+def _counts(law: Input) -> list[str]:
+    """The names in a binomial's number of trials, which are integers whether or not that is given."""
+    trials = re.search(r"Bin[^(]*\(([^,]*),", law) if isinstance(law, str) else None
+    return re.findall(r"(?<![\w\\])[^\W\d][\w']*+(?!\s*\()", trials[1]) if trials else []
 
 
 def _hypotheses(problem: Problem) -> list[Hypothesis]:
@@ -122,7 +130,7 @@ def _needs(law: Term) -> list[Term]:
     assert isinstance(law, App)
     if not is_app(law, ops.WITH_DENSITY):
         return list(obligations(law))
-    density = law.args[1].body
+    density = children(law.args[1])[0]
     guards = conjuncts(density.args[0]) if is_app(density, ops.ITE) and density.args[2] == Num(0) else ()
     ends = [side for guard in guards if is_app(guard, ops.LT) for side in guard.args if not side.loose]
     return [*obligations(ends[0] < ends[1]), ends[0] < ends[1]] if len(ends) == 2 else []

@@ -8,6 +8,7 @@ from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import And, Eq, Ne, Not, Or, between, conjuncts
 from symbolic.terms.tree import App, Lam, Num, Term, bind, children, opened, unfolded, with_arguments
+from symbolic.terms.vectors import positive_definite
 
 _EXTREMA = (ops.ARGMAX, definitions.ARGMIN, definitions.MAXIMUM, definitions.MINIMUM)
 
@@ -84,6 +85,9 @@ def _of_primitive(term: App) -> Iterator[Term]:
     elif op in (ops.SUM, ops.PRODUCT):
         yield from _of_each(args[:2])
         yield from _in_range(*args)
+    elif op is ops.PRODUCT_LAW:
+        yield from obligations(args[0])
+        yield from _in_range(Num(1), *args)
     elif op is ops.HISTORY_LAW:
         yield from _of_each(args[:3])
         yield from _in_range(Num(1), args[0], args[3])
@@ -115,6 +119,10 @@ def _domain(term: App) -> list[Term]:
             return [ops.ABSOLUTELY_CONTINUOUS(first, second)]
         case ops.WITH_DENSITY, (base, density):
             return [ops.HAS_DENSITY(term, density, base)]
+        case ops.NORMAL_VECTOR, (n, _, covariance):
+            return [n >= 0, positive_definite(n, covariance)]
+        case ops.INVERSE, (n, matrix, i, j):
+            return [Ne(ops.DETERMINANT(n, matrix), 0), between(1, i, n), between(1, j, n)]
         case ((ops.ACTION | ops.CHOICE), (arms, *_)):
             return [arms >= 1]
         case ((ops.HISTORY_LAW | ops.HISTORY_BASE), (arms, horizon, *_)):

@@ -11,21 +11,23 @@ import mpmath
 
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
-from symbolic.terms.tree import App, Bound, Lam, Num, Op, Term, subterms, unfolded
+from symbolic.terms.tree import App, Bound, Lam, Num, Op, Term, children, subterms, unfolded
 
 DIGITS, TOLERANCE, MOST_TERMS = 25, 1e-10, 100_000
-_NEGLIGIBLE, _HUGE_EXPONENT = 1e-22, 1e7
+_NEGLIGIBLE, _HUGE_EXPONENT = 1e-22, 1e14
+_LARGEST_ERROR = 1e-4  # mpmath never reports an error above 1, even where the integral diverges
 Function = Callable[[Any], Any]
 
 
 def _exp(exponent: Any) -> Any:
-    """Exact in its huge exponent, which an exponential of an exponential would take for ever to work out."""
-    return mpmath.exp(max(min(exponent, _HUGE_EXPONENT**2), -(_HUGE_EXPONENT**2)))
+    """With a bound on the exponent, or an exponential of an exponential would take for ever."""
+    return mpmath.exp(max(min(exponent, _HUGE_EXPONENT), -_HUGE_EXPONENT))
 
 
 _MEANINGS: dict[Op, Callable[..., Any]] = {
     **{op: getattr(operator, op.name) for op in (ops.ADD, ops.SUB, ops.MUL, ops.NEG, ops.POW, *ops.RELATIONS)},
     **{op: getattr(mpmath, op.name) for op in (ops.LOG, ops.SQRT, ops.GAMMA, ops.ERF, ops.ATAN, ops.FLOOR)},
+    ops.POLYGAMMA: lambda order, x: mpmath.psi(int(order), x),
     ops.EXP: _exp,
     ops.DIV: operator.truediv,
     ops.AND: operator.and_,
@@ -35,7 +37,8 @@ _MEANINGS: dict[Op, Callable[..., Any]] = {
 }
 
 
-def _compiled(term: Term) -> Function:
+def compiled(term: Term) -> Function:
+    """A closed term, or the body of a function of one real variable, for mpmath."""
     if isinstance(term, Bound):
         return lambda x: x
     if isinstance(term, Num):
@@ -44,8 +47,8 @@ def _compiled(term: Term) -> Function:
     if not isinstance(term, App) or (term.op.definition is None and term.op not in (*_MEANINGS, ops.ITE)):
         raise ValueError(f"{term} has no numerical value")
     if term.op.definition is not None:
-        return _compiled(unfolded(term))
-    parts = [_compiled(part) for part in term.args]
+        return compiled(unfolded(term))
+    parts = [compiled(part) for part in term.args]
     if term.op is ops.ITE:
         return lambda x: parts[1](x) if parts[0](x) else parts[2](x)
     meaning = _MEANINGS[term.op]
@@ -59,12 +62,12 @@ def _landmarks(density: Term) -> Iterator[Any]:
     """Points that are compared with the variable or subtracted from it: ends, kinks and centres."""
     for part in subterms(density):
         if is_app(part, ops.SUB, *ops.RELATIONS) and any(isinstance(side, Bound) for side in part.args):
-            yield from (_compiled(side)(None) for side in part.args if not side.loose)
+            yield from (compiled(side)(None) for side in part.args if not side.loose)
 
 
 def _density(law: Term) -> tuple[Term, Term]:
     assert isinstance(law, App)
-    base, function = law.args if law.op is ops.WITH_DENSITY else unfolded(law).args  # type: ignore[attr-defined]
+    base, function = children(law if law.op is ops.WITH_DENSITY else unfolded(law))
     assert isinstance(function, Lam)
     return base, function.body
 
@@ -81,7 +84,7 @@ def divergence(first: Term, second: Term) -> float | None:
         return float("inf")
     with mpmath.workdps(DIGITS):
         try:
-            p, q = _compiled(upper), _compiled(lower)
+            p, q = compiled(upper), compiled(lower)
 
             def weighted(x: Any) -> Any:
                 mass = p(x)
@@ -109,9 +112,11 @@ def _integral(density: Function, weighted: Function, landmarks: set[Any]) -> flo
         points = sorted(
             {*landmarks, *(c + sign * 4**k for c in landmarks for sign in (1, -1) for k in range(-reach, reach + 1))}
         )
-        pieces = [piece for piece in pairwise([-mpmath.inf, *points, mpmath.inf])]
+        pieces = list(pairwise([-mpmath.inf, *points, mpmath.inf]))
         mass = sum(mpmath.quad(density, piece) for piece in pieces)
         total, error = map(sum, zip(*(mpmath.quad(weighted, piece, error=True) for piece in pieces), strict=True))
-        if mpmath.isinf(total) or (abs(mass - 1) < TOLERANCE and error < TOLERANCE * max(1, abs(total))):
+        if mpmath.isinf(total) or (
+            abs(mass - 1) < TOLERANCE and error < min(TOLERANCE * max(1, abs(total)), _LARGEST_ERROR)
+        ):
             return float(total)
     return None

@@ -4,6 +4,7 @@ from symbolic.script import algebra
 from symbolic.script.hints import axiom, cases, induction, taking
 from symbolic.script.outline import Proof
 from symbolic.script.theorems import Statement, Theorem, theorem
+from symbolic.terms import vectors
 from symbolic.terms.build import (
     KL,
     TV,
@@ -111,4 +112,5 @@ __all__ = [
     "sqrt",
     "taking",
     "theorem",
+    "vectors",
 ]

@@ -151,7 +151,7 @@ class _Writer:
         yield found.ratio[0], remark("the second density is positive wherever the first is"), ()
         if found.expansion is not None:
             x = fresh("x", REAL, self.p.free, self.q.free)
-            sides = log(found.first.formula / found.second.formula), claim_of(found.expansion).args[1]
+            sides = log(found.first.formula / found.second.formula), tree.children(claim_of(found.expansion))[1]
             algebra = Derivation("expand the logarithm", *(at(side, x) for side in sides))
             yield found.expansion, remark("expand the logarithm of the ratio of densities"), (algebra,)
         for mean in found.moments:

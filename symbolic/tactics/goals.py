@@ -46,11 +46,20 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         return context.known[goal]
     found = (by_logic(context, goal) or _by_kind(context, goal, effort)) if isinstance(goal, App) else None
     found = found or (_by_quantified_condition(context, goal, effort) if effort > Effort.SIDE else None)
-    return found or (
-        None
-        if is_app(goal, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE)
-        else close(context, goal, min(effort, Effort.ROUTINE))
-    )
+    if found is None and is_app(goal, ops.INTEGRABLE, ops.ALMOST_EVERYWHERE):
+        return _by_equivalence(context, goal) if effort >= Effort.SIDE else None
+    return found or close(context, goal, min(effort, Effort.ROUTINE))
+
+
+def _by_equivalence(context: Context, goal: Term) -> Theorem | None:
+    """A claim about a measure, from a stated fact that says when it holds, perhaps under an equal measure."""
+    equations = [fact for fact in context.stating(ops.EQ) if is_app(fact.conclusion, ops.EQ)]
+    for fact in equations:
+        if left(fact) == goal:
+            renamed = kernel.rewrite(right(fact), *(e for e in equations if is_law(left(e).sort)))
+            if found := context.holds(right(renamed)):
+                return backwards(kernel.transitive(fact, renamed), found)
+    return None
 
 
 def _granting(context: Context, premise: Term, goal: Term, effort: Effort) -> Theorem | None:

@@ -45,7 +45,15 @@ LIKELIHOOD_RATIO = constant("likelihood_ratio", (_LAW, _LAW, OUTCOME), REAL)  # 
 MIXTURE = constant("mixture", (_LAW, _LAW), _LAW)  # (P + Q)/2
 DISTRIBUTION = constant("distribution", (_LAW, _VARIABLE), law(REAL))  # the law of X under P
 CONDITIONAL = constant("conditional", (_LAW, _VARIABLE, _VARIABLE, REAL), REAL)  # one version of E_P[X | Y = y]
+
+# Vectors. The first argument is the dimension n: coordinates 1..n are drawn, and the rest are 0.
+_MATRIX = function(INT, INT, REAL)
 COORDINATE = constant("coordinate", (VECTOR, INT), REAL)
+PRODUCT_LAW = constant("product_law", (INT, function(INT, law(REAL))), law(VECTOR))  # (n, the law of each coordinate)
+PRODUCT_BASE = constant("product_base", (INT, measure(REAL)), measure(VECTOR))  # base^n
+NORMAL_VECTOR = constant("NormalVector", (INT, function(INT, REAL), _MATRIX), law(VECTOR))  # (n, means, covariance)
+DETERMINANT = constant("det", (INT, _MATRIX), REAL)
+INVERSE = constant("inverse", (INT, _MATRIX, INT, INT), REAL)  # (n, S, i, j): one entry of the inverse of S
 
 # Bandits. The first argument is the number of arms K. A policy gives, for every K >= 1, each round and the
 # rounds before it, a distribution on 1..K.

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import cache
 from types import MappingProxyType
 
-from symbolic.kernel.axioms import bandits, integrals, measures, reals, sums
+from symbolic.kernel.axioms import bandits, integrals, measures, reals, sums, vectors
 from symbolic.kernel.axioms.form import Axiom
 from symbolic.kernel.theorem import Theorem, derive
 
 __all__ = ["AXIOMS", "Axiom", "axiom"]
 
 AXIOMS: Mapping[str, Axiom] = MappingProxyType(
-    {entry.name: entry for module in (reals, sums, measures, integrals, bandits) for entry in module.AXIOMS}
+    {entry.name: entry for module in (reals, sums, measures, integrals, vectors, bandits) for entry in module.AXIOMS}
 )
 
 

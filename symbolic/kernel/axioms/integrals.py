@@ -6,7 +6,7 @@ from symbolic.kernel.axioms.form import Axiom
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, Measure, counting, exp, gamma, integers, lebesgue, log, outcome, pi, reals, sqrt
 from symbolic.terms.definitions import BINOMIAL, FACTORIAL, IS_INTEGER
-from symbolic.terms.logic import And, Eq, ForAll, If, Iff, Implies, Ne, between
+from symbolic.terms.logic import And, Eq, ForAll, If, Iff, Implies, Ne, Or, between
 from symbolic.terms.sorts import PROP, REAL, function, measure
 from symbolic.terms.tree import Term, Var
 
@@ -40,8 +40,9 @@ AXIOMS = (
         [g, slope, a, b],
         [
             a <= b,
-            ForAll(u, Implies(between(a, u, b), ops.HAS_DERIVATIVE(g, u, slope(u)))),
-            ops.CONTINUOUS_ON(slope, a, b),
+            ops.CONTINUOUS_ON(g, a, b),
+            ForAll(u, Implies(And(a < u, u < b), ops.HAS_DERIVATIVE(g, u, slope(u)))),
+            Or(ops.CONTINUOUS_ON(slope, a, b), ForAll(u, Implies(And(a < u, u < b), slope(u) >= 0))),
         ],
         _is(lebesgue, If(And(a < x, x < b), slope(x), 0), g(b) - g(a)),
     ),

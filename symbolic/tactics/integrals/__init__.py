@@ -38,7 +38,7 @@ from symbolic.terms import ops
 from symbolic.terms.definitions import KL
 from symbolic.terms.logic import And, is_app
 from symbolic.terms.remarks import remark
-from symbolic.terms.tree import App, Num, Term, Var, replace, subterms
+from symbolic.terms.tree import App, Num, Term, Var, children, replace, subterms
 
 SECONDS_TO_GENERALISE = 60
 _FAILURES = (Stuck, Undecided, Pinned, NoDensity, Rejected)
@@ -102,7 +102,7 @@ def _from_general(scope: Scope, term: Term) -> Theorem | None:
     members = term.args if term.op is KL else term.args[:1]
     if not all(map(is_member, members)):
         return None
-    parameters = [part for member in members for part in member.args if not isinstance(part, Num)]  # type: ignore[attr-defined]
+    parameters = [part for member in members for part in children(member) if not isinstance(part, Num)]
     others = [part for part in subterms(term.args[1]) if part in unknowns(term.args[1](X))] if term.op is not KL else []
     variables = {
         part: Var(f"parameter {at}", part.sort) for at, part in enumerate(dict.fromkeys([*parameters, *others]))

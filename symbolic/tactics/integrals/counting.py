@@ -70,7 +70,8 @@ def over_integers(scope: Scope, body: Term) -> Outcome:
         wide += [(region, right(equation))] * (right(equation) != ZERO)
     if len(wide) > 1:
         raise Stuck("a series in several pieces")
-    parts, series = [], ZERO
+    parts: list[tuple[Term, Outcome]] = []
+    series: Term = ZERO
     for region, term in wide:
         before = listed(Region(Num(-1), region.low))
         if before is None or not isinstance(region.low, Num) or region.low.value < -1:

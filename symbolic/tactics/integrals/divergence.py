@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
-from symbolic.tactics.derived import backwards, right, use
+from symbolic.tactics.derived import backwards, left, right, use
 from symbolic.tactics.integrals.laws import Distribution, expectation
 from symbolic.tactics.integrals.outcomes import Outcome, almost, assumed, combination, combined, dominating, equated
 from symbolic.tactics.integrals.scope import Scope, Stuck, at, over
@@ -85,7 +85,7 @@ def divergence(scope: Scope, first: Distribution, second: Distribution) -> Diver
 def _log_ratio(found: Divergence) -> Theorem:
     """|- log(dP/dQ) = log(p/q), where dP/dQ = p/q."""
     (ratio,) = assumed(found.ratio[1:2])
-    return kernel.congruence(log(ratio.conclusion.args[0]), [ratio])  # type: ignore[attr-defined]
+    return kernel.congruence(log(left(ratio)), [ratio])
 
 
 def _at_points(scope: Scope, found: Divergence) -> Outcome:
@@ -95,8 +95,8 @@ def _at_points(scope: Scope, found: Divergence) -> Outcome:
     masses = [
         [tidy(scope, at(law.density, point)) for law in (first, second)] for point in reversed(found.support.points)
     ]
-    terms = [tidy(scope, -log(q)) if p == ONE else p * log(p / q) for p, q in masses]
-    total = reduce(ops.ADD, terms) if scope.value(outcome.value) != ZERO else ZERO
+    total = _written(ZERO, [(p, log(tidy(scope, p / q))) for p, q in masses])
+    total = tidy(scope, total) if len(masses) == 1 or scope.value(total) == ZERO else total
     assert outcome.equation is not None
     return Outcome(outcome.verdict, kernel.transitive(outcome.equation, scope.equal(outcome.value, total)))
 
@@ -117,7 +117,7 @@ def _expanded(scope: Scope, found: Divergence) -> Outcome | None:
     found.expansion = almost(first.term, pointwise, found.ratio[1], expanded)
 
     means = [(coefficient, statistic, _mean(scope, first, statistic)) for coefficient, statistic in weighted]
-    parts = [(ONE, Outcome.of(use("expectation_constant", first.term, constant)))]
+    parts: list[tuple[Term, Outcome]] = [(ONE, Outcome.of(use("expectation_constant", first.term, constant)))]
     parts += [(coefficient, mean) for coefficient, _, mean in means if mean and mean.equation]
     values = [(coefficient, mean.value) for coefficient, mean in parts[1:]]
     found.moments = [mean for _, mean in parts[1:]]
@@ -148,7 +148,7 @@ def _equal(scope: Scope, equation: Term) -> Theorem:
     return scope.equal_as_written(*equation.args) or scope.equal(*equation.args)
 
 
-def _written(constant: Term, weighted: list[tuple[Term, Term]]) -> Term:
+def _written(constant: Term, weighted: Sequence[tuple[Term, Term]]) -> Term:
     """A linear combination, without factors of 1 and with its signs and denominators outside."""
     total = None if constant == ZERO else constant
     for coefficient, statistic in weighted:
@@ -188,7 +188,7 @@ def _together(
     """The statistics without a finite mean of their own, as one: they may cancel, or one may outweigh the others."""
     if len(left_over) == 1:
         coefficient, _, mean = left_over[0]
-        return mean and (coefficient, mean)
+        return None if mean is None else (coefficient, mean)
     total = _written(ZERO, [(coefficient, statistic) for coefficient, statistic, _ in left_over])
     if mean := _mean(scope, found.first, total):
         return ONE, mean

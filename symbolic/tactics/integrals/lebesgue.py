@@ -9,7 +9,16 @@ from math import perm
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.derived import left, right, use
-from symbolic.tactics.integrals.methods import Antiderivative, Change, Cut, Difference, Instance, Method, method
+from symbolic.tactics.integrals.methods import (
+    Antiderivative,
+    Change,
+    Cut,
+    Difference,
+    Instance,
+    Method,
+    method,
+    vanishing_log,
+)
 from symbolic.tactics.integrals.outcomes import (
     Outcome,
     assumed,
@@ -33,7 +42,7 @@ from symbolic.tactics.real.polynomials import power
 from symbolic.tactics.real.structure import ONE, ZERO
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, exp
-from symbolic.terms.logic import And, Eq, Implies, Ne, between
+from symbolic.terms.logic import And, Eq, Implies, Ne
 from symbolic.terms.tree import Num, Term, Var
 
 LEBESGUE, MOST_STEPS = ops.LEBESGUE(), 12
@@ -65,7 +74,8 @@ def on(scope: Scope, region: Region, body: Term, steps: int = MOST_STEPS) -> Out
     for way, monomial in chosen:
         groups.setdefault(way, []).append(monomial)
     if len(groups) == 1 and not isinstance(way := chosen[0][0], Instance):
-        return equated_under(_by(way, scope, region, right(resolved), groups[way], steps - 1), region.guard, resolved)
+        form = inside.form(body)
+        return equated_under(_by(way, scope, region, right(form), groups[way], steps - 1), region.guard, form)
     instances = [way for way in groups if isinstance(way, Instance)]
     divergent = [way for way in instances if not scope.true(way.master.at(way.master.condition, way.values))]
     if len(divergent) > 1:
@@ -108,7 +118,8 @@ def _by(way: Method, scope: Scope, region: Region, body: Term, group: Sequence[M
         parts = [(ONE, on(scope, way.larger, body, steps)), (Num(-1), on(scope, way.excess, body, steps))]
         return _assembled(scope, region, body, parts, region.ends, [*region.ordered(scope), *way.excess.ordered(scope)])
     assert isinstance(way, Antiderivative)
-    return _by_antiderivative(scope, region, body, reduce(ops.ADD, [_antiderivative(scope, region, m) for m in group]))
+    primitive = reduce(ops.ADD, [_antiderivative(scope, region, monomial) for monomial in group])
+    return _by_antiderivative(scope, region, body, primitive, way.improper is not None)
 
 
 def _cut(scope: Scope, region: Region, body: Term, point: Term, steps: int) -> Outcome:
@@ -134,7 +145,7 @@ def _assembled(
     scope: Scope,
     region: Region,
     body: Term,
-    parts: list[tuple[Term, Outcome]],
+    parts: Sequence[tuple[Term, Outcome]],
     points: list[Term],
     order: list[Theorem],
 ) -> Outcome:
@@ -165,23 +176,33 @@ def _antiderivative(scope: Scope, region: Region, monomial: Monomial) -> Term:
         wave = _ratio(inside, monomial.term, power(X, n))
         if not scope.sign(rate):
             raise Stuck("the exponent vanishes")
-        return wave * reduce(
-            ops.ADD, [(-1) ** k * perm(n, k) * power(X, n - k) / rate ** (k + 1) for k in range(n + 1)]
-        )
+        terms: list[Term] = [(-1) ** k * perm(n, k) * power(X, n - k) / rate ** (k + 1) for k in range(n + 1)]
+        return wave * reduce(ops.ADD, terms)
     from symbolic.tactics.integrals.suggestions import antiderivative
 
-    return antiderivative(inside, monomial)
+    return antiderivative(inside, monomial, vanishing_log(scope, region, monomial))
 
 
-def _by_antiderivative(scope: Scope, region: Region, body: Term, primitive: Term) -> Outcome:
-    low, high = region.ends
-    closed, rate = between(low, X, high), slope(primitive)
-    differentiable = kernel.generalise(X, kernel.discharge(closed, derivative(scope.given(closed), primitive)))
-    continuous = kernel.specialise(kernel.continuity(over(rate)), low, high)
-    continuous = kernel.modus_ponens(continuous, scope.always(left(continuous)))
-    law = use("fundamental_theorem", over(primitive), over(rate), low, high)
-    outcome = Outcome.of(kernel.modus_ponens(law, scope.require(low <= high), differentiable, continuous))
-    return combined_under(scope, LEBESGUE, region.guard, body, [(ONE, outcome)])
+def _by_antiderivative(scope: Scope, region: Region, body: Term, primitive: Term, improper: bool) -> Outcome:
+    """The body must be continuous up to the ends or, if it is improper there, keep one sign."""
+    (low, high), inside = region.ends, scope.given(region.guard)
+
+    def continuous(function: Term) -> Theorem:
+        rule = kernel.specialise(kernel.continuity(over(function)), low, high)
+        return kernel.modus_ponens(rule, scope.always(left(rule)))
+
+    def throughout(theorem: Theorem) -> Theorem:
+        return kernel.generalise(X, kernel.discharge(region.guard, theorem))
+
+    sign = Num(inside.sign(body)) if improper else ONE
+    primitive = sign * primitive
+    law = use("fundamental_theorem", over(primitive), over(slope(primitive)), low, high)
+    law = kernel.modus_ponens(
+        law, scope.require(low <= high), continuous(primitive), throughout(derivative(inside, primitive))
+    )
+    tame = throughout(inside.require(slope(primitive) >= 0)) if improper else continuous(slope(primitive))
+    outcome = Outcome.of(kernel.modus_ponens(law, plainly(left(law), tame)))
+    return combined_under(scope, LEBESGUE, region.guard, body, [(sign, outcome)])
 
 
 _BETWEEN_TILTS = Law(

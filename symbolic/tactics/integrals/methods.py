@@ -55,7 +55,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Antiderivative:
-    pass
+    improper: Term | None = None  # the monomial, if it is unbounded at an end and so must be taken alone
 
 
 Method: TypeAlias = Instance | Change | Cut | Difference | Antiderivative
@@ -97,7 +97,7 @@ def _two_sided(scope: Scope, monomial: Monomial) -> Instance:
 
 
 def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term) -> Method | None:
-    """A change that makes a + b*exp(c*x) or a + b*(x - centre)**k linear, or log(x)**2 a square."""
+    """A change that makes a + b*exp(c*x) or a + b*(x - centre)**k linear, or log(x) and its square so."""
     inside = scope.given(region.guard)
     for base in monomial.bases if part in monomial.rates else ():
         if part == log(base) ** 2 and not varies(inside.value(slope(base))):
@@ -116,6 +116,8 @@ def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term)
     exponent = scope.value(1 + ratio.factored(above, line[1]))
     if centre != ZERO:
         return _affine(scope, region, centre, ONE)
+    if exponent == ZERO:
+        return _logarithmic(scope, region, ZERO)
     if part not in monomial.rates and not _vanishes_or_spans(scope, region, part):
         return _to_centre(scope, region) if region.high is None and not monomial.rates else None
     if region.contains(scope, ZERO):
@@ -141,6 +143,10 @@ def _of_linear(scope: Scope, region: Region, monomial: Monomial) -> Method:
         return Cut(ZERO)
     roots = [_root(scope, inside, base) for base in monomial.bases]
     outside = [root for root in roots if all(scope.sign(root - end) for end in region.ends)]
+    if high is None and not roots and not monomial.rates:  # a polynomial goes the way of the powers beside it
+        if scope.sign(low) <= 0:
+            return Cut(ONE)
+        outside = [ZERO]
     if high is None and not outside:
         if region != POSITIVE:
             return _affine(scope, region, low, ONE)
@@ -149,18 +155,23 @@ def _of_linear(scope: Scope, region: Region, monomial: Monomial) -> Method:
         return Antiderivative()
     if monomial.rates:
         raise Stuck("an incomplete Gamma integral")
-    if high is None and len(outside) == 1:
-        (root,) = outside
+    if high is None:
+        root = outside[0]
         return Change(root + (low - root) / X, (low - root) / (X - root), UNIT)
-    if high is not None and not outside:
+    if not outside:
         if region != UNIT:
             return _affine(scope, region, low, high - low)
         bases = X, inside.value(1 - X)
         values = tuple(monomial.exponent(base) + 1 for base in bases)
         return Instance(masters.BETA, values, tuple(monomial.logs.get(base, 0) for base in bases))
-    if high is not None and len(roots) == 1:
+    if len(roots) == 1:
         return _logarithmic(scope, region, roots[0])
-    raise Stuck("an incomplete Beta integral")
+    return Antiderivative(monomial.term if vanishing_log(scope, region, monomial) is not None else None)
+
+
+def vanishing_log(scope: Scope, region: Region, monomial: Monomial) -> Term | None:
+    """An end at which the argument of a logarithm vanishes."""
+    return next((end for end in region.ends for base in monomial.logs if scope.value(at(base, end)) == ZERO), None)
 
 
 def _root(scope: Scope, inside: Scope, line: Term) -> Term:

@@ -107,7 +107,7 @@ def summed(measure: Term, parts: Sequence[tuple[Term, Outcome]]) -> Outcome:
 
 
 def combination(parts: Sequence[tuple[Term, Outcome]]) -> Term:
-    result = ZERO
+    result: Term = ZERO
     for coefficient, part in reversed(parts):
         result = coefficient * part.integrand + result
     return result

@@ -68,7 +68,7 @@ def _of_group(scope: Scope, quotient: Quotient, above: Polynomial) -> Iterator[M
             table[key] = table.get(key, ZERO) + count * found.rate * constant
         elif is_app(term, ops.LOG) and count > 0:
             logs[term.args[0]] += count
-        elif len(factor) == 1:
+        elif len(factor) == 1 and not is_app(term, ops.LOG):
             others.append(term)
         else:
             plain.append((factor, count))

@@ -20,7 +20,7 @@ from symbolic.terms import ops
 from symbolic.terms.definitions import IS_INTEGER
 from symbolic.terms.logic import Eq, Implies, Ne, Not, is_app
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import Term, Var, bind
+from symbolic.terms.tree import Term, Var, bind, children
 
 Place = Region | Term
 Prover = Callable[[Scope, Term], Theorem]
@@ -96,7 +96,7 @@ class Support:
         if other.base != self.law.base:
             return self._against_other_base(other)
         claim = other.density > 0
-        found, cuts = self._pieces(claim, lambda scope, goal: positivity(scope, goal.args[0]))  # type: ignore[attr-defined]
+        found, cuts = self._pieces(claim, lambda scope, goal: positivity(scope, children(goal)[0]))
         for place, decision in found:
             if not _is_positive(decision):
                 event = other.almost_surely(kernel.discharge(claim, kernel.assume(claim)))
@@ -104,7 +104,7 @@ class Support:
         return self._surely(claim, found, cuts)
 
     def _against_other_base(self, other: Distribution) -> Singular:
-        place = (*self.points, *self.regions)[0]
+        place: Place = self.points[0] if self.points else self.regions[0]
         if self.is_continuous:
             known, n = use("counting_whole"), Var("n", INT)
             each = kernel.generalise(n, use("point_null", n))

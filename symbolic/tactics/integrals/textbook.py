@@ -150,7 +150,8 @@ class _Writer:
 
     def _with_special(self, summand: _Summand, factors: dict[Term, int]) -> _Summand:
         sides: tuple[list[Term], list[Term]] = [], []
-        exponent, exponents = ZERO, dict[Term, Term]()
+        exponent: Term = ZERO
+        exponents: dict[Term, Term] = {}
         for atom, count in factors.items():
             found = self.scope.normal.exponentials.get(atom)
             if found is None:
@@ -191,7 +192,12 @@ class _Writer:
 
     def _polynomial(self, irreducible: Polynomial) -> Term:
         if (key := str(irreducible)) not in self._polynomials:
-            plain = _sum([_Summand(c, (self.quotient.monomial(e),) * any(e)) for c, e in monomials(irreducible)])
+            plain = _sum(
+                [
+                    _Summand(c, tuple(power(a, k) for a, k in zip(self.quotient.atoms, e, strict=False) if k))
+                    for c, e in monomials(irreducible)
+                ]
+            )
             regrouped = map(_sum, self._regrouped(irreducible, self.quotient.ring.constant(1)))
             self._polynomials[key] = min([plain, *regrouped], key=size)
         return self._polynomials[key]

@@ -58,7 +58,12 @@ _DIVERGENCES: dict[str, str] = {
     "gaussian_kl_vectors": "gaussian_kl_samples gaussian_kl_diagonal",
     "gaussian_kl_full": "quadratic_form_mean kl_of_two_statistics gaussian_kl_full",
 }
-_BOUNDS: dict[str, str] = {}
+_BOUNDS: dict[str, str] = {
+    "actions": "probability_of_action pinsker_for_action",
+    "one_good_arm": "good_arm_in_one_round sum_of_roots at_most_average one_good_arm",
+    "minimax_sharp": "minimax_sharp",
+    "minimax_bernoulli": "bernoulli_kl_quadratic minimax_bernoulli",
+}
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 
 LIBRARY = Shelf(_LECTURE | _TOOLKIT | _DIVERGENCES | _BOUNDS)

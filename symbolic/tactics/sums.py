@@ -6,10 +6,10 @@ from symbolic.tactics import indicators, linearity, polynomials
 from symbolic.tactics.context import Context
 from symbolic.tactics.derived import Schema, guarded, left, linear, pieces, right, unchanged, use
 from symbolic.tactics.shapes import as_lambda
-from symbolic.terms import definitions, ops
+from symbolic.terms import ops
 from symbolic.terms.build import Ind, integers
 from symbolic.terms.logic import Eq, between, is_app
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened, subterms
+from symbolic.terms.tree import App, Num, Term, Var, bind, opened
 
 MAX_WRITTEN_OUT = 8
 _m, _n = integers("m n")
@@ -109,8 +109,9 @@ def _pushed_inward(context: Context, binder: App, index: Var, body: Term) -> The
             return _into_integral(context, binder, index, body, factor)
     if len(inner) == 1 and inner[0].op is ops.SUM and not any(index in end.free for end in inner[0].args[:2]):
         in_order = [end.key for end in binder.args[:2]] <= [end.key for end in inner[0].args[:2]]
-        has_indicator = any(is_app(part, definitions.INDICATOR) for part in subterms(body))
-        return None if in_order or has_indicator else swapped(context, binder, index, body, inner[0])
+        other, term = opened(inner[0].args[2], context.free, body.free)
+        would_come_back = any(_picks(factor, other) for factor in polynomials.factors(term))
+        return None if in_order or would_come_back else swapped(context, binder, index, body, inner[0])
     return None
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from symbolic.read import conditions
 from symbolic.read.context.ranges import ranged, subject
 from symbolic.read.formulas.reader import Reading
-from symbolic.read.formulas.scope import Fact, Scope
+from symbolic.read.formulas.scope import ANY_SYMBOL, Fact, Scope
 from symbolic.script.constants import judge_up_to_constant
 from symbolic.script.steps import Hypothesis, Step, Verdict
 from symbolic.script.verdict import Claim, judge
@@ -17,6 +19,7 @@ from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, is_app
 from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -71,13 +74,19 @@ def _constants(term: Term) -> set[object]:
     return {part.op for part in subterms(term) if isinstance(part, App)}
 
 
+def _named(term: Term) -> set[str]:
+    """The names of the defined symbols in a term."""
+    notations = (part.op.notation for part in subterms(term) if is_abbreviation(part))
+    return {re.split(r"[\[(]", notation.plain)[0] for notation in notations if notation}
+
+
 def hypotheses(facts: Iterable[Fact]) -> tuple[Hypothesis, ...]:
     return tuple({fact.term: Hypothesis(fact.term, fact.origin) for fact in facts}.values())
 
 
 def _opened(step: Step, why: Remark) -> Step:
     found = step.counterexample
-    point = ", ".join(f"{name} = {value}" for name, value in found.witness.items()) if found else ""
+    point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if found else ""
     fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
     shown = remark("as read, it {}{}, but {}", fails, f" at {point}" if point else "", why) if found else why
     return replace(step, verdict=Verdict.OPEN, reason=shown, proof=None, used=(), needs=(), repair=Remark())
@@ -177,19 +186,13 @@ class _Case:
             return remark("the document does not define or declare {}", ", ".join(unknown[:4]))
         if self.reading.unsure or self.question.caveat:
             return remark("{}", (*self.reading.unsure, self.question.caveat)[0])
-        names = {variable.name: variable for variable in variables}
-        shown = {
-            part.op.notation.plain.split("[")[0].split("(")[0]
-            for part in subterms(self.statement)
-            if is_abbreviation(part) and part.op.notation
-        }
+        names = {variable.name for variable in variables} | _named(self.statement)
+        loose = {variable.name for variable in self.statement.free - self.ranged} - scope.exact
+        if loose or not all(is_number(variable.sort) for variable in self.statement.free):
+            names.add(ANY_SYMBOL)
         for name, doubt in scope.doubts.items():
-            variable = names.get(name)
-            is_loose = variable is not None and name not in scope.exact and variable not in self.ranged
-            if (doubt.strong and (variable is not None or name in shown or name == "*")) or (
-                is_loose and variable in self.statement.free
-            ):
-                about = "" if name == "*" else f" about {name}"
+            if name in loose or (doubt.strong and name in names):
+                about = "" if name == ANY_SYMBOL else f" about {name}"
                 return remark("{} says something{} that was not understood", doubt.origin, about)
         if strangers := conditions.strangers(scope, self.statement, self.facts, self.ranged):
             return remark("the document does not say what {} is", strangers[0].name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbolic import kernel
 from symbolic.read.context.hypotheses import MODEL
@@ -15,7 +15,7 @@ from symbolic.terms.logic import And, ForAll, is_app
 from symbolic.terms.names import latex_name, parsed
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import INT, PROP, REAL, final, is_law, is_number
-from symbolic.terms.tree import Term, Var, fresh, substitute
+from symbolic.terms.tree import Num, Term, Var, fresh, substitute
 
 _FRACTIONS = ("p", "q", "delta", "epsilon", "varepsilon", "alpha", "gamma", "lambda", "theta", "eta", "Delta")
 _COUNTS = ("n", "m", "k", "t", "K", "T", "N", "M", "d")
@@ -60,8 +60,26 @@ def domains(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[Va
     for condition in kernel.obligations(statement):
         is_finiteness = any(is_app(part, *_FINITENESS) for part in relations(condition))
         if not condition.free.isdisjoint(loose) or (is_finiteness and not condition.free.isdisjoint(unsized)):
-            found.append(condition)
+            found += _on_loose_factors(condition, loose)
     return found
+
+
+def _on_loose_factors(condition: Term, loose: set[Var]) -> list[Term]:
+    """Of `a*b > 0`, where the range of `a` is stated, only `b > 0`: the rest would narrow that range."""
+    if not is_app(condition, ops.GT, ops.GE, ops.NE) or condition.args[1] != Num(0):
+        return [condition]
+    factors = list(_factors(condition.args[0]))
+    if all(not factor.free or not factor.free.isdisjoint(loose) for factor in factors):
+        return [condition]
+    return [condition.op(factor, 0) for factor in factors if not factor.free.isdisjoint(loose)]
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    if is_app(term, ops.MUL, ops.DIV):
+        for part in term.args:
+            yield from _factors(part)
+    else:
+        yield term
 
 
 def possible(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[Var]) -> list[Fact]:

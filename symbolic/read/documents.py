@@ -103,6 +103,7 @@ def _walk(parts: Sequence[Part], frames: Frames, checker: Checker) -> None:
                 catch_up()
                 checker.check(display, spelled(lead), spelled(trailing))
                 frames.block += 1
+                frames.scope.stated.clear()
         if any(isinstance(piece, Display) for piece in part):
             end_sentence(frames.scope)
     catch_up()

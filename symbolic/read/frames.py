@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from symbolic.read.formulas.scope import Scope
+from symbolic.read.formulas.scope import ANY_SYMBOL, Scope
 from symbolic.read.tex.outline import Begin, End, Heading
 from symbolic.terms.sorts import INT, final
 
@@ -110,6 +110,7 @@ class Frames:
         """Directives end here. What the prose said may still be meant, and is kept as no more than that."""
         frame = self._stack.pop()
         inner, outer = frame.scope, self.scope
+        outer.stated.clear()
         own = [fact for fact in inner.facts if not fact.exact and fact.block >= frame.start]
         lasting = [fact for fact in own if fact.firm and (frame.keeps or fact.cue == "throughout")]
         entries = [
@@ -133,7 +134,7 @@ class Frames:
             if not any(other.exact for other in outer.entries.get(entry.name, ())):
                 outer.enter(replace(entry, stale=entry.stale or not frame.keeps))
         for name, doubt in inner.doubts.items():
-            if frame.keeps or name != "*":
+            if frame.keeps or name != ANY_SYMBOL:
                 outer.doubts.setdefault(name, doubt if frame.keeps else replace(doubt, strong=False, lasting=False))
         if frame.keeps:
             outer.declared |= inner.declared - inner.exact

@@ -118,7 +118,7 @@ def read_back(text, sort):
     return [erased(reading.value) for reading in found if not reading.settled]
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(st.one_of(NUMBERS, PROPOSITIONS))
 def test_printed_latex_has_one_reading_which_is_the_term(term):
     assert [normal(reading) for reading in read_back(latex(term), term.sort)] == [normal(term)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 
 from symbolic.read.context import vocabulary
@@ -16,7 +17,7 @@ from symbolic.read.formulas.symbols import lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import Node, Nodes, Unread, has, split, written
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import Term, Var
+from symbolic.terms.tree import Term, Var, fresh, substitute
 
 _FORMULAS = {
     "natural": ("# \\in \\mathbb{N}",),
@@ -26,11 +27,12 @@ _FORMULAS = {
     "unit": ("# \\in [0, 1]",),
     "strictly between": ("# > @", "# < ?"),
     "between": ("# \\ge @", "# \\le ?"),
+    "bernoulli": ("# \\sim \\mathrm{Ber}(@)",),
     "standard": ("# \\sim \\mathcal{N}(0, 1)",),
     **{bound: (f"# {bound}",) for bound in ("> 0", "\\ge 0", "< 0", "\\le 0", "\\ne 0")},
     **{relation: (f"# {relation} @",) for relation in ("\\ge", "\\le", ">", "<", "\\in")},
 }
-_OF_RANDOM = ("random", "independent", "subgaussian", "square", "integrable", "standard")
+_OF_RANDOM = ("random", "independent", "subgaussian", "square", "integrable", "standard", "bernoulli")
 _MOMENTS = ("mean", "variance", "deviation", "centred", "gaussian")
 
 
@@ -56,6 +58,31 @@ def described(text: str, formulas: dict[str, Nodes]) -> Description:
         if name or match[0] in ("constant", "constants", "number", "numbers", "arbitrary"):
             found.length = position
     return found
+
+
+def adjectives(before: str, formulas: dict[str, Nodes]) -> Description:
+    """The properties that stand just before a symbol, as in "a positive integer n" or "a positive rate r"."""
+    words = before.split()
+    for start in range(max(len(words) - 6, 0), len(words)):
+        text = " ".join(words[start:])
+        found = described(text, formulas)
+        noun = text[found.length :]
+        is_predicate = vocabulary.COPULA.search(" ".join(words[max(start - 1, 0) : start + 1])) is not None
+        names_kind = not noun and not found.properties.keys().isdisjoint(("integer", "real", "random", "event"))
+        ends_in_noun = (
+            re.fullmatch(r"\w{4,}|gap|", noun) and not vocabulary.CUES.match(noun) and not vocabulary.COPULA.match(noun)
+        )
+        if found.properties and (names_kind or (ends_in_noun and not is_predicate)):
+            return found
+    return Description()
+
+
+def predicate(after: str, formulas: dict[str, Nodes]) -> Description:
+    """The properties that follow a symbol, unless they are those of the next, as in "x and a positive integer n"."""
+    found = described(after, formulas)
+    starts_next = re.match(r"(?:, )?(?:and|,) (?:(?:an?|the|any|every|each)\b|§)", after)
+    precedes_next = after[found.length :].startswith("§") and not vocabulary.COPULA.match(after)
+    return Description() if starts_next or (precedes_next and not any(found.properties.values())) else found
 
 
 def filled(template: str, subject: Nodes, *values: Nodes) -> list[Node]:
@@ -93,6 +120,8 @@ def apply(scope: Scope, subject: Nodes, description: Description, kind: Fact, po
         for template in _FORMULAS.get(name, ()):
             for each in items if len(members) == len(items) else [subject]:
                 suppose(scope, _about(template, each, values), kind)
+    for template in _FORMULAS["strictly between"] if "between" in properties else ():
+        suppose(scope, _about(template, subject, properties["between"]), replace(kind, firm=False))
     if "total" in properties or "weights" in properties or ("law" in properties and len(members) < len(items)):
         total = properties.get("total", [formula_of("1")])[0]
         suppose(scope, filled("# = @", _sum(items), total), kind)
@@ -137,13 +166,14 @@ def independent(scope: Scope, subjects: list[Nodes], kind: Fact) -> None:
                 raise Unread("cannot say that three variables with different names are independent")
             return scope.ambient.independent(*map(reader.number, items))
         general, header = listed(items)
-        ends, index = split(header[-1].items, ","), Var("the index", INT)
+        ends, index = split(header[-1].items, ","), reader.new_variable(header[0].text, INT)
         with reader.binding(header[0].text, index):
             member = reader.number(general)
         low, high = (reader.integer(reader.number(end)) for end in (ends[0], ends[-1]))
         if low is None or high is None:
             raise Unread("the ends of a list must be integers")
-        return scope.ambient.mutually_independent((index, low, high), member)
+        shown = fresh(header[0].text, INT, member.free)
+        return scope.ambient.mutually_independent((shown, low, high), substitute(member, {index: shown}))
 
     add(scope, readings(scope, read)[0].value, kind)
 

@@ -113,7 +113,7 @@ def _clause(scope: Scope, word: str, tokens: list[Token], kind: Fact) -> Check |
     for name in names:
         if name in scope.doubts and not scope.doubts[name].lasting:
             del scope.doubts[name]
-    scope.stated |= {(name, scope.block) for name in names}
+    scope.stated |= names
     left = split(nodes, "=", DEFINED_AS)[0]
     right = nodes[len(left) + 1 :]
     entry, family = scope.entry(Symbol(lone_name(left) or "")), laws.family(right, expected=True)

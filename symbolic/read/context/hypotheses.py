@@ -74,9 +74,9 @@ def add(scope: Scope, term: Term, kind: Fact) -> None:
     parts = [at_every_outcome(part) for part in conjuncts(term) if not _is_trivial(part)]
     for name in dict.fromkeys(map(subject, parts)):
         own = [part for part in parts if subject(part) == name]
-        if name is not None and not kind.exact and kind.cue != LOCAL:
-            if any(f.exact and f.block == scope.block and subject(f.term) == name for f in scope.facts):
-                continue
+        is_given = name in scope.stated and any(fact.exact and subject(fact.term) == name for fact in scope.facts)
+        if is_given and not kind.exact and kind.cue != LOCAL:
+            continue
         standing = kind if name is None or not kind.firm else _make_room(scope, name, And(*own), kind)
         if kind.exact and name is not None:
             scope.facts = [fact for fact in scope.facts if not _is_redundant(fact, name, own)]

@@ -12,15 +12,15 @@ from dataclasses import dataclass, replace
 
 from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let
-from symbolic.read.context.descriptions import Description, apply, described, independent
+from symbolic.read.context.descriptions import Description, adjectives, apply, described, independent, predicate
 from symbolic.read.context.directives import origin
 from symbolic.read.context.hypotheses import LOCAL, read_hypothesis, suppose
 from symbolic.read.context.ranges import ranged, subject
 from symbolic.read.formulas.binders import bound_names
-from symbolic.read.formulas.scope import Doubt, Fact, Scope
+from symbolic.read.formulas.scope import ANY_SYMBOL, HIDDEN_OUTCOMES, Doubt, Fact, Scope
 from symbolic.read.formulas.symbols import Symbol, lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula_of
-from symbolic.read.tex.nodes import DEFINED_AS, RELATIONS, Kind, Nodes, Unread, has, sign, split, written
+from symbolic.read.tex.nodes import DEFINED_AS, RELATIONS, Kind, Node, Nodes, Unread, has, letters, sign, split, written
 from symbolic.read.tex.outline import Inline, Piece
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE, conjuncts
@@ -79,12 +79,8 @@ class _Listener:
         self.scope, self.setting, self.checks = scope, setting, list[Check]()
         self.inlines = {f"§{n}": piece for n, piece in enumerate(pieces) if isinstance(piece, Inline)}
         self.formulas: dict[str, Nodes] = {key: inline.nodes for key, inline in self.inlines.items()}
-        self.text = re.sub(
-            r"(?:(?<=least )|(?<=most )|(?<=than )|(?<=exceed )|(?<=exceeds )|(?<=to )|(?<=between )|(?<=mean )|(?<=variance )|(?<=and ))(zero|one|two|three|four|[\d./]*\d)\b",
-            self._numeral,
-            spelled(pieces),
-        )
-        self.text = self.text.replace("zero mean", "centred")
+        self.text = vocabulary.NUMERAL.sub(self._numeral, spelled(pieces).replace("zero mean", "centred"))
+        self.quantifiers: set[str] = set()
         self.taken: set[str] = set()  # the formulas that are part of a description, or of a quantifier
 
     def _numeral(self, match: re.Match[str]) -> str:
@@ -94,18 +90,8 @@ class _Listener:
 
     def listen(self) -> None:
         found = [match for match in re.finditer(r"§\d+", self.text) if match[0] in self.inlines]
-        if (
-            not found
-            and mood(self.text) in ("suppose", "throughout")
-            and not self._is_restated()
-            and not (self.setting.by_display and supposes(self.text))
-        ):
-            if (
-                vocabulary.CONDITIONS.search(self.text)
-                or vocabulary.BEYOND_DIRECTIVES.search(self.text)
-                or mood(self.text) == "suppose"
-            ):
-                self.scope.doubts["*"] = Doubt("an assumption in words", True, self.scope.block)
+        if not found and self._assumes_in_words():
+            self.scope.doubts[ANY_SYMBOL] = Doubt("an assumption in words", True, self.scope.block)
         run: list[Nodes] = []
         inherited = Description()
         end = 0
@@ -118,7 +104,7 @@ class _Listener:
                 continue
             is_joined = re.fullmatch(r",|(, )?and( the( \w+){1,3})?", before) is not None
             run = run if is_joined else []
-            inherited = inherited if before in (",", "and", ", and") else self._adjectives(before)
+            inherited = inherited if before in (",", "and", ", and") else adjectives(before, self.formulas)
             current = mood(self.text[: match.start()] + key)
             kind = self._kind(current, self.inlines[key])
             subjects = _subjects(nodes)
@@ -126,7 +112,8 @@ class _Listener:
             if subjects is not None:
                 run = [*run, subjects] if subjects is nodes else []
                 understood = self._describe(run or [subjects], inherited, before, after, kind, current)
-            if has(nodes, *RELATIONS) and key not in self.taken - {key} and not self._is_quantifier(key):
+            is_tuple = subjects is not None and has(nodes, "=")
+            if has(nodes, *RELATIONS) and not is_tuple and key not in self.quantifiers:
                 understood = self._relation(key, after, kind, current) and (understood or subjects is not nodes)
                 if not understood:
                     self._doubt(nodes, kind, strong=current not in ("", "claim"))
@@ -134,11 +121,13 @@ class _Listener:
                 self._doubt(nodes, kind, strong=False)
             self._conditions_nearby(nodes if subjects is None else subjects, match, kind)
 
-    def _is_restated(self) -> bool:
-        return any(block == self.scope.block for _, block in self.scope.stated)
-
-    def _is_quantifier(self, key: str) -> bool:
-        return f"quantifier {key}" in self.taken
+    def _assumes_in_words(self) -> bool:
+        """Whether a sentence with no formula makes an assumption that no directive or display spells out."""
+        text, current = self.text, mood(self.text)
+        is_spelled_out = bool(self.scope.stated)
+        is_spelled_out |= self.setting.by_display and supposes(text)
+        is_condition = vocabulary.CONDITIONS.search(text) or vocabulary.BEYOND_DIRECTIVES.search(text)
+        return not is_spelled_out and (current == "suppose" or (current == "throughout" and bool(is_condition)))
 
     def _kind(self, current: str, inline: Inline) -> Fact:
         """The standing of a hypothesis in this mood."""
@@ -155,118 +144,68 @@ class _Listener:
             return replace(kind, cue="for", firm=False)
         return replace(kind, cue=_CUES.get(current, "for" if self.setting.by_display else "let"))
 
-    def _adjectives(self, before: str) -> Description:
-        """The properties that stand just before a symbol, as in "a positive integer n"."""
-        words = before.split()
-        for start in range(max(len(words) - 6, 0), len(words)):
-            text = " ".join(words[start:])
-            found = described(text, self.formulas)
-            tail = text[found.length :].split()
-            is_noun = len(tail) <= 2 and all(vocabulary.FILLER.fullmatch(w) is None or w.endswith("s") for w in tail)
-            if found.properties and (
-                not tail
-                or (
-                    is_noun
-                    and "real" not in found.properties
-                    and len(tail) == 1
-                    and tail[0]
-                    not in ("for", "when", "if", "at", "in", "on", "so", "since", "then", "where", "is", "has")
-                )
-            ):
-                if not vocabulary.COPULA.search(" ".join(words[max(start - 1, 0) : start + 1])) or (
-                    found.properties.keys() & {"integer", "real", "random", "event"} and not tail
-                ):
-                    return found
-        return Description()
-
     def _describe(
-        self, run: list[Nodes], adjectives: Description, before: str, after: str, kind: Fact, current: str
+        self, run: list[Nodes], first: Description, before: str, after: str, kind: Fact, current: str
     ) -> bool:
         """Take in what the words around some symbols say of them. Returns whether that was all they say."""
-        predicate = described(after, self.formulas)
-        if re.match(r"(?:, )?(?:and |, )(?:an?|the|any|every|each)\b", after) or re.match(r"(?:and|,) §", after):
-            predicate = Description()
-        rest = after[predicate.length :]
-        if (
-            re.match(r"§\d+", rest)
-            and not rest.startswith(tuple(f"{k} " for k in self.taken))
-            and not vocabulary.COPULA.match(after)
-        ):
-            predicate, rest = (Description(), after) if not any(predicate.properties.values()) else (predicate, rest)
-        self.taken.update(re.findall(r"§\d+", after[: predicate.length]))
-        is_count = (
-            vocabulary.COUNT.search(before)
-            or vocabulary.COUNTED.match(after)
-            or re.match(r"(?:be|is|denotes?) the number of", after)
-        )
+        said = predicate(after, self.formulas)
+        self.taken.update(re.findall(r"§\d+", after[: said.length]))
+        is_harmless, has_verb = bool(vocabulary.HARMLESS.search(before)), bool(vocabulary.COPULA.match(after))
+        if not kind.firm or (current == "since" and not self.scope.exact.isdisjoint(spoken_of(run[-1]))):
+            return is_harmless and not (said.properties or has_verb)
+        name = lone_name(run[-1])
+        if name and name not in self.scope.entries and vocabulary.COUNTS.search(f"{before} _ {after}"):
+            first = Description({"integer": [], **first.properties})
         subjects = run if vocabulary.PLURAL.match(after) else run[-1:]
-        if current == "denied" or not kind.firm:
-            return (
-                not (predicate.properties or vocabulary.COPULA.match(after))
-                and vocabulary.HARMLESS.search(before) is not None
-            )
+        whole = Description({**first.properties, **said.properties})
         try:
-            if is_count and lone_name(run[-1]) and lone_name(run[-1]) not in self.scope.entries:
-                adjectives = replace(adjectives, properties={"integer": [], **adjectives.properties})
-            merged = Description({**adjectives.properties, **predicate.properties})
             for position, nodes in enumerate(subjects):
-                own = merged if nodes is run[-1] else predicate
-                if own.properties:
+                if (own := whole if nodes is run[-1] else said).properties:
                     apply(self.scope, nodes, own, kind, position)
-                for name in spoken_of(nodes) if nodes is not run[-1] and predicate.properties else ():
-                    if name in self.scope.doubts and not self.scope.doubts[name].strong:
-                        del self.scope.doubts[name]
-            if "independent" in merged.properties:
+            if "independent" in whole.properties:
                 independent(self.scope, subjects, kind)
                 self.text = self.text.replace("independent", "understood ", 1)
         except (Unread, InputError):
             for nodes in subjects:
-                self._doubt(nodes, kind, strong=True, lasting="independent" in merged.properties)
+                self._doubt(nodes, kind, strong=True, lasting="independent" in whole.properties)
             return False
-        is_open_ended = (
-            bool(vocabulary.COPULA.match(after))
-            and not (after.startswith("has") and vocabulary.HARMLESS.search(before))
-            and not (predicate.length and vocabulary.BOUNDARY.match(re.sub(r"^(?:, |and )+", "", rest)))
-        )
-        is_plain = bool(merged.properties or predicate.length or vocabulary.HARMLESS.search(before))
-        if is_plain and not is_open_ended:
-            self.scope.declared.update(spoken_of(run[-1]))
-        return is_plain and not is_open_ended
+        is_complete = said.length and vocabulary.BOUNDARY.match(re.sub(r"^(?:, |and )+", "", after[said.length :]))
+        goes_on = has_verb and not is_complete and not (is_harmless and after.startswith("has"))
+        if goes_on or not (whole.properties or said.length or is_harmless):
+            return False
+        for name in (name for nodes in subjects for name in spoken_of(nodes)):
+            self.scope.declared.add(name)
+            if name in self.scope.doubts and not self.scope.doubts[name].strong:
+                del self.scope.doubts[name]
+        return True
 
     def _relation(self, key: str, after: str, kind: Fact, current: str) -> bool:
         scope, nodes = self.scope, self._quantified(self.formulas[key], after)
-        names = spoken_of(nodes)
         if current == "denied":
             return False
+        if vocabulary.ALMOST_SURELY.match(after):
+            nodes = [*nodes, Node(Kind.TEXT, "a.s.", nodes[-1].at)]
         left, *others = split(nodes, "=", DEFINED_AS)
-        symbol = defined_symbol(scope, left) if others and left and not has(nodes, "\\forall") else None
+        is_equation = bool(left and others) and not any(has(part, ",", *RELATIONS) for part in others)
+        symbol = defined_symbol(scope, left) if is_equation and not has(nodes, "\\forall") else None
         try:
-            if (
-                symbol is not None
-                and not any(has(part, *RELATIONS) for part in others)
-                and not has(others[0], "\\dots")
-            ):
-                return self._equation(symbol, left, others, kind, current, defined_as=has(nodes, DEFINED_AS))
+            if symbol is not None:
+                return self._equation(symbol, left, others[0], kind, current, defined_as=has(nodes, DEFINED_AS))
             term = read_hypothesis(scope.child(), nodes)
             subjects = {subject(part) for part in conjuncts(term)}
             known = {variable.name for variable in ranged(fact for fact in scope.facts if fact.firm)}
             is_new_range = None not in subjects and known.isdisjoint(subjects)
-            is_simple = None not in subjects or any(_subjects(side) is side for side in split(nodes, *RELATIONS))
-            if current == "" and not (
-                is_new_range or (is_simple and (self.setting.by_display or self.setting.in_statement))
-            ):
-                kind = replace(kind, firm=False)
-            if current == "since" and not is_simple:
-                kind = replace(kind, firm=False)
-            if not kind.firm and (
-                scope.exact.issuperset(v.name for v in term.free)
-                or (current in ("case", "range", "every") and not is_new_range)
-            ):
+            is_exact = scope.exact.issuperset(variable.name for variable in term.free - HIDDEN_OUTCOMES)
+            is_placed = self.setting.by_display or self.setting.in_statement
+            if current in ("", "since") and not is_new_range:
+                is_condition = not current and is_placed and not is_exact and _isolates_symbol(nodes)
+                kind = replace(kind, firm=kind.firm and is_condition)
+            if not kind.firm and (is_exact or (current in ("case", "range", "every") and not is_new_range)):
                 return True
             suppose(scope, nodes, kind)
         except (Unread, InputError):
             return False
-        scope.declared.update(names if kind.firm and None not in subjects else ())
+        scope.declared.update(spoken_of(nodes) if kind.firm and None not in subjects else ())
         return True
 
     def _quantified(self, nodes: Nodes, after: str) -> Nodes:
@@ -278,36 +217,40 @@ class _Listener:
             return nodes
         if not re.search(r"all|every|each|any", match[0]) and not any(node.is_sign("_") for node in nodes):
             return nodes
-        self.taken.update((match[1], f"quantifier {match[1]}"))
+        self.taken.add(match[1])
+        self.quantifiers.add(match[1])
         return [sign("\\forall", nodes[0]), *header, sign(":", nodes[0]), *nodes]
 
     def _equation(
-        self, symbol: Symbol, left: Nodes, others: list[list], kind: Fact, current: str, *, defined_as: bool
+        self, symbol: Symbol, left: Nodes, right: Nodes, kind: Fact, current: str, *, defined_as: bool
     ) -> bool:
         """`x = ...` defines a new symbol and picks a value for one in use, unless it is a claim or a passing case."""
-        scope, entry = self.scope, self.scope.entry(symbol)
-        if (entry is not None and entry.exact and (defined_as or not entry.is_primitive)) or (
+        scope, entry, setting = self.scope, self.scope.entry(symbol), self.setting
+        is_model = entry is not None and entry.is_primitive
+        if (entry is not None and entry.exact and (defined_as or not is_model)) or (
             symbol.name,
             scope.block,
         ) in scope.stated:
             return True
+        if is_model and current not in (*_SUPPOSING, "case"):
+            return True
         is_new = entry is None and not is_in_use(scope, symbol)
-        is_meant = (
-            defined_as or current in _SUPPOSING or (current in ("", "where") and (is_new or self.setting.by_display))
-        )
-        is_meant |= (
-            current == "claim" and is_new and symbol.name not in scope.doubts and symbol.name not in scope.declared
-        )
-        if current in ("case", "range", "since") and (self.setting.by_display or self.setting.in_statement):
-            kind, is_meant = (kind if self.setting.in_statement else replace(kind, cue=LOCAL)), True
-        elif entry is not None and entry.is_primitive and current not in _SUPPOSING:
+        is_unheard_of = is_new and symbol.name not in scope.doubts and symbol.name not in scope.declared
+        if current in ("case", "range") and (setting.by_display or setting.in_statement):
+            cue = "let" if setting.in_statement else LOCAL
+        elif defined_as or current in _SUPPOSING or (current in ("", "where") and (is_new or setting.by_display)):
+            cue = "throughout" if current == "throughout" else LOCAL if setting.beside and not is_new else "let"
+        elif current in ("claim", "since") and is_unheard_of:
+            cue = "let"
+        else:
+            if current not in ("case", "range") and symbol.name not in scope.exact:
+                suppose(scope, [*left, sign("=", left[0]), *right], replace(kind, firm=False))
             return True
-        if not is_meant:
-            if current in ("claim", "", "where", "since") and symbol.name not in scope.exact:
-                suppose(scope, [*left, sign("=", left[0]), *others[0]], replace(kind, firm=False))
+        try:
+            check = let(scope, left, right, replace(kind, firm=True, cue=cue))
+        except (Unread, InputError):
+            self._doubt(left, kind, strong=True)
             return True
-        kind = replace(kind, firm=True, cue=kind.cue if kind.cue in (LOCAL, "throughout") else "let")
-        check = let(scope, left, others[0], kind)
         self.checks += [check] if check else []
         return True
 
@@ -335,9 +278,16 @@ class _Listener:
         names = {n for s in symbols if s for n in (s.name, s.with_numerals_in_name().name)}
         for name in names if names and (heads_only or not has(nodes, *RELATIONS)) else spoken_of(nodes):
             old = scope.doubts.get(name)
-            is_restated = (name, scope.block) in scope.stated and not lasting
+            is_restated = name in scope.stated and not lasting
             if not is_restated and (strong or name not in scope.declared) and not (old and old.strong and not lasting):
                 scope.doubts[name] = Doubt(kind.origin, strong, scope.block, lasting)
+
+
+def _isolates_symbol(nodes: Nodes) -> bool:
+    """Whether a relation has a symbol alone on one side and nowhere else, as a condition has and a lemma has not."""
+    sides = split(nodes, *RELATIONS)
+    lone = (side for side in sides if side and _subjects(side) is side)
+    return any(all(other is side or side[0].text not in letters(other) for other in sides) for side in lone)
 
 
 def _subjects(nodes: Nodes) -> Nodes | None:
@@ -345,6 +295,8 @@ def _subjects(nodes: Nodes) -> Nodes | None:
     items = [item for part in split(nodes, ",") for item in split(part, "\\dots") if item]
     if items and all(item[0].kind is Kind.LETTER and whole_symbol(item) is not None for item in items):
         return nodes
+    if len(nodes) > 2 and nodes[-2].is_sign("=") and has(nodes[-1].items, "\\dots"):
+        return _subjects(nodes[-1].items)
     sides = split(nodes, *RELATIONS)
     if len(sides) < 2 or has(nodes, "=", DEFINED_AS):
         return None

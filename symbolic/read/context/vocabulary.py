@@ -18,7 +18,8 @@ CUES = re.compile(
             "suppose": "suppos(?:e|ing), assum(?:e|ing|ption), requir(?:e|ing), restrict",
             "let": """let(?:ting)?(?! us), fix(?:ing)?, consider, defin(?:e|ing), denot(?:e|ing), writ(?:e|ing),
                 set(?:ting)?, put(?:ting)?, tak(?:e|ing), choos(?:e|ing), choice, pick(?:ing)?, select, given(?! by),
-                substitut(?:e|ing), plug(?:ging)?, there are""",
+                substitut(?:e|ing), plug(?:ging)?, there are, in this section, here and below, wlog,
+                without loss of generality""",
             "case": "if, when, whenever, in case, in the case, provided, as long as, as soon as, once, at(?! least| most)",
             "since": "since, because, as(?= §), recall(?:ing)?",
             "where": "where, here, with, valid",
@@ -34,7 +35,7 @@ CUES = re.compile(
 CONDITIONS = re.compile(
     r"\b"
     + _any(
-        r"""small(?:er)?, large(?:r)?, big, enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
+        r"""small(?:er|est)?, large(?:r|st)?, greatest, the least, the first, the last, m(?:in|ax)imal, big, enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
         solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divi[sd]\w+, increasing,
         decreasing, nonincreasing, nondecreasing, monotone, sorted, ordered, symmetric, \w*gaussians?, normal,
         bernoulli, uniform\w*, bounded, optimal, m(?:in|ax)imi[sz]\w+, distinct, unique, best, suitabl\w+,
@@ -52,7 +53,7 @@ FILLER = re.compile(
     + _any(
         """:, some, and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
         strictly, with, has, have, having, takes?, taking, values?, valued, lies?, lying, to, also, finite, numbers?,
-        constants?, parameters?, scalars?, weights?, sequences?, of, every, it, they, always, surely, almost"""
+        constants?, parameters?, scalars?, weights?, sequences?, denotes?, entries, means(?! §), rates?, probabilit(?:y|ies), biases, losses, gaps, rewards, of, every, it, they, always, surely, almost"""
     )
 )
 PLURAL = re.compile(_any("are, be(?! an?\\b), both, exceed, lie, have, take, add, sum, denote"))
@@ -92,18 +93,24 @@ PROPERTIES = {
         "\\in": rf"(?:bounded |supported )?(?:in|from|on|belongs? to)(?: the(?: open| closed)? (?:interval|range|set))? {_N}",
         "total": rf"(?:adds? up|adding up|sums?(?: up)?|summing(?: up)?) to {_N}|(?:sum|total) (?P<second>§\d+)",
         "standard": r"standard (?:normal|gaussian)",
+        "bernoulli": rf"bernoulli(?: random variables?)? with (?:parameter|mean|success probability) {_N}",
         "gaussian": r"(?:normal|gaussian)s?",
-        "centred": r"cent(?:re|ere)d|(?:mean §zero|§zero mean)",
+        "centred": r"cent(?:re|ere)d",
         "mean": rf"(?:mean|expectation|expected value) {_N}",
         "variance": rf"variance {_N}",
         "deviation": rf"standard deviation {_N}",
     }.items()
 }
-COUNTED = re.compile(
-    _any("arms, rounds, experts, actions, samples, steps, pulls, trials, times, observations, outcomes, hypotheses")
+COUNTS = re.compile(
+    r"(?:number of \w+|horizon|sample size|index|round|arm|expert) _|_ (?:be|is|denotes?) the number of|_ "
+    + _any("arms, rounds, experts, actions, samples, steps, pulls, trials, times, observations, outcomes, hypotheses")
 )
-COUNT = re.compile(r"(?:number of \w+|horizon|sample size|index|round|arm|expert)$")
+"""The words around a symbol, which stands as `_`, that make it an integer."""
 HARMLESS = re.compile(r"(?:^|\b)(?:constants?|numbers?|scalars?|factor|shift|any|all|every|each|arbitrary)$")
+_BEFORE_NUMERAL = ("least", "most", "than", "exceed", "exceeds", "to", "between", "mean", "variance", "and")
+NUMERAL = re.compile(
+    "(?:" + "|".join(f"(?<={word} )" for word in _BEFORE_NUMERAL) + r")(?:zero|one|two|three|four|[0-9./]*[0-9])\b"
+)
 NUMERALS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
 
 TO_BE_MET = re.compile(

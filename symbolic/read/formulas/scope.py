@@ -16,6 +16,8 @@ from symbolic.terms.sorts import INT, OUTCOME, REAL, SPACES, Sort, final, functi
 from symbolic.terms.tree import Op, Term, Var, bind, substitute, subterms
 
 HIDDEN_OUTCOMES = frozenset(outcome(space) for space in SPACES if space is not REAL)
+ANY_SYMBOL = "*"
+"""What a doubt is about when its sentence names no symbol."""
 COORDINATE = Var("X", function(OUTCOME, REAL))
 """The point itself as a number, on the space that declared measures share."""
 
@@ -75,7 +77,7 @@ class Scope:
     exact: set[str] = field(default_factory=set)  # the names that directives speak of
     declared: set[str] = field(default_factory=set)  # those, and the names that the prose introduces in full
     unrestricted: set[str] = field(default_factory=set)  # said to take any value
-    stated: set[tuple[str, int]] = field(default_factory=set)  # each name in a `given` or `let`, with its block
+    stated: set[str] = field(default_factory=set)  # the names in a `given` or `let` since the last display
     sets: dict[str, tuple[Node, ...]] = field(default_factory=dict)  # the sets of numbers that have a name
     last_integrated: str = ""  # the letter that `[F]_a^b` puts its ends for
     raised: set[str] = field(default_factory=set)  # declared with an index as a superscript

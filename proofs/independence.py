@@ -8,6 +8,7 @@ from symbolic.script import (
     Proof,
     Statement,
     Sum,
+    axiom,
     between,
     exp,
     induction,
@@ -39,6 +40,15 @@ def exp_of_sum(s: Proof) -> Statement:
     return s.have(Eq(exp(Sum(i, f(i))), Product(i, exp(f(i)))), by=induction())
 
 
+@theorem("A product of bounded factors")
+def product_bound(s: Proof) -> Statement:
+    """A product of n nonnegative factors, each at most exp(c), is at most exp(nc)."""
+    (n,), (f,), (c,) = s.integers("n"), s.sequences("f"), s.reals("c")
+    i = s.index("i", 1, n)
+    s.given(n >= 0, between(0, f(i), exp(c)))
+    return s.have(Product(i, f(i)) <= exp(n * c), by=induction())
+
+
 @theorem("Independent sub-Gaussian variables")
 def subgaussian_sum(s: Proof) -> Statement:
     """A sum of n independent sub-Gaussian variables is sub-Gaussian, with sqrt(n) times their scale."""
@@ -46,15 +56,16 @@ def subgaussian_sum(s: Proof) -> Statement:
     X, i = random_variables("X"), s.index("i", 1, n)
     s.given(n >= 0, P.mutually_independent(i, X(i)), P.subgaussian(X(i), sigma))
     S, each = Sum(i, X(i)), t * (X(i) - P.E(X(i)))
+    whole, factors = t * (S - P.E(S)), Product(i, exp(each))
     s.have(P.integrable(X(i)))
-    s.have(Eq(exp(t * (S - P.E(S))), Product(i, exp(each))), by=exp_of_sum)
     (
-        s.calc(P.E(exp(t * (S - P.E(S)))))
-        .eq(P.E(Product(i, exp(each))))
+        s.calc(P.E(factors))
         .eq(Product(i, P.E(exp(each))), why="independence")
-        .le(exp(n * t**2 * sigma**2 / 2), by=induction(), why="factor by factor")
-        .end()
+        .le(exp(n * (t**2 * sigma**2 / 2)), by=product_bound(c=t**2 * sigma**2 / 2), why="factor by factor")
     )
+    s.have(Eq(exp(whole), factors), by=exp_of_sum)
+    s.have(Eq(P.E(exp(whole)), P.E(factors)), by=axiom("integral_congruent", mu=P, f=exp(whole), g=factors))
+    s.have(P.E(exp(whole)) <= exp(t**2 * (sqrt(n) * sigma) ** 2 / 2))
     return P.subgaussian(S, sqrt(n) * sigma)
 
 
@@ -67,4 +78,7 @@ def hoeffding_inequality(s: Proof) -> Statement:
     S = Sum(i, X(i))
     s.have(P.subgaussian(X(i), (b - a) / 2), by=hoeffding_lemma)
     s.have(P.subgaussian(S, sqrt(n) * ((b - a) / 2)), by=subgaussian_sum)
-    return s.have(P(S - P.E(S) >= epsilon) <= exp(-2 * epsilon**2 / (n * (b - a) ** 2)), by=subgaussian_tail)
+    return s.have(
+        P(S - P.E(S) >= epsilon) <= exp(-2 * epsilon**2 / (n * (b - a) ** 2)),
+        by=subgaussian_tail(X=S, a=epsilon, sigma=sqrt(n) * ((b - a) / 2)),
+    )

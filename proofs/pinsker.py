@@ -3,10 +3,13 @@
 from proofs.donsker_varadhan import donsker_varadhan
 from proofs.gibbs import gibbs
 from proofs.hoeffding_lemma import hoeffding_unit_interval
+from proofs.total_variation import total_variation_attained
 from symbolic.script import (
     KL,
+    TV,
     Abs,
     And,
+    Eq,
     Ind,
     Proof,
     Statement,
@@ -60,7 +63,15 @@ def pinsker_means(s: Proof) -> Statement:
     return Abs(P.E(X) - Q.E(X)) <= sqrt(KL(P, Q) / 2)
 
 
-@theorem("Pinsker's inequality", forms=[pinsker_means, pinsker_linear, pinsker_linear_events])
+@theorem("Pinsker's inequality for total variation")
+def pinsker_total_variation(s: Proof) -> Statement:
+    """Total variation is at most sqrt(KL/2)."""
+    s.given(finite(KL(P, Q)))
+    s.obtain([A.function], Eq(TV(P, Q), P(A) - Q(A)), by=total_variation_attained(P=P, Q=Q))
+    return s.have(TV(P, Q) <= sqrt(KL(P, Q) / 2), by=pinsker_means(P=P, Q=Q, X=Ind(A)))
+
+
+@theorem("Pinsker's inequality", forms=[pinsker_total_variation, pinsker_means, pinsker_linear, pinsker_linear_events])
 def pinsker(s: Proof) -> Statement:
     """The two probabilities of an event differ by at most sqrt(KL/2)."""
     s.given(finite(KL(P, Q)))

@@ -61,7 +61,10 @@ class Checker:
         for reason in line.reasons:
             source, values = (reason.source, reason.values) if isinstance(reason, Citation) else (reason, {})
             if isinstance(source, Theorem):
-                yield replace(source.lemma, values=values) if values else source.lemma
+                lemma = source.lemma
+                if any(form.name == line.place.theorem for form in source.forms):  # a form may rest on its theorem
+                    lemma = replace(lemma, forms=())
+                yield replace(lemma, values=values) if values else lemma
             elif isinstance(source, Line) and source in self.steps:
                 yield StepAt(self.steps[source], values)
             elif isinstance(source, Hint):

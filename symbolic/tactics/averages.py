@@ -92,6 +92,29 @@ class Average:
         )
 
 
+def _summands(term: Term, point: Var) -> list[tuple[Term, Term]]:
+    """A term as constants times the parts that it was written with."""
+    if is_app(term, ops.ADD, ops.SUB) and point in term.free:
+        sign = 1 if term.op is ops.ADD else -1
+        return [*_summands(term.args[0], point), *((sign * c, part) for c, part in _summands(term.args[1], point))]
+    for constant, rest in (term.args, term.args[::-1]) if is_app(term, ops.MUL) else ():
+        if point not in constant.free:
+            return [(constant * c, part) for c, part in _summands(rest, point)]
+    if is_app(term, ops.DIV) and point not in term.args[1].free:
+        return [(c * (1 / term.args[1]), part) for c, part in _summands(term.args[0], point)]
+    return [(Num(1), term)]
+
+
+def integrable(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    """A combination of integrable functions is integrable, even if the terms of its expansion are not known to be."""
+    point, body = opened(goal.args[1], context.free, goal.free)
+    parts = _summands(body, point) if effort > Effort.EVIDENT else []
+    if not any(is_app(part, ops.POW, ops.MUL) and part != body for _, part in parts):
+        return None
+    found = Average(ops.INTEGRAL(*goal.args), point, Num(1)).linear(context, body, parts)
+    return found and kernel.split(found)[0]
+
+
 def vanishing(context: Context, nonnegative: Theorem, null: Theorem) -> Context:
     """The context in which each term of a nonnegative total is known to be 0, since the total is."""
     _, more = kernel.split(nonnegative)

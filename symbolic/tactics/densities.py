@@ -6,12 +6,12 @@ from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context
-from symbolic.tactics.derived import backwards, guarded, left, pieces, right, use
+from symbolic.tactics.derived import backwards, guarded, left, linear, pieces, right, use
 from symbolic.tactics.facts import is_arithmetic_fact, relevant
 from symbolic.tactics.instances import instances
-from symbolic.tactics.shapes import closed_parts, is_arithmetic, is_family_member
+from symbolic.tactics.shapes import as_lambda, closed_parts, is_arithmetic, is_family_member
 from symbolic.terms import definitions, ops
-from symbolic.terms.logic import is_app
+from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import REAL, is_law, is_number
 from symbolic.terms.tree import App, Term, Var, bind, opened, replace
 
@@ -66,7 +66,21 @@ def evaluated(context: Context, term: App) -> Theorem | None:
         integrable = context.holds(right(equivalence))
         if integrable is not None:
             return kernel.modus_ponens(equation, backwards(equivalence, integrable))
-    return None
+    return _total_mass(context, term) if term.op is ops.INTEGRAL else None
+
+
+def _total_mass(context: Context, term: App) -> Theorem | None:
+    """A likelihood ratio has mean 1."""
+    ratio = as_lambda(term.args[1]).body
+    if not is_app(ratio, ops.LIKELIHOOD_RATIO) or ratio.args[1] != term.args[0] or ratio.args[0].loose:
+        return None
+    density = guarded("radon_nikodym", *ratio.args[:2], by=context.holds)
+    if density is None or parts(density)[1] != term.args[1]:
+        return None
+    point, body = opened(term.args[1], context.free, term.free)
+    moved = kernel.modus_ponens(use("density_integral", *parts(density), bind(point, 1)), density)
+    same = kernel.congruence(term, [None, kernel.generalise(point, kernel.identity(body, body * 1))])
+    return linear(Eq(term, 1), same, moved, use("expectation_constant", ratio.args[0], 1))
 
 
 def through_distribution(context: Context, term: App) -> Iterator[tuple[Theorem, Theorem]]:
@@ -120,7 +134,8 @@ def changes_of_measure(context: Context, term: App) -> Iterator[tuple[Theorem, T
         yield kernel.split(found)
     point, body = opened(integrand, context.free, term.free)
     factors = polynomials.factors(body)
-    for fact in context.stating(ops.HAS_DENSITY) + instances(context, [term], rounds=1):
+    ratios = [factor for factor in factors if is_app(factor, ops.LIKELIHOOD_RATIO) and factor.args[1] == measure]
+    for fact in context.stating(ops.HAS_DENSITY) + instances(context, [term, *ratios], rounds=1):
         if is_app(fact.conclusion, ops.HAS_DENSITY) and parts(fact)[2] == measure and parts(fact)[1](point) in factors:
             rest = polynomials.product(polynomials.without(factors, parts(fact)[1](point)))
             yield kernel.split(kernel.modus_ponens(use("density_integral", *parts(fact), bind(point, rest)), fact))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics import densities
+from symbolic.tactics import averages, densities
 from symbolic.tactics.almost import density_ratio, prove_almost_surely
 from symbolic.tactics.closing import close
 from symbolic.tactics.context import Context, Effort
@@ -16,9 +16,10 @@ from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
 from symbolic.terms.sorts import PROP, fits, is_law
-from symbolic.terms.tree import App, Term, opened
+from symbolic.terms.tree import App, Term, opened, unfolded
 
 MAX_WITNESSES = 6
+_OPAQUE = (definitions.TOTAL_VARIATION, definitions.HELLINGER_SQUARED)  # unfolded only by a step that says just that
 
 
 def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
@@ -32,9 +33,12 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         found = _granting(context, goal.args[0], goal.args[1], effort)
         return found and kernel.discharge(goal.args[0], found)
     if is_app(goal, ops.AND) and not (effort is Effort.EVIDENT and is_numerical(goal)):
+        context = informed(context, goal, effort) if effort > Effort.SIDE and not is_numerical(goal) else context
         first = context.prove(goal.args[0], effort)
         second = first and (context if effort <= Effort.SIDE else context.knowing(first)).prove(goal.args[1], effort)
         return first and second and kernel.conjoin(first, second)
+    if is_app(goal, ops.EQ) and is_app(name := goal.args[0], *_OPAQUE) and unfolded(name) == goal.args[1]:
+        return kernel.unfold(name)
     if is_numerical(goal):
         return close(context, goal, effort)
     if effort > Effort.SIDE:
@@ -105,7 +109,9 @@ def _by_quantified_condition(context: Context, goal: Term, effort: Effort) -> Th
 
 def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
     if goal.op is ops.INTEGRABLE:
-        return prove_integrable(_with_oriented_integrals(context), goal, effort)
+        return prove_integrable(_with_oriented_integrals(context), goal, effort) or averages.integrable(
+            context, goal, effort
+        )
     if goal.op is ops.ALMOST_EVERYWHERE:
         return prove_almost_surely(context, goal, effort)
     stated = next((fact for fact in instances(context, [goal], rounds=1) if fact.conclusion == goal), None)
@@ -148,7 +154,8 @@ def _about_laws(context: Context, goal: App, effort: Effort) -> Theorem | None:
             use("absolute_continuity", *goal.args) if effort > Effort.SIDE or goal.args[0] == goal.args[1] else None
         )
     else:
-        meaning = kernel.unfold(goal) if goal.op.definition is not None else None
+        is_a_step = goal.op is definitions.SUBGAUSSIAN and effort is Effort.SIDE
+        meaning = kernel.unfold(goal) if goal.op.definition is not None and not is_a_step else None
     found = meaning and context.prove(right(meaning), effort)
     return meaning and found and backwards(meaning, found)
 

@@ -168,6 +168,10 @@ def _flexible(
         value = replace(target, dict(zip(arguments, parameters, strict=True))) if arguments else target
     except SortError:
         return
+    if any(
+        isinstance(argument, Call) and p not in value.free for argument, p in zip(arguments, parameters, strict=True)
+    ):
+        return  # any term is a constant function of a random variable, but that is never what is meant
     for parameter in reversed(parameters):
         value = bind(parameter, value, "x")
     if value.free.isdisjoint(bound) and fits(value.sort, unknown.sort):

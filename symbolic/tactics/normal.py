@@ -17,7 +17,6 @@ from symbolic.terms.sorts import INT, PROP, is_measure, is_number
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var
 
 _OPAQUE = (ops.FORALL, ops.EXISTS, ops.ALMOST_EVERYWHERE, ops.INTEGRABLE, ops.HAS_DENSITY, ops.HISTORY_LAW, ops.ARGMAX)
-_DISTANCES = (definitions.TOTAL_VARIATION, definitions.HELLINGER_SQUARED, definitions.CHI_SQUARED)
 _a, _b = reals("a b")
 _ABS_OF_PRODUCT = Schema([_a, _b], Eq(Abs(_a * _b), Abs(_a) * Abs(_b)))
 
@@ -71,7 +70,9 @@ def _step(context: Context, term: Term, expand: bool) -> Theorem | None:
             return step
     if is_app(term, definitions.MAXIMUM):
         return extrema.attained(context, term)
-    if is_app(term, *_DISTANCES) or (isinstance(term, App) and term.op.definition and Lam in map(type, term.args)):
+    if is_app(term, definitions.CHI_SQUARED) or (
+        isinstance(term, App) and term.op.definition and Lam in map(type, term.args)
+    ):
         return kernel.unfold(term)
     if not isinstance(term, App | Call) or is_app(term, ops.CONDITIONAL, ops.DISTRIBUTION):
         return None

@@ -10,7 +10,7 @@ an upper bound often leaves a true claim, which is then proved or left open.
 import argparse
 import math
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
@@ -108,16 +108,6 @@ def mutants_of(line: Line, step: Step) -> Iterator[Mutant]:
         yield Mutant(KINDS[-1], line, line.statement, tuple(h for h in line.given if h != dropped))
 
 
-def sample(mutants: Iterable[Mutant], count: int, random: Random) -> list[Mutant]:
-    """Each kind is as likely as any other that the step allows."""
-    by_kind = defaultdict(list)
-    for mutant in mutants:
-        by_kind[mutant.kind].append(mutant)
-    kinds = random.sample(list(by_kind.values()), len(by_kind))
-    ranked = [(rank, mutant) for kind in kinds for rank, mutant in enumerate(random.sample(kind, len(kind)))]
-    return [mutant for _, mutant in sorted(ranked, key=lambda entry: entry[0])[:count]]
-
-
 def outcome(mutant: Mutant, checker: Checker, seconds: float) -> str:
     hypotheses = [hypothesis.term for hypothesis in mutant.given]
     looks = (search(mutant.statement, hypotheses, seconds=60, thorough=thorough) for thorough in (False, True))
@@ -139,7 +129,8 @@ def run(names: Iterable[str], per_step: int, seed: int, seconds: float) -> Itera
     for name in names:
         theorem, checker, random = proofs.LIBRARY[name], Checker(), Random(f"{seed} {name}")
         for line, step in zip(theorem.outline.lines, theorem.result.steps, strict=True):
-            for mutant in sample(mutants_of(line, step), per_step, random):
+            mutants = list(mutants_of(line, step))
+            for mutant in random.sample(mutants, min(per_step, len(mutants))):
                 yield mutant, outcome(mutant, checker, seconds)
             checker.steps[line] = step
 

@@ -103,6 +103,20 @@ class Curve:
         return -self + other
 
 
+class Exponent(Unknown):
+    """Stands for a product such as x y, whose exponential is no curve, until a logarithm gives the product back."""
+
+    def __init__(self, factors: Factors) -> None:
+        self.factors, self.run = factors, next(iter(factors)).run
+        self.whole, self.value = False, None
+
+
+def require_plain(value: Real) -> None:
+    """An `Exponent` depends on other unknowns, so calculus in any of them cannot treat it as a constant."""
+    if type(value) is Curve and Exponent in map(type, value.unknowns):
+        raise CannotTell
+
+
 def _term(x: Unknown, shape: Shape) -> Real:
     return 1 if shape == FLAT else Curve([(1, {x: shape})])
 
@@ -126,6 +140,7 @@ def shape_at(shape: Shape, x: Real) -> Real:
 
 
 def substituted(value: Real, x: Unknown, point: Real) -> Real:
+    require_plain(value)
     return total(
         [
             _collected([(coefficient, {y: shape for y, shape in factors.items() if y is not x})])
@@ -151,6 +166,7 @@ def renamed(value: Real, bare: Curve) -> Real:
 
 
 def derivative(value: Real, x: Unknown) -> Real:
+    require_plain(value)
     terms = []
     for coefficient, factors in summands(value):
         k, m, a, b = factors.get(x, FLAT)
@@ -183,7 +199,7 @@ def integer(value: Real) -> int:
 
 def is_diffuse(value: Real) -> bool:
     """Whether it takes each single value with probability 0."""
-    return type(value) is Curve and not any(x.whole or x.run.everywhere for x in value.unknowns)
+    return type(value) is Curve and not any(x.whole or x.run.everywhere or type(x) is Exponent for x in value.unknowns)
 
 
 def is_whole(value: Real) -> bool:
@@ -218,7 +234,9 @@ def exp(value: Real) -> Real:
             result = result * numbers.exp(c)
             continue
         (x, shape), *others = factors.items()
-        if others or shape not in (LINEAR, SQUARE, LOGARITHM):
+        if others and all(shape in (LINEAR, SQUARE) for shape in factors.values()):
+            x, shape = Exponent(factors), LINEAR
+        elif others or shape not in (LINEAR, SQUARE, LOGARITHM):
             raise CannotTell
         result = result * _term(x, Shape(a=c) if shape == LINEAR else Shape(b=c) if shape == SQUARE else Shape(c))
     return result
@@ -233,7 +251,7 @@ def log(value: Real) -> Real:
     if others or any(m or (not is_nought(k) and x.side(0) <= 0) for x, (k, m, _, _) in factors.items()):
         raise CannotTell
     parts = [
-        (c, {x: shape})
+        (c, x.factors if type(x) is Exponent else {x: shape})
         for x, (k, _, a, b) in factors.items()
         for c, shape in ((k, LOGARITHM), (a, LINEAR), (b, SQUARE))
     ]

@@ -16,8 +16,9 @@ from symbolic.numeric.histories import Chances, History, HistoryLaw, Policy
 from symbolic.numeric.measures import COUNTING, LEBESGUE, Atoms, Measure, OnOutcomes, Outcome, WithDensity
 from symbolic.numeric.numbers import HALF, Number
 from symbolic.numeric.spelling import spelled
+from symbolic.numeric.vectors import Product, Vector
 from symbolic.terms import sorts
-from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort
+from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, VECTOR, Sort
 
 Value: TypeAlias = Any
 """What a term of any sort is worth. Functions are curried."""
@@ -50,6 +51,8 @@ def drawn(cells: Cells, sort: Sort, path: Path) -> Value:
             None,
             None,
         )
+    if sort is VECTOR:
+        return Vector(_of_integer(cells, REAL, path), None)
     if sort is POLICY:
         return _policy(cells, path)
     if sorts.is_measure(sort):
@@ -188,8 +191,8 @@ def _measure(cells: Cells, sort: Sort, path: Path) -> Measure:
     if sort.parts[0] is HISTORY:
         arms = [drawn(cells, sorts.law(REAL), (*path, arm)) for arm in (1, 2)]
         return HistoryLaw(_policy(cells, (*path, "policy")), 2, arms)
-    if sort.parts[0] is not REAL:
-        raise CannotTell
+    if sort.parts[0] is VECTOR:
+        return Product([drawn(cells, sorts.law(REAL), (*path, index)) for index in (1, 2)], are_laws=True)
     if cells.style.odd_laws and cells.choice((*path, "odd"), 2):
         return _odd_law(cells, path)
     # The laws of one model are of one kind, so that they have a fair chance of a finite divergence.

@@ -21,6 +21,7 @@ def integrated(run: Run, value: Real) -> Real:
     own = [x for x in run.unknowns if x.value is None]
     if not own:
         return curves.settled(value)
+    curves.require_plain(value)
     terms = curves.summands(curves.settled(value))
     divergent = [factors for _, factors in terms if any(_diverges(x, factors.get(x, FLAT)) for x in own)]
     if divergent:

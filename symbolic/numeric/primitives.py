@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import reduce
 from operator import mul
 
-from symbolic.numeric import curves, measures, numbers
+from symbolic.numeric import curves, measures, numbers, vectors
 from symbolic.numeric.curves import Real, equal, integer, number, sign
 from symbolic.numeric.doubt import CannotTell
-from symbolic.numeric.drawing import Value
+from symbolic.numeric.drawing import Value, normal
 from symbolic.numeric.histories import History, HistoryBase, HistoryLaw, Policy
 from symbolic.numeric.measures import Measure, Point
 from symbolic.numeric.model import Model
@@ -191,6 +191,32 @@ def _conditional(model: Model, law: Measure, variable: Function, given: Function
     return curves.divide(share, chance)
 
 
+# Vectors
+
+
+def matrix_of(model: Model, size: Real, entry: Function) -> vectors.Matrix:
+    model.spend(max(integer(size), 0) ** 3)
+    return [[number(entry(i)(j)) for j in indices(model, 1, size)] for i in indices(model, 1, size)]
+
+
+def _product_of(model: Model, size: Real, factor: Function, are_laws: bool = True) -> Measure:
+    return vectors.Product([factor(index) for index in indices(model, 1, size)], are_laws)
+
+
+def _inverse(model: Model, size: Real, entry: Function, row: Real, column: Real) -> Real:
+    found = vectors.inverse(matrix_of(model, size, entry))
+    if found is None or not (1 <= integer(row) <= len(found) and 1 <= integer(column) <= len(found)):
+        raise NoValue
+    return found[integer(row) - 1][integer(column) - 1]
+
+
+def _normal_vector(model: Model, size: Real, mean: Function, entry: Function) -> Measure:
+    covariance = matrix_of(model, size, entry)
+    if integer(size) < 0 or not vectors.is_positive_definite(covariance):
+        raise NoValue
+    return vectors.Gaussian([number(mean(index)) for index in indices(model, 1, size)], covariance, normal)
+
+
 # Bandits
 
 
@@ -261,6 +287,12 @@ MEANINGS: dict[Op, Callable[..., Value]] = {
     ops.LIKELIHOOD_RATIO: _likelihood_ratio,
     ops.DISTRIBUTION: _distribution,
     ops.CONDITIONAL: _conditional,
+    ops.COORDINATE: lambda _, vector, index: vector[integer(index)],
+    ops.PRODUCT_LAW: _product_of,
+    ops.PRODUCT_BASE: lambda model, size, base: _product_of(model, size, lambda _: base, are_laws=False),
+    ops.NORMAL_VECTOR: _normal_vector,
+    ops.DETERMINANT: lambda model, size, entry: vectors.determinant(matrix_of(model, size, entry)),
+    ops.INVERSE: _inverse,
     ops.ACTION: _action,
     ops.REWARD: _reward,
     ops.BEFORE: lambda _, time, history: history.before(integer(time)),

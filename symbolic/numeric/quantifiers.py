@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from math import inf
 
 from symbolic.numeric import curves, measures
 from symbolic.numeric.doubt import CannotTell
@@ -14,10 +15,11 @@ from symbolic.numeric.model import Cause, Model
 from symbolic.numeric.moments import Diverges
 from symbolic.numeric.numbers import is_nought
 from symbolic.numeric.runs import Run, runs
-from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, Sort, is_function
+from symbolic.numeric.vectors import Vector
+from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, VECTOR, Sort, is_function
 
 EXAMPLE_IN_UNIT_INTERVAL = "example in [0, 1]"
-_EXAMPLES = 18
+_EXAMPLES, _FUEL_ONCE_SETTLED = 18, 1000
 
 
 def _arbitrary(model: Model, run: Run, sort: Sort) -> Value:
@@ -30,6 +32,8 @@ def _arbitrary(model: Model, run: Run, sort: Sort) -> Value:
         return Outcome(run.choose(range(outcomes(model))), run)
     if sort is HISTORY:
         return any_history(run)
+    if sort is VECTOR:
+        return Vector(lambda _: curves.unknown(run), None)
     if sort is POLICY:
         return _any_first_round(run)
     if not is_function(sort) or sort.parts[0] not in ((INT,) if model.has_coordinates else (INT, OUTCOME)):
@@ -65,14 +69,17 @@ def _any_first_round(run: Run) -> Policy:
     return Policy(chances, lambda: "any")
 
 
-def meets(model: Model, wanted: bool, truths: Iterable[bool]) -> bool:
-    """Whether one of the truths is the wanted one. The rest are computed too, in case one has no value."""
+def meets(model: Model, wanted: bool, truths: Iterable[bool], further: float = inf) -> bool:
+    """Whether one of the truths is the wanted one. So much `further` fuel goes on the rest, in case one has no value."""
     found: list[Cause] = []
-    start = len(model.reads)
+    start, reserve = len(model.reads), -inf
     try:
         for truth in truths:
             if truth is wanted and not found:
                 found.append(model.last or model.reads[start:])
+                reserve = model.left() - further
+            if found and model.left() < reserve:
+                break
             start = len(model.reads)
     except CannotTell:
         if not found:
@@ -86,7 +93,7 @@ def somewhere(model: Model, wanted: bool, over: Sequence[Sort], holds: Callable[
     """Whether some values of these sorts give the proposition the wanted truth value."""
     try:
         played = runs(model, lambda run: holds(*(_arbitrary(model, run, sort) for sort in over)), everywhere=True)
-        return meets(model, wanted, (truth for _, truth in played))
+        return meets(model, wanted, (truth for _, truth in played), _FUEL_ONCE_SETTLED)
     except CannotTell:
         doubts = 0
         for example in range(_EXAMPLES):

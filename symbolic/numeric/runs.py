@@ -8,7 +8,6 @@ finitely many regions, on each of which the computation is one formula in the ru
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from typing import TypeAlias, TypeVar
 
 from symbolic.numeric import numbers
@@ -20,7 +19,6 @@ Result = TypeVar("Result")
 Linear: TypeAlias = "dict[Unknown | None, Number]"  # None stands for the constant term
 _Condition: TypeAlias = tuple[Linear, bool]  # the form is positive, or if not strict at least 0
 _MOST_CONDITIONS = 150
-_serials = count()
 
 
 class Null(Exception):
@@ -76,7 +74,6 @@ class Unknown:
     def __init__(self, run: Run, whole: bool = False, low: Number = None, high: Number = None) -> None:
         self.run, self.whole, self.low, self.high = run, whole, low, high
         self.value: Number = None
-        self.serial = next(_serials)
         run.unknowns.append(self)
 
     def bounds(self) -> list[_Condition]:

@@ -15,10 +15,12 @@ from symbolic.numeric.measures import Measure, OnOutcomes, Outcome
 from symbolic.numeric.model import Model
 from symbolic.numeric.moments import integrated
 from symbolic.numeric.numbers import Number, is_nought
-from symbolic.numeric.primitives import indices
+from symbolic.numeric.primitives import indices, matrix_of
 from symbolic.numeric.runs import Run, runs
+from symbolic.numeric.vectors import is_positive_definite
 from symbolic.terms import definitions
 from symbolic.terms.tree import Op
+from symbolic.terms.vectors import positive_definite
 
 
 def _is_subgaussian(model: Model, law: Measure, variable: Value, scale: Real) -> bool:
@@ -98,6 +100,7 @@ def _follows(model: Model, arms: Real, horizon: Real, policy: Policy, rule: Valu
 
 SHORTCUTS: dict[Op, Callable[..., bool]] = {
     definitions.SUBGAUSSIAN: _is_subgaussian,
+    positive_definite: lambda model, size, entry: is_positive_definite(matrix_of(model, size, entry)),
     definitions.FOLLOWS: _follows,
     definitions.INDEPENDENT: _are_independent,
     definitions.MUTUALLY_INDEPENDENT: lambda model, law, low, high, family: _are_independent(

@@ -8,10 +8,12 @@ from symbolic.numeric import numbers
 from symbolic.numeric.cells import Path
 from symbolic.numeric.doubt import CannotTell, Undefined
 from symbolic.numeric.drawing import Function, Named, drawn, last_index, outcomes
+from symbolic.numeric.histories import HistoryLaw
 from symbolic.numeric.measures import Atoms, Measure, OnOutcomes
 from symbolic.numeric.model import Model
 from symbolic.numeric.problems import Problem
 from symbolic.numeric.spelling import spelled
+from symbolic.numeric.vectors import Product
 from symbolic.terms import sorts
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, Sort
 from symbolic.terms.tree import Lam, Term, Var, children, fill
@@ -44,6 +46,7 @@ def _is_idle(model: Model, variable: Var) -> bool:
 
 
 def _entries(model: Model, name: str, sort: Sort, path: Path, read: list[Path]) -> Iterator[tuple[str, str]]:
+    sort = sorts.function(INT, sorts.REAL) if sort is sorts.VECTOR else sort
     if sorts.is_function(sort) and sort.parts[0] is INT:
         last = last_index(sort)
         for index in sorted({p[len(path)] for p in read}, key=lambda index: int(str(index))):
@@ -91,8 +94,11 @@ def _measure(measure: Measure) -> str:
         return measure.name()
     if isinstance(measure, OnOutcomes):
         return ", ".join(f"{spelled(mass)} on outcome {n}" for n, mass in enumerate(measure.masses, 1))
-    if not isinstance(measure, Atoms):
-        return "the law of two rounds of a bandit"
+    if isinstance(measure, Product):
+        return "independent coordinates: " + "; ".join(map(_measure, measure.factors))
+    if isinstance(measure, HistoryLaw):
+        return f"two rounds of a bandit with arms {' and '.join(map(_measure, measure.arms))}"
+    assert isinstance(measure, Atoms)
     masses = measure.masses
     if numbers.is_nought(numbers.total(mass for _, mass in masses) - 1):
         if len(masses) == 1:

@@ -5,7 +5,7 @@ from symbolic.script import KL, Not, Num, Proof, Statement, dP_dQ, event, exp, f
 
 @theorem("Bretagnolle-Huber inequality")
 def bretagnolle_huber(s: Proof) -> Statement:
-    """The two errors of any test between P and Q add up to at least half of exp(-KL(P, Q))."""
+    """The two errors of any test between P and Q cannot both be small unless the divergence is large."""
     P, Q, A = probability("P"), probability("Q"), event("A")
     s.given(finite(KL(P, Q)))
     r, D = dP_dQ(P, Q), KL(P, Q)

@@ -27,8 +27,8 @@ from symbolic.script import (
 
 @theorem("Theorem 4")
 def minimax_lower_bound(s: Proof) -> Statement:
-    """For every policy, some instance with unit-variance Gaussian arms and means in [0, 1] has regret at least
-    exp(-1/2)/16 sqrt((K - 1)T). That is at least sqrt((K - 1)T)/27, and so at least sqrt(KT)/38."""
+    """For every policy, some instance with unit-variance Gaussian arms and means in [0, 1] has regret of the order
+    of the square root of the number of arms times the horizon."""
     K, T, j = s.integers("K T j")
     s.given(K >= 2, T >= K - 1)
     bandit = s.bandit(arms=K, horizon=T)

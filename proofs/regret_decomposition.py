@@ -23,7 +23,7 @@ def regret_decomposition(s: Proof) -> Statement:
 
 @theorem("The least pulled arm")
 def least_pulled_arm(s: Proof) -> Statement:
-    """Some arm other than the first is pulled at most T/(K - 1) times in expectation."""
+    """Some arm other than the first gets no more than an equal share of the expected pulls."""
     K, T, j = s.integers("K T j")
     s.given(K >= 2, T >= 0)
     bandit = s.bandit(arms=K, horizon=T)

@@ -34,6 +34,7 @@ def verify(
     from symbolic.cli.runs import Run
     from symbolic.render import github
     from symbolic.render.terminal import Terminal
+    from symbolic.script.reproducing import with_algebra
     from symbolic.script.results import Report
 
     form, found = Format.JSON if as_json else form, subjects(targets, macros or ())
@@ -41,7 +42,8 @@ def verify(
     width = min(max((len(short_path(subject.name)) for subject in found), default=0), _WIDEST_NAME)
 
     def check(subject: Subject) -> tuple[int, tuple[list[str], Any]]:
-        report = Report((result := checked(subject),))
+        result = with_algebra(checked(subject)) if verbose else checked(subject)
+        report = Report((result,))
         verdicts: list[str] = [step.verdict for step in result.steps]
         if form is Format.JSON:
             return report.exit_status, (verdicts, report.to_dict())

@@ -30,6 +30,17 @@ def expand_logs(term: Term, positive: Sequence[Term] = ()) -> Derivation:
     return _derived("expand the logarithm", term, positive, lambda sympy, expression: sympy.expand_log(expression))
 
 
+def collect(term: Term) -> Derivation:
+    """Take constants out of sums and expectations, and give each term its own."""
+    import sympy
+
+    from symbolic.terms.sympy_bridge import Bridge
+
+    bridge = Bridge(structured=True)
+    expanded = bridge.to_sympy(term).expand(log=False, power_exp=False, power_base=False)
+    return Derivation("collect terms", term, bridge.from_sympy(sympy.factor_terms(expanded)))
+
+
 def substitute(term: Term, variable: Var, value: Term, positive: Sequence[Term] = ()) -> Derivation:
     """Put a value for a variable, and simplify."""
     there = tree.substitute(term, {variable: value})

@@ -6,6 +6,7 @@ import gc
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from symbolic import kernel
 from symbolic.script.guard import guarded
@@ -21,8 +22,11 @@ from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term, Var
 
-WORK = {True: 20_000, False: 2_000}
-"""How much work each attempt at a claim may do: more if it is expected to hold. A thousand is about a second."""
+if TYPE_CHECKING:
+    from symbolic.numeric.search import Findings
+
+EXPECTED, ADVICE = 10, 0.3
+"""How many times the usual work goes into a claim that is expected to hold, and into one that is only advice."""
 MAX_EARLIER = 40
 """A claim is offered this many earlier steps: the latest that share a variable with it, and any that it cites."""
 
@@ -81,6 +85,19 @@ def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
             gc.enable()
 
 
+def follows_routinely(statement: Term, given: Sequence[Hypothesis], earlier: Sequence[Step], memory: Memory) -> bool:
+    return _routinely(Claim(statement, given, earlier=earlier, memory=memory), Budget(5, time.process_time))
+
+
+def _routinely(claim: Claim, budget: Budget) -> bool:
+    trial = _Trial(claim, budget, refute=False)
+    trial.prover = trial.new_prover()
+    try:
+        return trial.proved(Effort.ROUTINE, ADVICE) is not None
+    except OutOfTime:
+        return False
+
+
 class _Trial:
     def __init__(self, claim: Claim, budget: Budget, refute: bool) -> None:
         self.claim, self.budget, self.refute, self.memory = claim, budget, refute, claim.memory
@@ -88,6 +105,7 @@ class _Trial:
         conditions = kernel.obligations(claim.statement)
         self.step = Step(claim.place, Verdict.OPEN, claim.statement, tuple(claim.given), side_conditions=conditions)
         self.prover: Prover | None = None
+        self.false: dict[tuple[Term, ...], bool] = {}
         self.cases: int | None = None  # in how many models of the hypotheses it was tested, if it was
 
     def verdict(self) -> Step:
@@ -120,7 +138,23 @@ class _Trial:
             if len(steps) < MAX_EARLIER and step.holds and step.statement is not None:
                 steps += [self.usable(step)] * (not variables.isdisjoint(step.statement.free) or claim.expected)
         fixed = frozenset[Var]().union(*(h.term.free for h in claim.given if h.origin not in ("range", "supposed")))
-        return Prover(claim.statement, self.hypotheses, steps[::-1], hints, fixed, self.memory.search, self.budget)
+        shared = self.memory.search
+        return Prover(claim.statement, self.hypotheses, steps[::-1], hints, fixed, shared, self.budget, self.is_false)
+
+    def findings(self, statement: Term, suppositions: Sequence[Term] = (), thorough: bool = False) -> Findings:
+        """A witness must satisfy the assumed steps too, since a step may be true only thanks to them."""
+        from symbolic.numeric.search import search
+
+        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
+        hypotheses = [*self.hypotheses, *assumed, *suppositions]
+        return search(statement, hypotheses, seconds=self.budget.left() / 3, thorough=thorough)
+
+    def is_false(self, subgoal: Term, suppositions: Sequence[Term]) -> bool:
+        key = (subgoal, *suppositions)
+        if key not in self.false:
+            found = self.findings(subgoal, suppositions).counterexample
+            self.false[key] = found is not None and found.undefined is None
+        return self.false[key]
 
     def usable(self, step: Step) -> Earlier:
         if step not in self.memory.earlier:
@@ -143,12 +177,7 @@ class _Trial:
     def refuted(self, thorough: bool) -> Step | None:
         if not self.refute:
             return None
-        from symbolic.numeric.search import search
-
-        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
-        findings = search(
-            self.claim.statement, [*self.hypotheses, *assumed], seconds=self.budget.left() / 3, thorough=thorough
-        )
+        findings = self.findings(self.claim.statement, thorough=thorough)
         self.cases = max(self.cases or 0, findings.cases)
         found = findings.counterexample
         if found is None:
@@ -168,16 +197,11 @@ class _Trial:
     def proves_variant(self, statement: Term, needs: tuple[Term, ...]) -> bool:
         """A repair is only advice, so it gets no more than a routine attempt."""
         variant = replace(self.claim, statement=statement, given=(*self.claim.given, *map(Hypothesis, needs)))
-        trial = _Trial(variant, Budget(self.budget.left() / 2), refute=False)
-        trial.prover = trial.new_prover()
-        try:
-            return trial.proved(Effort.ROUTINE) is not None
-        except OutOfTime:
-            return False
+        return _routinely(variant, Budget(self.budget.left() / 2))
 
-    def proved(self, effort: Effort) -> Step | None:
+    def proved(self, effort: Effort, generosity: float = 0) -> Step | None:
         assert self.prover is not None
-        proof = self.prover.attempt(effort, WORK[self.claim.expected])
+        proof = self.prover.attempt(effort, generosity or (EXPECTED if self.claim.expected else 1))
         if proof is None:
             return None
         cites = []

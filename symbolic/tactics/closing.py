@@ -1,7 +1,8 @@
 """Arithmetic about sums, expectations and indexed quantities: gather what is known, and call the real prover."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -9,6 +10,7 @@ from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics import averages, estimates, indices, induction, real, tangents
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
+from symbolic.tactics.effort import Budget, OutOfTime, Proof
 from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant, sharing_binders
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.pointwise import by_gathering, can_be_gathered, factors_of, has_binders, is_linear_in_binders
@@ -18,10 +20,12 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import Term, Var, replace
+from symbolic.terms.tree import Term, Var, children, replace
 
 POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
-REAL_WORK = {Effort.ROUTINE: 25, Effort.THOROUGH: 250}
+REAL_WORK = {Effort.ROUTINE: 50, Effort.THOROUGH: 400}
+SECONDS_A_UNIT = 0.012
+MAX_HARD_FACTS = 6
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
 
@@ -37,6 +41,8 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
     if effort is Effort.EVIDENT:
         return real.quick(goal, as_they_stand(context, goal))
     speculative = context.nesting and effort > Effort.SIDE
+    if speculative and context.is_hopeless(goal):
+        return None
     found = None if speculative and not indices.is_linear(goal) else context.evident(goal)
     if found is None and effort > Effort.SIDE:
         found = _without_normal_forms(context, goal, effort)
@@ -79,15 +85,51 @@ def _real(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort
         theorem = answer if isinstance(answer, Theorem) else None
     elif effort is Effort.THOROUGH and context.nesting and not context.search.may_attempt(THOROUGH_COST):
         return None
+    elif len(tiers := _nearest(goal, facts)) > 1:
+        theorem = next(filter(None, (_real(context, goal, few, effort) for few in tiers)), None)
+        theorem = theorem or kernel.arithmetic(goal, facts, "linear", effort=5 * POLYNOMIAL_EFFORT)
     else:
         context.search.spend(REAL_WORK[effort])
-        proof = (real.routine if effort is Effort.ROUTINE else real.thorough)(goal, facts, context.search.budget)
+        proof = _within_its_share(context, goal, facts, effort)
         for line in proof.explanation if proof else ():
             context.note(line)
         theorem = proof.theorem if proof else None
     if theorem is None:
         context.search.failures.add(key)
     return theorem
+
+
+def _within_its_share(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort) -> Proof | None:
+    """The real prover's counts do not bound its time on a goal with many unknowns, so one guess gets a share only."""
+    search, method = context.search, real.routine if effort is Effort.ROUTINE else real.thorough
+    if is_elementary(goal) and not context.nesting:
+        return method(goal, facts, search.budget)
+    share = min(search.budget.left(), SECONDS_A_UNIT * REAL_WORK[effort] * search.generosity)
+    try:
+        return method(goal, facts, Budget(share, time.process_time))
+    except OutOfTime:
+        search.spend(4 * REAL_WORK[effort])
+        return None
+
+
+def _nearest(goal: Term, facts: Sequence[Theorem]) -> list[Sequence[Theorem]]:
+    """Each exponential or logarithm costs the real prover dearly. Where many facts bring new ones, first leave
+    those out, and then take only the few that are most like the goal."""
+    own = _hard_parts(goal)
+    hard = [fact for fact in reversed(facts) if not _hard_parts(fact.conclusion) <= own]
+    if len(hard) <= MAX_HARD_FACTS:
+        return [facts]
+    parts = set(closed_parts(goal))
+    hard.sort(key=lambda fact: -len(parts.intersection(found := closed_parts(fact.conclusion))) / len(found))
+    return [[fact for fact in facts if fact not in dropped] for dropped in (hard, hard[MAX_HARD_FACTS:])]
+
+
+@cache
+def _hard_parts(term: Term) -> frozenset[Term]:
+    if is_polynomial(term):
+        return frozenset()
+    inside = frozenset[Term]().union(*map(_hard_parts, children(term)))
+    return inside or frozenset((term,))
 
 
 def _if_polynomial(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | str | None:
@@ -161,13 +203,19 @@ class _Goal:
         first = [self.by_parts, self.on_one_range, partial(self.by_cases, on_sums=True)]
         shallow = [partial(self.pointwise, context.shallow), partial(self.pointwise, context.shallow, with_facts=True)]
         gathering = [*shallow, partial(self.pointwise, context.deeper)]
-        whole = [partial(self.with_estimates, related, latest), partial(self.by_tangents, related)]
+        whole: list[Callable[[], Theorem | None]] = [
+            partial(self.with_estimates, related, latest),
+            partial(self.by_tangents, related),
+        ]
+        last: list[Callable[[], Theorem | None]] = [self.by_cases]
         if self.effort is Effort.THOROUGH:
-            whole += [self.by_induction] * (not context.nesting)
             whole.append(partial(self.attempt, Effort.THOROUGH))
+            last.append(self.both_ways)
+        elif not context.nesting:
+            whole.insert(1, self.by_induction)
         # Gathering is for a goal that is linear in its sums and integrals, and estimates are for one that is not.
         middle = [*gathering, *whole] if is_linear_in_binders(self.goal) else [*shallow[:1], *whole, *gathering[1:]]
-        return next(filter(None, (tactic() for tactic in (*first, *middle, self.by_cases, self.both_ways))), None)
+        return next(filter(None, (tactic() for tactic in (*first, *middle, *last))), None)
 
     def by_parts(self) -> Theorem | None:
         """A disjunction holds if one side does wherever the other fails."""

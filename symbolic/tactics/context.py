@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, TypeVar
@@ -14,12 +14,14 @@ from symbolic.tactics.effort import Budget
 from symbolic.tactics.rules import Rule, patterns
 from symbolic.tactics.shapes import is_arithmetic, is_family_member, is_quantifier_free
 from symbolic.terms import ops
-from symbolic.terms.logic import between, is_app
+from symbolic.terms.logic import And, Implies, between, closure, is_app
 from symbolic.terms.remarks import Remark
-from symbolic.terms.sorts import is_measure
+from symbolic.terms.sorts import HISTORY, OUTCOME, VECTOR, is_measure
 from symbolic.terms.tree import App, Num, Term, Var, opened
 
 MAX_NESTING, MAX_DEPTH = 5, 60
+PATIENCE = 150
+"""How much work a search does before it starts to test its guesses numerically."""
 Answer = TypeVar("Answer")
 Interim = TypeVar("Interim")
 
@@ -52,11 +54,13 @@ class Search:
     normal: Callable[[Context, Term, bool], Theorem]
     memory: Memory
     budget: Budget
+    is_false: Callable[[Term, Sequence[Term]], bool]  # whether a subgoal fails somewhere under some suppositions
     notes: dict[Remark, None] = field(default_factory=dict)
     failures: set[object] = field(default_factory=set)
     under_way: set[tuple[Term, Effort]] = field(default_factory=set)
     work: int = 0  # in subgoals, with each call of the real prover counted at its cost
     work_limit: int = 0
+    generosity: float = 1  # how many times the usual work this attempt may do
     attempts: int = 0  # how many more speculative subgoals it may try
 
     def spend(self, work: int) -> None:
@@ -89,6 +93,7 @@ class Context:
         self.free: frozenset[Var] = parent.free if parent else frozenset()
         self.definitions: frozenset[Term] = parent.definitions if parent else frozenset()
         self.nesting: int = parent.nesting if parent else 0
+        self.suppositions: tuple[Term, ...] = parent.suppositions if parent else ()
         self.root: Context = parent.root if parent else self
         self._answers: dict[object, Any] = {}
         for theorem in theorems:
@@ -123,7 +128,23 @@ class Context:
         return Context(self.search, self, theorems) if theorems else self
 
     def supposing(self, proposition: Term) -> Context:
-        return self.once(("supposing", proposition), lambda: self.knowing(kernel.assume(proposition)), self)
+        def child() -> Context:
+            inner = self.knowing(kernel.assume(proposition))
+            inner.suppositions += (proposition,)
+            return inner
+
+        return self.once(("supposing", proposition), child, self)
+
+    def is_hopeless(self, goal: Term) -> bool:
+        """Whether a guessed subgoal is false. Finding that out costs far less than failing to prove it."""
+        if self.search.work < PATIENCE:
+            return False
+        points = [
+            v for v in And(goal, *self.suppositions).free - self.root.free if v.sort in (OUTCOME, HISTORY, VECTOR)
+        ]
+        local = [supposition for supposition in self.suppositions if not supposition.free.isdisjoint(points)]
+        others = [supposition for supposition in self.suppositions if supposition not in local]
+        return self.search.is_false(closure(sorted(points, key=str), Implies(*local, goal)), others)
 
     @property
     def deeper(self) -> Context:

@@ -8,7 +8,7 @@ from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.context import Context, Fact
 from symbolic.tactics.shapes import atoms, call_arguments, head
-from symbolic.terms import ops
+from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, is_app
 from symbolic.terms.sorts import INT, is_measure
 from symbolic.terms.tree import App, Call, Lam, Term, Var, subterms
@@ -31,7 +31,9 @@ def _topics(term: Term) -> _Topics:
             binders.update(histories or [*map(head, measures), *[atom.op] * (not is_measure(atom.args[0].sort))])
         elif atom.sort is not INT or not isinstance(atom, Var):
             unknowns.add(head(atom))
-            for argument in map(_topics, call_arguments(atom)):
+            for argument in map(
+                _topics, [a for a in atom.args if a.sort is INT] if isinstance(atom, App) else call_arguments(atom)
+            ):
                 unknowns |= argument.unknowns
     return _Topics(frozenset(unknowns), frozenset(binders))
 
@@ -67,24 +69,24 @@ def relevant(facts: Sequence[Theorem], *goals: Term, widely: bool = False) -> li
 
 
 @cache
-def _large_atoms(term: Term) -> frozenset[Term]:
-    """Its sums, and its integrals other than those against one member of a family, which congruence may relate."""
-    kinds = (ops.SUM, ops.PRODUCT, ops.INTEGRAL)
-    return frozenset(atom for atom in atoms(term) if is_app(atom, *kinds) and not isinstance(atom.args[0], Call))
+def _integrals(term: Term) -> tuple[App, ...]:
+    return tuple(atom for atom in atoms(term) if is_app(atom, ops.SUM, ops.PRODUCT, ops.INTEGRAL, definitions.KL))
 
 
 def sharing_binders(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
     """Of facts in normal form, those with no sum or integral, and those that a chain of them links to the goal."""
-    reached, chosen, rest = set(_large_atoms(goal)), list[Theorem](), list(facts)
+    reached, chosen, rest = set(_integrals(goal)), list[Theorem](), list(facts)
 
     def is_linked(fact: Theorem) -> bool:
-        own = _large_atoms(fact.conclusion)
-        return not own or not own.isdisjoint(reached) or _bounds_a_variable(fact.conclusion, goal.free)
+        own = _integrals(fact.conclusion)
+        # Congruence may relate the moments of two members of a family, though they are different terms.
+        small = all(isinstance(atom.args[0], Call) for atom in own)
+        return small or not reached.isdisjoint(own) or _bounds_a_variable(fact.conclusion, goal.free)
 
     while linked := list(filter(is_linked, rest)):
         rest = [fact for fact in rest if not is_linked(fact)]
         chosen += linked
-        reached.update(*(_large_atoms(fact.conclusion) for fact in linked))
+        reached.update(*(_integrals(fact.conclusion) for fact in linked))
     return list(facts) if goal == FALSE else chosen
 
 

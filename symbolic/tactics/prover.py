@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
@@ -27,6 +27,8 @@ from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, on_space, subterms
 
+WORK = 2_000
+"""How much work one attempt at a claim usually may do. A thousand is about a second."""
 ATTEMPTS = 60
 """How many speculative subgoals (a pointwise bound, a case split, an induction) one goal may try."""
 
@@ -87,9 +89,10 @@ class Prover:
         fixed: frozenset[Var],
         memory: Memory,
         budget: Budget,
+        is_false: Callable[[Term, Sequence[Term]], bool],
     ) -> None:
         self.claim, self.earlier, self.hints = claim, earlier, hints
-        self.search = Search(goals.prove, normal, memory, budget)
+        self.search = Search(goals.prove, normal, memory, budget, is_false)
         self.borrowed: dict[Term, tuple[Lemma, Sort]] = {}  # the lemmas that it may have assumed
         self.proved: list[Theorem] = []
         parts = premises(tuple(hypotheses))
@@ -135,9 +138,9 @@ class Prover:
         self.context = self._with_lemmas(self.context, lemmas)
         return bool(lemmas)
 
-    def attempt(self, effort: Effort, work: int) -> Theorem | None:
-        """What the claim means, if it can be proved with about `work` subgoals."""
-        self.search.work_limit = self.search.work + work
+    def attempt(self, effort: Effort, generosity: float = 1) -> Theorem | None:
+        """What the claim means, if it can be proved with so many times the usual work."""
+        self.search.work_limit, self.search.generosity = self.search.work + int(WORK * generosity), generosity
         try:
             return self._attempt(effort)
         except Exhausted:

@@ -14,9 +14,6 @@ class Sort:
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(map(repr, self.parts))})" if self.parts else self.name
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _sort, (self.name, *self.parts)
-
 
 @cache
 def _sort(name: str, *parts: Sort) -> Sort:

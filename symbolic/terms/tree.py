@@ -55,9 +55,6 @@ class Op:
     def __repr__(self) -> str:
         return self.name
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _constant, (self.name, self.parameters, self.result, self.definition, self.notation)
-
 
 _constant = cache(Op)
 
@@ -183,9 +180,6 @@ class Num(Term):
         facts = _shapes.get(shape) or _register(shape, INT if value.denominator == 1 else REAL, ())
         self.key, self.sort, self.free, self.loose = facts
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Num, (self.value,)
-
 
 class Var(Term):
     """A free variable, known by its name and sort together. `ends` only reminds the builder of an index's range."""
@@ -199,9 +193,6 @@ class Var(Term):
         self.key, self.sort, _, self.loose = _shapes.get((Var, name, sort)) or _register((Var, name, sort), sort, ())
         self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Var, (self.name, self.sort)
-
 
 class Bound(Term):
     __slots__ = ("index",)
@@ -211,9 +202,6 @@ class Bound(Term):
         self.index = index
         shape = (Bound, index, sort)
         self.key, self.sort, self.free, self.loose = _shapes.get(shape) or _register(shape, sort, (), index + 1)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Bound, (self.index, self.sort)
 
 
 class Lam(Term):
@@ -233,9 +221,6 @@ class Lam(Term):
             _shapes[shape] = (next(_keys), function(domain, body.sort), body.free, max(body.loose - 1, 0))
         self.key, self.sort, self.free, self.loose = _shapes[shape]
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Lam, (self.domain, self.body, self.name)
-
 
 class Call(Term):
     """A function variable applied to an argument. Build one with `f(x)`."""
@@ -249,9 +234,6 @@ class Call(Term):
         if shape not in _shapes:
             _register(shape, _call_sort(callee, argument), (callee, argument))
         self.key, self.sort, self.free, self.loose = _shapes[shape]
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Call, (self.function, self.argument)
 
 
 class App(Term):
@@ -267,9 +249,6 @@ class App(Term):
             facts = _register((op, *[argument.key for argument in args]), sort, args)
         self.op, self.args = op, args
         self.key, self.sort, self.free, self.loose = facts
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return App, (self.op, self.args)
 
 
 ADD, SUB, MUL, DIV, POW = (constant(name, (REAL, REAL), REAL) for name in ("add", "sub", "mul", "div", "pow"))

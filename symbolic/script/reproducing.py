@@ -1,0 +1,40 @@
+"""SymPy's account of the steps whose authors did not ask it for one. It costs time, so it is made only on request."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symbolic.script import algebra
+from symbolic.script.results import Result
+from symbolic.script.steps import Derivation, Step, Verdict
+from symbolic.script.verdict import Memory, follows_routinely
+from symbolic.terms import ops
+from symbolic.terms.errors import InputError
+from symbolic.terms.logic import Eq, is_app
+from symbolic.terms.sorts import is_number
+from symbolic.terms.tree import subterms
+
+
+def with_algebra(result: Result) -> Result:
+    """The result, with SymPy's collected form of each side that has a sum or expectation, if the kernel agrees."""
+    memory, steps = Memory(), []
+    for position, step in enumerate(result.steps):
+        found = step.algebra or tuple(_confirmed(step, result.steps[: position + 1], memory))
+        steps.append(replace(step, algebra=found) if found else step)
+    return replace(result, steps=tuple(steps))
+
+
+def _confirmed(step: Step, earlier: tuple[Step, ...], memory: Memory) -> Iterator[Derivation]:
+    statement = step.statement
+    if step.verdict is not Verdict.PROVED or statement is None or not is_app(statement, *ops.RELATIONS):
+        return
+    for side in statement.args[step.continues :]:
+        if not is_number(side.sort) or not any(is_app(part, ops.SUM, ops.INTEGRAL) for part in subterms(side)):
+            continue
+        try:
+            found = algebra.collect(side)
+        except InputError:  # SymPy gave a form that is no term
+            continue
+        if sorted(str(found.after)) != sorted(str(side)) and follows_routinely(
+            Eq(side, found.after), step.given, earlier, memory
+        ):
+            yield found

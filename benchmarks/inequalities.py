@@ -33,7 +33,10 @@ import z3
 
 import symbolic
 from symbolic.api.inputs import read_problem
+from symbolic.terms.definitions import BINARY_KL
+from symbolic.terms.logic import is_app
 from symbolic.terms.sympy_bridge import Bridge
+from symbolic.terms.tree import Term, transform, unfolded
 
 Case = dict[str, Any]
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined"}
@@ -50,8 +53,12 @@ COMPARISONS = {
 
 def in_sympy(case: Case) -> tuple[Any, list[Any]]:
     problem, bridge = read_problem([case["claim"]], case["given"]), Bridge()
-    hypotheses = [part for h in problem.hypotheses for part in sympy.And.make_args(bridge.to_sympy(h.term))]
-    return bridge.to_sympy(problem.terms[0]), hypotheses
+
+    def translated(term: Term) -> Any:
+        return bridge.to_sympy(transform(term, lambda part, _: unfolded(part) if is_app(part, BINARY_KL) else None))
+
+    hypotheses = [part for h in problem.hypotheses for part in sympy.And.make_args(translated(h.term))]
+    return translated(problem.terms[0]), hypotheses
 
 
 class Encoding:
@@ -98,6 +105,7 @@ class Encoding:
             root = z3.FreshReal()
             self.facts += [root >= 0, z3.Product([root] * exponent.denominator) == base]
         whole = z3.Product([root] * abs(exponent.numerator))
+        self.facts += [base != 0] * (exponent < 0)
         return whole if exponent > 0 else 1 / whole
 
     def transcendental(self, e: Any) -> Any:

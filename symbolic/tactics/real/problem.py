@@ -111,8 +111,8 @@ class Problem:
                     if proof is not None:
                         return proof
                     applied = True
-            except (Rejected, SortError):
-                pass  # a move that the kernel will not follow is one that does not apply
+            except (Rejected, SortError, ArithmeticError):
+                pass  # a move does not apply if the kernel will not follow it, or its numbers overflow
             if applied and move.final:
                 break
             self.search.budget.left()

@@ -36,7 +36,7 @@ from symbolic.terms.build import integers
 from symbolic.terms.logic import Eq, ForAll, Implies, Sum, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL, function
-from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, fresh, replace
+from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, opened, replace
 
 _MOST_WRITTEN_OUT, _COST_OF_A_TERM, _SLOWEST_DECAY = 120, 0.25, 0.9
 _Stretched = tuple[Var, Term]  # a width h, and the difference over a step of that width
@@ -131,26 +131,25 @@ def by_inner_sums(problem: Problem) -> Attempts:
         low, high, summand = total.args
         t = problem.fresh("t", INT)
         inside = between(low, t, high)
-        context = problem.search.context([*problem.hypotheses, inside])
-        for inner in (u for u in unknowns(summand(t)) if is_explicit_sum(u) and u.op is ops.SUM):
-            s = fresh("s", INT, t.free, *(term.free for term in (problem.goal, *problem.hypotheses)))
-            term = inner.args[2](s)
-            closed = s * term if s not in term.free else next(_antidifferences(problem, term, s, context), None)
-            if closed is not None:
-                value_ = bind(s, closed)(inner.args[1]) - bind(s, closed)(inner.args[0] - 1)
-                counted = problem.known.assuming(inside).holds(inner.args[0] <= inner.args[1] + 1)
-                if counted and s not in term.free:
-                    count = use("sum_constant", *inner.args[:2], term)
-                    value_ = (inner.args[1] - inner.args[0] + 1) * term
-                    equation: Theorem | None = evident(Eq(inner, value_), count, counted)
-                else:
-                    proof = problem.solve(Eq(inner, value_), inside)
-                    equation = proof and proof.theorem
-                if equation:
-                    each = kernel.rewrite(summand(t), equation)
-                    law = use("sum_congruent", low, high, summand, bind(t, right(each)))
-                    yield _rewritten(problem, kernel.modus_ponens(law, _for_each(t, inside, each)))
-                    return
+        for inner in sorted((u for u in unknowns(summand(t)) if is_explicit_sum(u) and u.op is ops.SUM), key=order):
+            if equation := _closed_form(problem, inner, inside):
+                each = kernel.rewrite(summand(t), equation)
+                law = use("sum_congruent", low, high, summand, bind(t, right(each)))
+                yield _rewritten(problem, kernel.modus_ponens(law, _for_each(t, inside, each)))
+                return
+
+
+def _closed_form(problem: Problem, total: App, inside: Term) -> Theorem | None:
+    context = problem.search.context([*problem.hypotheses, inside])
+    low, high, summand = total.args
+    s, term = opened(summand, *(part.free for part in (problem.goal, *context.hypotheses)))
+    if s not in term.free:
+        counted = context.known.holds(low <= high + 1)
+        return counted and evident(Eq(total, (high - low + 1) * term), use("sum_constant", low, high, term), counted)
+    for closed in (bind(s, closed) for closed in _antidifferences(problem, term, s, context)):
+        if proof := problem.solve(Eq(total, closed(high) - closed(low - 1)), inside):
+            return proof.theorem
+    return None
 
 
 def _compared(
@@ -208,6 +207,9 @@ def _partial_sums(problem: Problem, total: App, t: Var, inside: Context) -> Iter
     for simpler in _simpler_terms(term, t, low, high):
         integral = proposals.antiderivative(replace(simpler, {t: x}), x, _positive(problem, term), budget)
         if integral is not None:
+            logs = (part for part in parts(integral) if part.op is ops.LOG)  # SymPy may have log(-u) for log(u)
+            negative = [part for part in logs if inside.known.holds(replace(part.args[0], {x: t}) < 0)]
+            integral = replace(integral, {part: ops.LOG(-part.args[0]) for part in negative})
             area, height = bind(x, integral), bind(x, replace(simpler, {t: x}))
             for ahead in (Fraction(0), Fraction(1), Fraction(1, 2)):
                 yield area(t + ahead if ahead else t), (h, area(t + ahead * h) - area(t - (1 - ahead) * h))

@@ -72,10 +72,16 @@ _DIVERGENCES: dict[str, str] = {
     "gaussian_kl_full": "quadratic_form_mean kl_of_two_statistics gaussian_kl_full",
 }
 _BOUNDS: dict[str, str] = {
-    "actions": "probability_of_action pinsker_for_action",
+    "actions": (
+        "chance_of_arm probability_of_action pinsker_for_action bretagnolle_huber_randomised"
+        " bretagnolle_huber_for_action"
+    ),
     "one_good_arm": "good_arm_in_one_round sum_of_roots at_most_average one_good_arm",
     "minimax_sharp": "minimax_sharp",
     "minimax_bernoulli": "bernoulli_kl_quadratic minimax_bernoulli",
+    "raised_arm": "raised_arm_divergence divergence_needed",
+    "instance_lower_bound": "instance_lower_bound",
+    "best_arm_lower_bound": "best_arm_lower_bound",
 }
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 

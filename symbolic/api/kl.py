@@ -45,8 +45,8 @@ class Divergence(Findings):
             return None
         convert = Bridge().to_sympy
         *cases, (last, _) = [
-            (sympy.oo if answer.value is None else convert(answer.value), convert(answer.condition))
-            for answer in self.derived.answers
+            (sympy.oo if value is None else convert(value), convert(condition))
+            for condition, value in self.derived.answers
         ]
         value = sympy.Piecewise(*cases, (last, True)) if cases else last
         own = {symbol.name: symbol for symbol in self.symbols}
@@ -62,8 +62,8 @@ class Divergence(Findings):
 
     def to_dict(self) -> dict[str, Any]:
         cases = [
-            {"value": "oo" if answer.value is None else str(answer.value), "where": str(answer.condition)}
-            for answer in self.derived.answers
+            {"value": "oo" if value is None else str(value), "where": str(condition)}
+            for condition, value in self.derived.answers
         ]
         value = None if self.value is None else str(self.value)
         return {**super().to_dict(), "value": value, "cases": cases, "numerical": self.numerical}

@@ -14,12 +14,11 @@ from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.integrals.answers import Answer, answers, positively
 from symbolic.tactics.integrals.cases import Case, by_cases
 from symbolic.tactics.integrals.divergence import Divergence, divergence
-from symbolic.tactics.integrals.laws import NoDensity, distribution, is_member
+from symbolic.tactics.integrals.laws import NoDensity, Pole, distribution, is_member
 from symbolic.tactics.integrals.masters import MASTERS
 from symbolic.tactics.integrals.outcomes import claim_of
 from symbolic.tactics.integrals.regions import Region
 from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided, X, at
-from symbolic.tactics.integrals.textbook import tidy
 from symbolic.terms import ops, tree
 from symbolic.terms.abbreviations import abbreviation, erased
 from symbolic.terms.build import log
@@ -29,10 +28,10 @@ from symbolic.terms.logic import TRUE, And, Eq, is_app
 from symbolic.terms.names import notation
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import REAL
-from symbolic.terms.tree import Term, fresh
+from symbolic.terms.tree import App, Num, Term, Var, fresh
 
 _FAILURES = (Stuck, Undecided, Pinned, Rejected)
-_PLACE = Place("kl")
+_PLACE, _LARGE = Place("kl"), 8
 _METHODS = {
     "substitution": "a change of variable",
     "fundamental_theorem": "an antiderivative",
@@ -45,28 +44,64 @@ _METHODS = {
 @dataclass(frozen=True)
 class Derived:
     result: Result
-    answers: tuple[Answer, ...] = ()  # none if there is no closed form in some case
+    answers: tuple[tuple[Term, Term | None], ...] = ()  # conditions and values, None for oo; none without a closed form
     remaining: Term | None = None  # the divergence with the means that have no closed form, if there is one case
 
 
 def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -> Derived:
     """Raises `InputError` if a typed density is none."""
-    parts = [part for hypothesis in hypotheses for part in (*kernel.obligations(hypothesis.term), hypothesis.term)]
-    scope, writer = Scope(map(kernel.assume, parts), Budget(seconds)), _Writer(p, q, tuple(hypotheses))
+    budget = Budget(seconds)
+    derived = _derived(_Writer(p, q, tuple(hypotheses)), budget)
+    names = _names_for_large_numerals(p, q, hypotheses)
+    if derived.answers or not names:
+        return derived
+    # Whole powers such as x**499 are too large to multiply out, but x**(a - 1) is not.
+    general = (App(law.op, tuple(names.get(a, a) for a in law.args)) if is_member(law) else law for law in (p, q))
+    named = [Hypothesis(Eq(name, numeral), "a name") for numeral, name in names.items()]
+    again = _derived(_Writer(next(general), next(general), (*hypotheses, *named)), budget)
+    back: dict[Term, Term] = {name: numeral for numeral, name in names.items()}
+    found = [(tree.replace(c, back), v if v is None else tree.replace(v, back)) for c, v in again.answers]
+    return replace(again, answers=tuple(found)) if found else derived
+
+
+def _names_for_large_numerals(p: Term, q: Term, hypotheses: Sequence[Hypothesis]) -> dict[Term, Var]:
+    names: dict[Term, Var] = {}
+    taken = [p.free, q.free, *(hypothesis.term.free for hypothesis in hypotheses)]
+    for law in filter(is_member, (p, q)):
+        assert law.op.definition is not None
+        for parameter, value in zip(law.op.definition.parameters, law.args, strict=True):
+            if isinstance(value, Num) and abs(value.value) > _LARGE and value not in names:
+                names[value] = fresh(parameter.name, parameter.sort, *taken, frozenset(names.values()))
+    return names
+
+
+def _derived(writer: _Writer, budget: Budget) -> Derived:
+    stated = [hypothesis.term for hypothesis in writer.hypotheses]
+    facts = [kernel.assume(part) for term in stated for part in (*kernel.obligations(term), term)]
+    pins = [kernel.assume(h.term) for h in writer.hypotheses if h.origin != "a name" and _is_definition(h.term)]
+    scope = Scope(facts, budget, pins)
     try:
-        first, second = distribution(scope, p), distribution(scope, q)
+        first, second = distribution(scope, writer.p), distribution(scope, writer.q)
         cases = list(by_cases(scope, lambda case: divergence(case, first, second)))
         for case in cases:
             writer.write_case(scope, case)
-        if all(case.found.conclusion for case in cases):
-            settled = [Case(c.scope, c.found.conclusion) for c in cases if c.found.conclusion]
-            found = answers(scope, settled, defined=True)
-            for answer in found:
-                writer.write_answer(scope, answer, cases[0].found)
-            return Derived(writer.result(And(*(answer.theorem.conclusion for answer in found))), tuple(found))
-        return Derived(writer.result(), remaining=cases[0].found.remaining if len(cases) == 1 else None)
-    except NoDensity as fault:
-        writer.give_up(_not_a_density(fault))
+        settled = [Case(case.scope, case.found.conclusion) for case in cases if case.found.conclusion]
+        if len(settled) < len(cases):
+            return Derived(writer.result(), remaining=cases[0].found.remaining if len(cases) == 1 else None)
+        found = answers(scope, settled, defined=True)
+        for answer in found:
+            writer.write_answer(scope, answer, cases[0].found)
+        plain = tuple((answer.condition, answer.value) for answer in found)
+        return Derived(writer.result(And(*(answer.theorem.conclusion for answer in found))), plain)
+    except Pole as pole:
+        first_law, second_law = (pole.mended if law == pole.law else law for law in (writer.p, writer.q))
+        return _derived(_Writer(first_law, second_law, writer.hypotheses), budget)
+    except NoDensity as error:
+        where = And(*(positively(scope, condition) for condition in error.scope.conditions))
+        fault = error.fault if where == TRUE else remark("{} where {}", error.fault, where)
+        if not error.unproved:
+            raise InputError(str(remark("{} is no distribution: its density {}", error.law, fault))) from None
+        writer.give_up(remark("the density of {} {}", writer.names.get(error.law, error.law), fault))
     except OutOfTime:
         writer.give_up(remark("out of time"))
     except _FAILURES:
@@ -74,22 +109,11 @@ def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -
     return Derived(writer.result())
 
 
-def _not_a_density(fault: NoDensity) -> Remark:
-    """Why a function was not shown to be a density. Where it is shown to be none, that is bad input."""
-    if fault.total is None:
-        cause = remark("is negative somewhere")
-    elif fault.total.equation is None:
-        cause = remark("has an infinite integral")
-    else:
-        cause = remark("integrates to {}, not 1", tidy(fault.scope, fault.total.value))
-    if fault.conditions:
-        cause = remark(
-            "{} where {}: add a hypothesis", cause, And(*(positively(fault.scope, c) for c in fault.conditions))
-        )
-    if fault.is_certain:
-        raise InputError(str(remark("{} is no distribution: its density {}", fault.law, cause)))
-    return remark(
-        "left to show: {}, for {} to be a distribution", Eq(fault.total.value, 1) if fault.total else TRUE, fault.law
+def _is_definition(hypothesis: Term) -> bool:
+    return (
+        is_app(hypothesis, ops.EQ)
+        and isinstance(name := hypothesis.args[0], Var)
+        and name not in hypothesis.args[1].free
     )
 
 

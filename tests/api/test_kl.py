@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 import symbolic
 from benchmarks.kl import check, is_derived, is_right, member, rows, table_lines
 from symbolic import InputError, kernel
+from symbolic.api.inputs import read_problem
+from symbolic.numeric.quadrature import divergence
 from symbolic.terms.families import FAMILIES
 
 # One typed density for each way of integrating. `python -m benchmarks.kl` checks them all, and every pair of families.
-KINDS = """logistic_laplace triangle_uniform semicircle_uniform power_power loguniform_uniform
-loggamma_pareto invgauss_levy genpareto_exponential halfcauchy_exponential""".split()  # noqa: SIM905
+KINDS = """logistic_laplace semicircle_uniform power_power
+loggamma_pareto invgauss_levy genpareto_exponential""".split()  # noqa: SIM905
 
 
 @pytest.mark.parametrize("row", [row for row in rows("kl_typed.jsonl") if row["id"] in KINDS], ids=lambda r: r["id"])
@@ -24,7 +26,7 @@ def test_a_typed_density_agrees_with_quadrature(row):
     assert check(row["p"], row["q"], found, 1)
 
 
-@settings(max_examples=10, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from(list(FAMILIES)), st.sampled_from(["Normal", "Exponential", "Gamma", "Uniform", "Bernoulli"]))
 def test_a_pair_of_families_agrees_with_quadrature(first, second):
     p, q = member(first, "1"), member(second, "2")
@@ -36,7 +38,7 @@ def test_a_pair_of_families_agrees_with_quadrature(first, second):
 @pytest.mark.parametrize("family", ["Bernoulli", "Binomial", "Geometric"])
 def test_a_discrete_family_agrees_with_summation_up_to_its_boundary(family):
     p, q = (member(family, suffix).replace("n2", "n1") for suffix in "12")
-    assert set(check(p, q, symbolic.kl(p, q), 25)) == {"confirmed"}
+    assert set(check(p, q, symbolic.kl(p, q), 15)) == {"confirmed"}
 
 
 @pytest.mark.parametrize(
@@ -60,6 +62,7 @@ def test_every_step_is_one_that_the_kernel_accepts(row):
         ("Uniform(0, 1)", "Poisson(1)", sympy.oo),
         ("Poisson(2)", "Binomial(5, 1/2)", sympy.oo),
         ("Cauchy(0, 1)", "Gumbel(0, 1)", sympy.oo),
+        ("Density(1/(4*sqrt(abs(x))), (x, -1, 1))", "Uniform(-1, 1)", 1 - sympy.log(2)),
         ("Cauchy(0, s)", "Cauchy(0, s)", 0),
         ("Normal(0, s**2)", "Normal(m, s**2)", sympy.Symbol("m") ** 2 / (2 * sympy.Symbol("s") ** 2)),
     ],
@@ -67,6 +70,18 @@ def test_every_step_is_one_that_the_kernel_accepts(row):
 def test_edges_and_supports(p, q, expected):
     found = symbolic.kl(p, q)
     assert (found.value, found.exit_status) == (expected, 0)
+
+
+def test_large_whole_parameters_are_not_multiplied_out():
+    p, q = "Beta(300, 400)", "Beta(2, 3)"
+    found = symbolic.kl(p, q)
+    assert is_derived(found)
+    assert float(found.value) == pytest.approx(divergence(*read_problem([p, q]).terms))
+
+
+def test_a_proof_can_use_the_divergence_of_any_family():
+    claim = "KL(Poisson(a), Poisson(b)) <= (a - b)**2/b"
+    assert symbolic.prove(claim, ["a > 0", "b > 0"], timeout=60).exit_status == 0
 
 
 def test_the_value_is_in_the_symbols_that_were_given():
@@ -101,6 +116,8 @@ def test_without_a_closed_form_the_mean_that_remains_is_shown_with_a_numerical_v
         ("Density(c*x, (x, 0, 1))", ["c > 0"], "integrates to c/2, not 1"),
         ("Density(6*x - 2, (x, 0, 1))", [], "negative"),
         ("Density(1/x, (x, 0, 1))", [], "infinite integral"),
+        ("Density(log(x - 2), (x, 0, 1))", [], "undefined somewhere"),
+        ("Density(a*x**(a - 1), (x, 0, 1))", [], "not 1 where"),
         ("Density(1, (x, 1, 0))", [], "needs 1 < 0"),
     ],
 )

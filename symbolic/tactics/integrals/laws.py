@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf
+from typing import TypeGuard
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -16,8 +17,9 @@ from symbolic.tactics.integrals.counting import COUNTING, at_point, over_integer
 from symbolic.tactics.integrals.lebesgue import LEBESGUE, on_line
 from symbolic.tactics.integrals.outcomes import Outcome, almost, combination, combined, dominating
 from symbolic.tactics.integrals.regions import cuts_of, partition
-from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided, X, at, over, varies
+from symbolic.tactics.integrals.scope import Pinned, Scope, Stuck, Undecided, Undefined, X, at, over, varies
 from symbolic.tactics.integrals.skeleton import plainly
+from symbolic.tactics.integrals.textbook import tidy
 from symbolic.tactics.real.laws import for_all
 from symbolic.tactics.real.polynomials import Quotient
 from symbolic.tactics.real.structure import is_interpreted, leaves
@@ -25,28 +27,27 @@ from symbolic.terms import ops
 from symbolic.terms.build import Abs
 from symbolic.terms.definitions import ABS
 from symbolic.terms.families import FAMILIES
-from symbolic.terms.logic import TRUE, Eq, Ne, is_app
+from symbolic.terms.logic import TRUE, And, Eq, If, Ne, is_app
+from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import App, Num, Op, Term, Var, unfolded, with_arguments
 
 
 class NoDensity(Exception):
-    """In some case, a function is negative somewhere (`total` is None), or its integral was not shown to be 1."""
+    """Where the scope's conditions hold, the function of a law is not a density, or `unproved` is left to show."""
 
-    def __init__(self, law: Term, scope: Scope, total: Outcome | None) -> None:
-        self.law, self.scope, self.total = law, scope, total
+    def __init__(self, law: Term, scope: Scope, fault: Remark, unproved: bool = False) -> None:
+        self.law, self.scope, self.fault, self.unproved = law, scope, fault, unproved
 
-    @property
-    def conditions(self) -> tuple[Term, ...]:
-        return self.scope.conditions
 
-    @property
-    def is_certain(self) -> bool:
-        """Whether the integral is more than a form of 1 that was not recognised."""
-        if self.total is None or self.total.equation is None:
-            return True
-        return bool(self.scope.holds(Ne(self.total.value, 1))) or all(
-            not is_interpreted(a) for a in leaves(self.total.value)
-        )
+class Pole(Stuck):
+    """A density has no value at one point. `mended` is the law with the density that is 0 there."""
+
+    def __init__(self, law: App, point: Term) -> None:
+        density = law.args[1](X)
+        elsewhere: Term = Ne(X, point)
+        if is_app(density, ops.ITE) and density.args[2] == Num(0):
+            density, elsewhere = density.args[1], And(density.args[0], elsewhere)
+        self.law, self.mended = law, ops.WITH_DENSITY(law.args[0], over(If(elsewhere, density, 0)))
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Distribution:
         )
 
 
-def is_member(term: Term) -> bool:
+def is_member(term: Term) -> TypeGuard[App]:
     return isinstance(term, App) and FAMILIES.get(term.op.name) is term.op
 
 
@@ -131,16 +132,26 @@ def _family_density(family: Op) -> Theorem:
 
 def _has_density(scope: Scope, law: App) -> Theorem:
     base, density = law.args[0], law.args[1](X)
-    nonnegative = _nonnegative(scope, law, density)
-    total = integral(scope, base, density).simplified(scope)
-    one = total.equation and scope.holds(Eq(total.value, 1))
-    if not (total.equation and one):
-        raise NoDensity(law, scope, total)
+    try:
+        nonnegative = _nonnegative(scope, law, density)
+    except Undefined:
+        raise NoDensity(law, scope, remark("is undefined somewhere")) from None
+    try:
+        total = integral(scope, base, density).simplified(scope)
+    except Stuck:
+        raise NoDensity(law, scope, remark("has an integral for which no closed form was found"), True) from None
+    if total.equation is None:
+        raise NoDensity(law, scope, remark("has an infinite integral"))
+    one = scope.holds(Eq(total.value, 1))
+    if one is None:
+        differs = scope.holds(Ne(total.value, 1)) or not any(map(is_interpreted, leaves(total.value)))
+        template = "integrates to {}, not 1" if differs else "integrates to {}, which was not shown to be 1"
+        raise NoDensity(law, scope, remark(template, tidy(scope, total.value)), not differs)
     guards = kernel.generalise(X, nonnegative), total.verdict, kernel.transitive(total.equation, one)
     return kernel.modus_ponens(use("density_makes_law", *law.args), *guards)
 
 
-def _nonnegative(scope: Scope, law: Term, density: Term) -> Theorem:
+def _nonnegative(scope: Scope, law: App, density: Term) -> Theorem:
     goal = density >= 0
     if is_app(density, ops.ITE) and (inside := scope.given(density.args[0]).known.holds(density.args[1] >= 0)):
         if theorem := kernel.arithmetic(goal, [kernel.discharge(density.args[0], inside)], "linear"):
@@ -148,9 +159,14 @@ def _nonnegative(scope: Scope, law: Term, density: Term) -> Theorem:
     elif theorem := scope.known.holds(goal):
         return theorem
     regions = partition(scope, lambda inside: inside.decide(goal))
-    points = [(point, scope.decide(at(goal, point))) for point in cuts_of(regions)]
+    points = []
+    for point in cuts_of(regions):
+        try:
+            points.append((point, scope.decide(at(goal, point))))
+        except Undefined:
+            raise Pole(law, point) from None
     if any(is_app(decision.conclusion, ops.NOT) for _, decision in (*regions, *points)):
-        raise NoDensity(law, scope, None)
+        raise NoDensity(law, scope, remark("is negative somewhere"))
     facts = [kernel.discharge(region.guard, decision) for region, decision in regions]
     return plainly(goal, *facts, *(fact for point, decision in points for fact in (decision, at_point(density, point))))
 

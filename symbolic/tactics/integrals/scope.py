@@ -77,6 +77,10 @@ class Stuck(Exception):
     """No rule applies."""
 
 
+class Undefined(Stuck):
+    """A term has no value."""
+
+
 class Undecided(Exception):
     """The facts settle neither the condition nor its negation."""
 
@@ -283,7 +287,8 @@ class Scope:
         if not is_interpreted(term) or term in (TRUE, FALSE):
             return kernel.reflexive(term)
         if term.op.definition is not None:
-            return then(kernel.unfold(term), self.prepared)
+            equation = then(kernel.unfold(term), self.prepared)
+            return kernel.reflexive(term) if is_app(right(equation), ops.ITE) else equation  # keep abs(m) as it is
         if term.op is ops.ITE:
             return self._branch(term)
         if term.op is ops.MUL and right(first := self.prepared(term.args[0])) == ZERO:
@@ -298,10 +303,10 @@ class Scope:
         assert isinstance(result, App)
         if (term.op is ops.MUL and ZERO in result.args) or (term.op is ops.DIV and result.args[0] == ZERO):
             return _vanishing(equation)
-        below = denominator(result)
+        below = result.args[1] if term.op is ops.DIV and result.args[1] == ZERO else denominator(result)
         if below is not None and not self.known.holds(Ne(below, 0)):
             if not self.sign(below):
-                raise Stuck(f"{below} is 0")
+                raise Undefined
             self.require(Ne(below, 0))
         if term.op in (ops.LOG, ops.SQRT, ops.POW) and not is_ring(result):
             return then(equation, self._on_its_base)
@@ -325,7 +330,7 @@ class Scope:
         if sign > 0 or (sign < 0 and term.op is ops.POW and exponent.sort is INT):
             return kernel.reflexive(term)
         if sign < 0 or term.op is ops.LOG or (term.op is ops.POW and self.sign(exponent) < 0):
-            raise Stuck(f"{term} is undefined")
+            raise Undefined
         signs = [self.require(Eq(base, 0))]
         value = ONE if term.op is ops.POW and not self.sign(exponent) else ZERO
         if term.op is ops.POW:

@@ -27,7 +27,7 @@ def verify(
     verbose: Verbose = False,
     as_json: Json = False,
     form: Annotated[Format, Option("--format", help="github annotates the lines of a pull request.")] = Format.TEXT,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
 ) -> None:
     """Check library theorems, proof files or documents."""
     from symbolic.api.targets import Subject, checked, subjects

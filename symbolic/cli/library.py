@@ -19,7 +19,7 @@ def list_theorems(
     say(markdown(theorems) if as_markdown else "\n\n".join(map(entry, theorems)))
 
 
-def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = 1) -> None:
+def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = None) -> None:
     """Show the axioms and oracles that results rest on. With no target, show every axiom."""
     from symbolic.api.targets import Subject, checked, subjects
     from symbolic.cli.runs import Run

@@ -15,7 +15,7 @@ def _completions(incomplete: str) -> list[str]:
 Targets = Annotated[
     list[str] | None,
     Argument(
-        metavar="[TARGET]...",
+        metavar="TARGET",
         help="Theorems or groups (lecture, errata) by name, or .tex, .md and .py files.",
         show_default="the whole library",
         autocompletion=_completions,
@@ -28,7 +28,17 @@ Given = Annotated[
     list[str] | None,
     Option("--given", "-g", metavar="HYPOTHESIS", help="Such as '0 < p < 1' or 'integer(K)'. Repeatable."),
 ]
-Jobs = Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Share theorems and files among N processes.")]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        "-j",
+        min=1,
+        metavar="N",
+        help="Share theorems and files among N processes.",
+        show_default="1, or more for the whole library",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Latex = Annotated[bool, Option("--latex", help="Print the proof as LaTeX.")]
 Verbose = Annotated[

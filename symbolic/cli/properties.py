@@ -28,7 +28,7 @@ def test(
     seed: Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same models.")] = 0,
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show the steps that pass too.")] = False,
     as_json: Json = False,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
 ) -> None:
     """Test each step in exact models and in simulation."""
     from symbolic import testing

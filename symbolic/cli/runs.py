@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -13,12 +14,13 @@ from symbolic.terms.errors import InputError
 
 Item = TypeVar("Item")
 Shown = TypeVar("Shown")
+_TASKS_WORTH_A_PROCESS = 20  # each process checks afresh the lemmas that it needs
 
 
 class Run:
     """Each task gives an exit status and something to show. A task that fails does not stop the others."""
 
-    def __init__(self, jobs: int = 1, grace: float = 30) -> None:
+    def __init__(self, jobs: int | None = 1, grace: float = 30) -> None:
         self._jobs, self._grace = jobs, grace
         self._statuses: set[int] = set()
         self.errors: list[Exception] = []
@@ -35,7 +37,8 @@ class Run:
             where = f"({place.label})" if place.label else f"line {place.line}" if place.line else ""
             progress.show(f"[{finished}/{len(items)}] checking {place.theorem or place.file or ''} {where}")
 
-        outcomes = Pool([partial(task, item) for item in items], self._jobs, self._grace, on_step).outcomes()
+        jobs = self._jobs or max(1, min(os.cpu_count() or 1, len(items) // _TASKS_WORTH_A_PROCESS))
+        outcomes = Pool([partial(task, item) for item in items], jobs, self._grace, on_step).outcomes()
         try:
             for outcome in outcomes:
                 progress.clear()

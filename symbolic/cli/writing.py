@@ -20,7 +20,7 @@ def latex(
     fragment: Annotated[bool, Option("--fragment", help="Leave out the preamble, for \\input.")] = False,
     side_conditions: Annotated[bool, Option("--side-conditions", help="Show what makes each term defined.")] = False,
     macros: Macros = None,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
 ) -> None:
     """Print the checked steps as LaTeX."""
     from symbolic.api.targets import Subject, checked, subjects
@@ -47,7 +47,7 @@ def report(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")],
     targets: Targets = None,
     macros: Macros = None,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
 ) -> None:
     """Write the checked steps as one HTML page that works offline."""
     from symbolic.api.plots import regret_plot

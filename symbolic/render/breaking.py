@@ -49,7 +49,7 @@ class _Part(NamedTuple):
 
 
 def _parts(row: Node, limit: float, depth: int = 0) -> Iterator[_Part]:
-    """A row in order, with brackets that are too wide for a line opened up."""
+    """A row in order, with brackets and numerators that are too wide for a line opened up."""
     previous, spaced, after_operand = "", False, False
     for node in row.parts:
         base = node.parts[0].text if node.kind == "scripts" else node.text
@@ -63,7 +63,11 @@ def _parts(row: Node, limit: float, depth: int = 0) -> Iterator[_Part]:
         elif spaced and after_operand and node.source not in (" ", r"\quad", r"\;") and node.kind != "text":
             cost, lead = (None, "") if base in _CLOSERS else (_PRODUCT, "" if base == r"\cdot" else r"\cdot ")
         cost = None if cost is None else cost + _PER_BRACKET * depth
-        if node.kind == "fenced" and _width(node) > 0.8 * limit:
+        if node.kind == "frac" and _width(node) > 0.8 * limit > 2 * _width(node.parts[1]):
+            yield _Part(rf"\frac{{1}}{node.parts[1].source} \biggl(", _width(node.parts[1]) + 1.1, cost, lead)
+            yield from _parts(node.parts[0], limit, depth + 1)
+            yield _Part(r"\biggr)", 0.8, None)
+        elif node.kind == "fenced" and _width(node) > 0.8 * limit:
             opener, inside, closer = node.parts
             yield _Part(rf"\biggl{opener.source}", 0.8, cost, lead)
             yield from _parts(inside, limit, depth + 1)

@@ -24,7 +24,7 @@ def graph(vertices: Sequence[Vertex]) -> str:
     if not known:
         return ""
     boxes = _placed(known)
-    edges = [_edge(boxes[used], boxes[name]) for name, vertex in known.items() for used in vertex.uses]
+    drawn = "".join(_drawn(known[name], boxes) for name in reversed(boxes))  # later boxes first, so lines run behind
     wide = max(x + width for x, _, width in boxes.values()) + 2
     high = max(y for _, y, _ in boxes.values()) + _BOX + 2
     return (
@@ -45,6 +45,12 @@ def _placed(known: Mapping[str, Vertex]) -> dict[str, tuple[float, float, float]
     def depth(name: str) -> int:
         return max((depth(used) + 1 for used in known[name].uses if used != name), default=0)
 
+    @cache
+    def level_of(name: str) -> int:
+        """As late as it can be, which keeps the lines short."""
+        users = (other for other in known if name in known[other].uses and other != name)
+        return min((level_of(user) - 1 for user in users), default=depth(name))
+
     def wanted(name: str) -> float:
         heights = [boxes[used][1] for used in known[name].uses if used in boxes]
         return sum(heights) / len(heights) if heights else 0
@@ -55,7 +61,9 @@ def _placed(known: Mapping[str, Vertex]) -> dict[str, tuple[float, float, float]
     boxes: dict[str, tuple[float, float, float]] = {}
     x = 1.0
     for level in range(max(map(depth, known)) + 1):
-        column = sorted((name for name in known if depth(name) == level), key=wanted if level else first_user)
+        column = sorted(
+            (name for name in known if level_of(name) == level), key=lambda name: (wanted(name), first_user(name))
+        )
         width, y = max(len(_label(known[name])) for name in column) * _LETTER + 18, 1.0
         for name in column:
             y = max(y, wanted(name))
@@ -71,10 +79,13 @@ def _edge(start: tuple[float, float, float], end: tuple[float, float, float]) ->
     return f'<path d="{curve}m-6 -3l6 3l-6 3"/>'
 
 
-def _box(vertex: Vertex, x: float, y: float, width: float) -> str:
+def _drawn(vertex: Vertex, boxes: Mapping[str, tuple[float, float, float]]) -> str:
+    """A box with the lines that lead to it, which stand out when it is pointed at."""
+    x, y, width = boxes[vertex.name]
+    edges = "".join(_edge(boxes[used], boxes[vertex.name]) for used in vertex.uses)
     uses = f" uses {', '.join(vertex.uses)}" if vertex.uses else ""
     drawn = (
-        f'<g class="{vertex.style}"><title>{escape(vertex.name + uses)}</title>'
+        f'<g class="{vertex.style}"><title>{escape(vertex.name + uses)}</title>{edges}'
         f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{_BOX}" rx="5"/>'
         f'<text x="{x + 9:.0f}" y="{y + 16:.0f}">{escape(_label(vertex))}</text></g>'
     )

@@ -26,18 +26,18 @@ from symbolic.terms.typesetting import latex
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{amsmath,amssymb,amsthm,graphicx}
-\allowdisplaybreaks
 \raggedbottom
-\setlength{\emergencystretch}{3em}
 \begin{document}"""
 _DEFINITIONS = r"""\providecommand{\checkedheading}{}
 \ifcsname checkedresult\endcsname\else\newtheorem*{checkedresult}{\checkedheading}\fi"""
+_LEADS = {"reason": "", "sides": "", "at": "at ", "defined as": "defined as "}
+_LOCAL_LAYOUT = r"\begingroup\allowdisplaybreaks\setlength{\emergencystretch}{12em}"
 _OWN_LINE, _ANY_LINE = 42, 30  # the ems that a display may take beside its number: on our page, and in a fragment
 
 
 def document(sections: Sequence[str], *, fragment: bool = False) -> str:
     """A whole document, or a fragment for `\\input` in one that loads amsmath, amssymb, amsthm and graphicx."""
-    body = [f"{_DEFINITIONS}\n{REASON_MACRO}", *sections]
+    body = [f"{_DEFINITIONS}\n{REASON_MACRO}\n{_LOCAL_LAYOUT}", *sections, r"\par\endgroup"]
     parts = [f"{LATEX_MARK}\n% Needs amsmath, amssymb, amsthm and graphicx.", *body]
     return "\n\n".join(parts if fragment else [f"{LATEX_MARK}\n{_PREAMBLE}", *body, r"\end{document}"]) + "\n"
 
@@ -61,6 +61,11 @@ def _links(first: Term | None, second: Term | None) -> bool:
     if first is None or second is None or not (is_app(first, *ops.RELATIONS) and is_app(second, *ops.RELATIONS)):
         return False
     return first.args[1] == second.args[0] and is_number(first.args[1].sort)
+
+
+def _stopped(text: str) -> str:
+    """With a full stop, unless it ends in the one that "a.s." has."""
+    return text if text.rstrip("$").endswith(".}") else text + "."
 
 
 def _in_letters(number: int) -> str:
@@ -106,7 +111,7 @@ class _Section:
         else:
             if result.name:
                 yield rf"\subsection*{{{latex_text(short_path(result.name))}}}"
-                yield f"{tally(step.verdict for step in result.steps).capitalize()}."
+                yield f"{tally(step.verdict for step in result.steps).capitalize()}.\\par\\noindent"
             yield from self._proof(f"Given {series(self._hypotheses)}:" if self._hypotheses else "")
         yield from (rf"\par\noindent {sentence(note)}" for note in result.notes)
 
@@ -120,13 +125,12 @@ class _Section:
         if integers := integers_of(self._stated):
             yield f"Let {series(integers)} be {'integers' if len(integers) > 1 else 'an integer'}."
         if self._hypotheses:
-            yield f"Suppose that {series(self._hypotheses)}."
+            yield _stopped(f"Suppose that {series(self._hypotheses)}")
         if defined := definitions_in(self._stated, result.definitions):
             yield f"Write {series([*map(equation, defined)])}."
         yield "Then" if integers or self._hypotheses or defined else "We have"
         instances, formula = instances_in(self._stated), " \\\\\n".join(broken(latex(conclusion), self.limit))
-        stop = "," if instances else "" if formula.endswith(".}") else "."
-        yield f"\\begin{{gather*}}\n{formula}{stop}\n\\end{{gather*}}"
+        yield f"\\begin{{gather*}}\n{formula + ',' if instances else _stopped(formula)}\n\\end{{gather*}}"
         if instances:
             yield f"where {sentence(joined(instances))}."
         yield r"\end{checkedresult}"
@@ -181,6 +185,6 @@ class _Section:
     def _row(self, step: Step) -> Row:
         assert step.statement is not None
         found = [*findings(step), *(side_conditions(step) if self.with_conditions else ())]
-        parts = [content if heading == "reason" else remark("{} {}", heading, content) for heading, content in found]
+        parts = [remark("{}{}", _LEADS.get(heading, f"{heading}: "), content) for heading, content in found]
         flag = "" if step.verdict is Verdict.PROVED else rf"\textbf{{{step.verdict}}} "
         return Row(step.statement, self._tags[step], (flag + sentence(joined(parts), self._letters)).strip())

@@ -7,7 +7,7 @@ from symbolic.render.breaking import broken
 from symbolic.terms import ops
 from symbolic.terms.glyphs import latex_text
 from symbolic.terms.layout import range_of
-from symbolic.terms.logic import between, is_app
+from symbolic.terms.logic import is_app
 from symbolic.terms.names import latex_name
 from symbolic.terms.remarks import Remark
 from symbolic.terms.tree import Term, opened
@@ -45,14 +45,21 @@ def sentence(content: Remark, letters: Collection[str] = (), limit: float = 24) 
 
 
 def series(terms: Sequence[Term]) -> str:
-    """`a`, `b` and `c`."""
-    items = [*map(_spoken, terms)]
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+    """`a`, `b` and `c`. Semicolons part them if an "and" could be read as part of one."""
+    *items, last = map(_spoken, terms)
+    if not items:
+        return last
+    if any(" for all " in item or r"\forall" in item for item in items):
+        return f"{'; '.join(items)}; and {last}"
+    return f"{', '.join(items)} and {last}"
 
 
 def _spoken(term: Term) -> str:
-    if is_app(term, ops.FORALL):
-        index, body = opened(term.args[0])
-        if is_app(body, ops.IMPLIES) and (ends := range_of(index, body.args[0])):
-            return f"{inline(body.args[1])} for all {inline(between(ends[0], index, ends[1]))}"
-    return inline(term)
+    ranges: list[Term] = []
+    while is_app(term, ops.FORALL):
+        index, body = opened(term.args[0], *(guard.free for guard in ranges))
+        if not is_app(body, ops.IMPLIES) or range_of(index, body.args[0]) is None:
+            break
+        ranges.append(body.args[0])
+        term = body.args[1]
+    return inline(term) + (f" for all {', '.join(map(inline, ranges))}" if ranges else "")

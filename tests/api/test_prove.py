@@ -3,6 +3,7 @@ import json
 import pytest
 import sympy
 
+import proofs
 import symbolic
 
 
@@ -52,6 +53,13 @@ def test_latex_and_plain_syntax_share_their_variables():
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(symbolic.InputError, match=cause):
         symbolic.prove(*arguments)
+
+
+def test_terms_steps_and_theorems_display_as_mathematics():
+    (only,) = symbolic.prove("x**2 >= 0").steps
+    assert r"x^{2} \ge 0" in only.statement._repr_latex_()
+    assert r"\text{proved}" in only._repr_latex_()
+    assert r"D(P \,\|\, Q) \ge 0" in proofs.LIBRARY["gibbs"]._repr_latex_()
 
 
 def test_a_result_shows_itself():

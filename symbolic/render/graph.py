@@ -29,7 +29,7 @@ def graph(vertices: Sequence[Vertex]) -> str:
     high = max(y for _, y, _ in boxes.values()) + _BOX + 2
     return (
         f'<svg viewBox="0 0 {wide:.0f} {high:.0f}" width="{wide:.0f}" style="min-width: {0.7 * wide:.0f}px">'
-        f"{''.join(edges)}{''.join(_box(known[n], *boxes[n]) for n in known)}</svg>"
+        f"{drawn}</svg>"
     )
 
 

@@ -46,7 +46,7 @@ def sample():
 
 def test_mathml_is_well_formed_and_holds_no_latex():
     for axiom in AXIOMS.values():
-        root = ElementTree.fromstring(mathml(axiom.statement))
+        root = ElementTree.fromstring(f"<p>{mathml(axiom.statement)}</p>")
         assert all(len(node) == CHILDREN.get(node.tag, len(node)) for node in root.iter()), axiom.name
         assert not re.search(r"\\|math|frac|left|right", "".join(root.itertext())), axiom.name
 

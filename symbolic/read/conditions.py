@@ -61,7 +61,7 @@ def domains(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[Va
         is_finiteness = any(is_app(part, *_FINITENESS) for part in relations(condition))
         if not condition.free.isdisjoint(loose) or (is_finiteness and not condition.free.isdisjoint(unsized)):
             found += _on_loose_factors(condition, loose)
-    return found
+    return [condition for condition in found if all(condition != fact.term for fact in facts)]
 
 
 def _on_loose_factors(condition: Term, loose: set[Var]) -> list[Term]:

@@ -227,10 +227,7 @@ class _Listener:
         """`x = ...` defines a new symbol and picks a value for one in use, unless it is a claim or a passing case."""
         scope, entry, setting = self.scope, self.scope.entry(symbol), self.setting
         is_model = entry is not None and entry.is_primitive
-        if (entry is not None and entry.exact and (defined_as or not is_model)) or (
-            symbol.name,
-            scope.block,
-        ) in scope.stated:
+        if (entry is not None and entry.exact and (defined_as or not is_model)) or symbol.name in scope.stated:
             return True
         if is_model and current not in (*_SUPPOSING, "case"):
             return True

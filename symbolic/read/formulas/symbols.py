@@ -207,6 +207,7 @@ def _label(script: Nodes, position: str) -> str:
     is_word = script[0].kind in (Kind.WORD, Kind.TEXT) and (len(script) == 1 or not script[0].text.islower())
     is_set = len(script) == 1 and script[0].text.endswith("_cal")
     spelled = text in _LABELS and (position == BELOW or len(text) > 2) and len(script) == len(text)
+    spelled |= position == BELOW and len(script) == len(text) > 1 and text.isalpha() and text.isupper()
     return text if is_word or is_set or spelled or (position == BELOW and text in ("infty", "e")) else ""
 
 

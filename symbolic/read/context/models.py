@@ -41,6 +41,7 @@ def _enter(scope: Scope, symbol: Symbol, roles: list[Var | None], value: Term, d
     scope.enter(Entry(symbol.name, pattern, parameters, named, is_primitive=True))
     scope.exact.add(symbol.name)
     scope.declared.add(symbol.name)
+    scope.stated.add(symbol.name)
     return named
 
 

@@ -253,18 +253,18 @@ class _Listener:
 
     def _conditions_nearby(self, nodes: Nodes, match: re.Match[str], kind: Fact) -> None:
         """Words such as "large enough" in the same clause may restrict a symbol whose range is otherwise known."""
-        start = max(self.text.rfind(stop, 0, match.start()) for stop in ",;:") + 1
-        before = self.text[start : match.start()]
-        after = re.split(r"[;:]|, (?!and|which|where|chosen|both|assumed)| then\b| we\b", self.text[match.end() :])[0]
-        after = after[described(after[1:], self.formulas).length :]
-        before = before.rsplit("§", 1)[-1] if re.search(r"§\d+ (?!and |, )\w", before) else before
-        clause = re.sub(
-            r"(?:such that|so that|satisf\w+)(?= §| :|\s*$)", "", f"{' '.join(before.split()[-5:])} _ {after}"
-        )
-        clause = clause.replace("standard normal", "").replace("standard gaussian", "")
-        lasting = vocabulary.BEYOND_DIRECTIVES.search(clause) is not None and "or not" not in clause
-        is_mention = _subjects(nodes) is not None
-        if is_mention and (lasting or vocabulary.CONDITIONS.search(clause)):
+        if _subjects(nodes) is None:
+            return
+        is_exact = self.scope.exact.issuperset(spoken_of(nodes[:1]))
+        before = re.split(r"[,;:]|§\d+ (?!and )", self.text[: match.start()])[-1].split()[-2 if is_exact else -5 :]
+        after = vocabulary.CLAUSE_END.split(self.text[match.end() + 1 :])[0]
+        after = after[described(after, self.formulas).length :]
+        if is_exact and "§" in after:
+            after = after[: after.index("§") + 1]
+        clause = vocabulary.SPELLED_OUT.sub("", f"{' '.join(before)} _ {after}")
+        lasting = vocabulary.BEYOND_DIRECTIVES.search(clause) is not None
+        is_description = is_exact and vocabulary.DESCRIPTIVE.search(clause) and kind.cue not in ("suppose", LOCAL)
+        if lasting or (vocabulary.CONDITIONS.search(clause) and not is_description):
             self._doubt(nodes, kind, strong=True, lasting=lasting, heads_only=True)
 
     def _doubt(
@@ -273,7 +273,7 @@ class _Listener:
         scope = self.scope
         symbols = [whole_symbol(item) for item in split(nodes, ",")]
         names = {n for s in symbols if s for n in (s.name, s.with_numerals_in_name().name)}
-        for name in names if names and (heads_only or not has(nodes, *RELATIONS)) else spoken_of(nodes):
+        for name in names if names and (heads_only or not has(nodes, *RELATIONS)) else spoken_of(nodes) - {"pi"}:
             old = scope.doubts.get(name)
             is_restated = name in scope.stated and not lasting
             if not is_restated and (strong or name not in scope.declared) and not (old and old.strong and not lasting):

@@ -36,7 +36,7 @@ CONDITIONS = re.compile(
     r"\b"
     + _any(
         r"""small(?:er|est)?, large(?:r|st)?, greatest, the least, the first, the last, m(?:in|ax)imal, big, enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
-        solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divi[sd]\w+, increasing,
+        solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divisible, divides, divisor, increasing,
         decreasing, nonincreasing, nondecreasing, monotone, sorted, ordered, symmetric, \w*gaussians?, normal,
         bernoulli, uniform\w*, bounded, optimal, m(?:in|ax)imi[sz]\w+, distinct, unique, best, suitabl\w+,
         appropriate\w*, universal, absolute, for some, exists?, cent(?:re|ere)d, normali[sz]ed, disjoint, partition,
@@ -44,6 +44,14 @@ CONDITIONS = re.compile(
     )
 )
 """Words that put a condition on a symbol."""
+DESCRIPTIVE = re.compile(
+    r"\b" + _any(r"best, optimal, the (?:largest|smallest|first|last|least), m(?:in|ax)imi[sz]\w+, bounded")
+)
+"""Of those, the words that merely describe a symbol which directives have pinned down."""
+SPELLED_OUT = re.compile(
+    r"(?:such that|so that|satisf\w+)(?= [§:_]|\s*$)|standard (?:normal|gaussian)|independent or not"
+)
+CLAUSE_END = re.compile(r"[;:]|(?:^| ), (?!and|which|where|chosen|both|assumed|independent)|\b(?:then|we)\b")
 BEYOND_DIRECTIVES = re.compile(
     r"\b" + _any(r"independent\w*, uncorrelated, iid, i i d, convex, concave, lipschitz, \w*martingale, markov chain")
 )

@@ -268,10 +268,7 @@ def _cases(reader: Reader, node: Node) -> Term:
         if condition and condition[0].text.lower() in ("if", "for", "when"):
             condition = condition[1:]
         holds, term = reader.proposition(condition), reader.number(value)
-        if result is None:
-            result = letters.partial(term, holds)
-        else:
-            result = If(holds, term, result)
+        result = letters.partial(term, holds) if result is None else If(holds, term, result)
     if result is None:
         raise Unread("there is no case in", node)
     return result
@@ -284,11 +281,13 @@ def _trimmed(nodes: list[Node]) -> list[Node]:
 def _fraction(reader: Reader, cursor: Cursor) -> Term:
     _, above, below = cursor.rest[:3]
     if (
-        letters.is_differential(reader, above.items[:1], alone=True)
-        and not letters.is_differential(reader, above.items)
-    ) or letters.is_differential(reader, above.items, alone=True):
-        if letters.is_differential(reader, below.items):
-            return _differentiated(reader, cursor)
+        (
+            letters.is_differential(reader, above.items[:1], alone=True)
+            and not letters.is_differential(reader, above.items)
+        )
+        or letters.is_differential(reader, above.items, alone=True)
+    ) and letters.is_differential(reader, below.items):
+        return _differentiated(reader, cursor)
     cursor.position += 3
     ratio = chance.likelihood_ratio(reader, above.items, below.items, cursor)
     return reader.number(above.items) / reader.number(below.items) if ratio is None else ratio

@@ -117,11 +117,11 @@ def _end_of_product(reader: Reader, nodes: Nodes, head: Node, names: set[str]) -
     """A second operator on the same index ends the first. So may a factor that does not use the index."""
     for position, node in enumerate(nodes[:-2]):
         if position and _is_binder(node) and nodes[position + 1].is_sign(BELOW) and _uses(nodes[position:], names)[1]:
-            if not _uses(nodes[position + 2 : position + 3], names)[0] or names & set(
-                bound_names(None, nodes[position + 2].items)
-            ):
-                if not _uses(nodes[position:], names)[0]:
-                    return position - nodes[position - 1].is_sign("\\cdot", "/")
+            if (
+                not _uses(nodes[position + 2 : position + 3], names)[0]
+                or names & set(bound_names(None, nodes[position + 2].items))
+            ) and not _uses(nodes[position:], names)[0]:
+                return position - nodes[position - 1].is_sign("\\cdot", "/")
     if head.text in ("\\sum", "lim") or not names:
         return len(nodes)
     for position, node in enumerate(nodes):
@@ -178,10 +178,7 @@ def _ranged(reader: Reader, op: Op, names: list[str], below: Nodes, above: Nodes
     own, others = _conditions(below, names)
     with reader.binding(name, value):
         found = _range(reader, index, own, above)
-        if len(names) > 1:
-            term = _ranged(reader, op, names[1:], others, above, body)
-        else:
-            term = reader.number(body)
+        term = _ranged(reader, op, names[1:], others, above, body) if len(names) > 1 else reader.number(body)
     low, high, guard = _completed(
         reader, index, found, term, named_set, name, is_sum, infinite=_is_endless(below, above)
     )

@@ -59,13 +59,16 @@ def _expectation(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None
         return None
     if group is not None and has(split(group.items, "\\mid")[0], ",") and name != "Cov":
         return None
-    if name == "E" and head[0].kind is Kind.LETTER:
-        if (
+    if (
+        name == "E"
+        and head[0].kind is Kind.LETTER
+        and (
             group is None
             or reader.scope.knows_number("E")
             or (group.text != "[" and "E" in reader.scope.usage.named_in_prose)
-        ):
-            return None
+        )
+    ):
+        return None
     measure, drawn, power = _measure(reader, head)
     if group is not None:
         cursor.take()

@@ -116,6 +116,8 @@ class Scope:
         scalars = (Var(name), Var(name, INT))
         return (
             scalars[0] in self.typed
+            or any(scalars[0] in entry.value.free for entries in self.entries.values() for entry in entries)
+            or (name in self.unrestricted and not self.entries.get(name))
             or any(not entry.pattern for entry in self.entries.get(name, ()))
             or any(not fact.term.free.isdisjoint(scalars) for fact in self.facts if fact.firm)
         )

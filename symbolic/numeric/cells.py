@@ -74,7 +74,7 @@ class Style:
             return random.choice(_PLAIN)
         if reach == 1:
             return fmpq(random.randint(1, 40), random.choice((2, 5, 10, 20, 50)))
-        exponent = random.randint(-4, 3) if reach == 2 else random.choice((-1, 1)) * int(2 ** random.uniform(2, 8))
+        exponent = random.randint(-4, 3) if reach == 2 else random.choice((-1, 1)) * int(2 ** random.uniform(2, 9.1))
         return random.choice((1, 1, 2, 3, 5, 7)) * fmpq(10) ** exponent
 
     def share(self, random: Random) -> Number:
@@ -112,6 +112,8 @@ class Style:
             size = int(2 ** random.uniform(0, 5.5 * self.reach))
         elif span.whole:
             size = numbers.floor(size if size >= 1 or self.reach < 2 else 1 / size) or 1
+        elif self.reach == 3 and random.random() < 0.1:  # where a logarithm of a logarithm is large
+            size = numbers.whole_power(10, random.choice((-1, 1, 1)) * 10 ** random.randint(3, 12))
         if low is None and high is None:
             return size if random.random() < 0.65 else -size
         return low + size if high is None else high - size

@@ -105,8 +105,8 @@ def likely_spans(known: Sequence[Fact]) -> dict[Hashable, Span]:
         if not is_app(body, ops.LT, ops.LE, ops.GT, ops.GE, definitions.IS_INTEGER):
             continue
         for position, side in enumerate(body.args):
-            is_mean = is_app(side, ops.INTEGRAL) and side.args[1] == _IDENTITY
-            head, other = spine(side.args[0] if is_mean else side)[0], body.args[-1 - position]
+            bounded = side.args[0] if is_app(side, ops.INTEGRAL) and side.args[1] == _IDENTITY else side  # a law's mean
+            head, other = spine(bounded)[0], body.args[-1 - position]
             if not isinstance(head, Var) or head in fact.variables:
                 continue
             span = spans.get(head.key, Span(whole=side.sort is INT))

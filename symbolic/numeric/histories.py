@@ -57,6 +57,7 @@ def any_history(run: Run) -> History:
         counts.add(arms)
         if len(counts) > 1:
             raise CannotTell
+        run.cells.spend(arms)
         return run.choose(range(1, arms + 1))
 
     return History(action, lambda _: curves.unknown(run), None, None)
@@ -108,7 +109,7 @@ class HistoryBase(Measure):
     base: Measure
 
     def sample(self, run: Run) -> Point:
-        run.cells.spend(self.horizon)
+        run.cells.spend(self.horizon + self.arms)
         rounds = [(run.choose(range(1, self.arms + 1)), self.base.sample(run)) for _ in range(self.horizon)]
         return History(lambda _, t: rounds[t - 1][0], lambda t: rounds[t - 1][1], self.horizon, self.arms)
 

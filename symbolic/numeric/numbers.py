@@ -195,7 +195,8 @@ def floor(x: Number) -> int:
     enclosure = x.ball if x.ball.rad() < HALF / 2 else refined(x, _MOST_BITS)
     if not enclosure.rad() < HALF / 2:
         raise CannotTell
-    nearest = int((enclosure.mid().fmpq() + HALF).floor())
+    with ctx.workprec(_MOST_BITS):  # not as a rational, since the middle may be as small as exp(-10**30)
+        nearest = int((enclosure.mid() + HALF).mid().floor().fmpz())
     return nearest if sign(x - nearest) >= 0 else nearest - 1
 
 

@@ -55,6 +55,7 @@ class Problem:
         self._built = {variable.key: compiled(term) for variable, term in self.recipes.terms.items()}
         self._has_coordinates = any(is_app(p, COORDINATE) for t in self.recipes.terms.values() for p in subterms(t))
         self.is_dear = any(map(is_dear, (claim, *hypotheses)))
+        self.keeps_counts_small = self.is_dear or any(sorts.is_function(v.sort) for v in self.variables)
         is_numeric = is_app(self.claim, *ops.RELATIONS) and sorts.is_number(self.claim.args[0].sort)
         self.relation = self.claim if is_numeric and isinstance(self.claim, App) else None
 

@@ -70,7 +70,7 @@ def _any_first_round(run: Run) -> Policy:
 
 
 def meets(model: Model, wanted: bool, truths: Iterable[bool], further: float = inf) -> bool:
-    """Whether one of the truths is the wanted one. So much `further` fuel goes on the rest, in case one has no value."""
+    """Whether one of the truths is the wanted one. The rest get `further` fuel, in case one has no value."""
     found: list[Cause] = []
     start, reserve = len(model.reads), -inf
     try:

@@ -86,7 +86,7 @@ def shares_kept(claim: Term, hypotheses: Sequence[Term], conditions: Sequence[Te
 
 
 class Size(IntEnum):
-    """How large a model with measures is. The work on it can grow exponentially with its counts."""
+    """How large a model with measures or sequences is. The work on it can grow exponentially with its counts."""
 
     LEAST = 0
     SMALL = 1
@@ -210,7 +210,7 @@ class Search:
             if turn and self._is_over():
                 return
             # Each size gets the same fuel, so small models are many.
-            size = min(spent, key=spent.__getitem__) if self.problem.is_dear else None
+            size = min(spent, key=spent.__getitem__) if self.problem.keeps_counts_small else None
             style, fuel, cases = style_of(turn, random, odd_laws, size), self.fuel, self.cases
             if met[size] and random.random() < 0.5:
                 # What confirmed its hypotheses is remembered, as far as the cells that change leave it alone.

@@ -23,12 +23,16 @@ from symbolic.terms.tree import Op
 from symbolic.terms.vectors import positive_definite
 
 
+def _order(first: Number, second: Number) -> int:
+    return sign(first - second)
+
+
 def _is_subgaussian(model: Model, law: Measure, variable: Value, scale: Real) -> bool:
     """A variable is so at half its range (Hoeffding's lemma), and a Gaussian one at its standard deviation."""
     played = [(run, curves.settled(x)) for run, x in runs(model, lambda run: variable(law.sample(run)))]
     values = [x for _, x in played]
     if Curve not in map(type, values):
-        values.sort(key=cmp_to_key(lambda a, b: sign(a - b)))
+        values.sort(key=cmp_to_key(_order))
         spread = values[-1] - values[0]
         return sign(spread * spread - 4 * scale * scale) <= 0
     if len(played) > 1 or len(played[0][0].unknowns) != 1:

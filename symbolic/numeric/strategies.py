@@ -24,7 +24,7 @@ def models(problem: Problem) -> st.SearchStrategy[Model]:
     def model(number: int) -> Model:
         random = Random(number)
         turn = random.randrange(_LATE_TURN) if number else 0
-        size = random.choice((Size.LEAST, Size.SMALL, Size.SMALL, Size.GENERAL)) if problem.is_dear else None
+        size = random.choice((Size.LEAST, Size.SMALL, Size.SMALL, Size.GENERAL)) if problem.keeps_counts_small else None
         return problem.model(random, style_of(turn, random, True, size), _FUEL)
 
     return st.integers(0, 2**64).map(model)

@@ -57,6 +57,7 @@ BY_QUADRATURE = {
 
 # Values at which a guard is needed, where chance would not find them.
 NEEDED_AT = {
+    ("fundamental_theorem", 1): {"g": bind(u, If(u > 0, 1, 0)), "a": 0},
     ("mean_value", 1): {"f": bind(u, If(u > 0, 1, 0)), "a": 0},
     ("tower", 0): {"u": bind(u, If(u > 0, 1, 0)), "f": bind(w, If(g(w) > 0, 1, heavy(w)))},
 }
@@ -64,7 +65,9 @@ NEEDED_AT = {
 # Guards that no model of the evaluator shows to be needed.
 BEYOND_SMALL_MODELS = {
     ("tower", 1): "the factor must be unbounded, and the evaluator conditions only on finitely many values",
-    ("fundamental_theorem", 2): "a derivative that is not continuous oscillates, like that of x^2 sin(1/x^2)",
+    ("fundamental_theorem", 3): "a derivative that is not integrable oscillates, like that of x^2 sin(1/x^2)",
+    ("product_density", 0): "a product of fewer than no laws is the empty one here, but the logic leaves it open",
+    ("gaussian_vector_integral", 0): "in fewer than no dimensions the law is junk that the evaluator cannot compare",
     ("past_keeps_rounds", 0): "rounds before the first are blank in every model here, but the logic leaves them open",
     ("action_law", 3): "it takes a function of past rewards that is not integrable, and drawn ones are bounded",
     ("reward_law_integrable", 1): "there is no round 0 to pull an arm in, and its blank reward is integrable here",

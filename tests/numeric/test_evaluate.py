@@ -45,6 +45,7 @@ def worth(text):
         "1/(sqrt(2) - 1) == sqrt(2) + 1",
         "sqrt(log(3))**4 == log(9)**2/4",
         "floor(log(8)/log(2)) == 3 and ceil(log(8)/log(2)) == 3",
+        "floor(exp(-exp(70))) == 0 and ceil(exp(-exp(70))) == 1",
         "gamma(5/2) == 3*sqrt(pi)/4",
         "log(1 + 10**-40) < 10**-40",
         "exp(pi*sqrt(163)) != 262537412640768744",

@@ -1,5 +1,6 @@
 """What `verify` and `prove` return: a report that can show itself."""
 
+from symbolic.render.terminal import Terminal
 from symbolic.script.results import Report
 
 
@@ -7,9 +8,9 @@ class Findings(Report):
     """`steps`, `exit_status` and `to_dict()` are those of the command."""
 
     def __repr__(self) -> str:
-        from symbolic.render.terminal import Terminal
+        return self.text(Terminal())
 
-        terminal = Terminal()
+    def text(self, terminal: Terminal) -> str:
         return "\n".join(terminal.result(one) if one.name else terminal.claim(one.steps[0]) for one in self.results)
 
     def to_latex(self, *, fragment: bool = False, side_conditions: bool = False) -> str:

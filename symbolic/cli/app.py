@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from symbolic import __version__
-from symbolic.cli import checking, kl, library, properties, simulate, writing
+from symbolic.cli import checking, library, properties, simulate, writing
 from symbolic.cli.console import BAD_INPUT, complain, say
 from symbolic.terms.errors import InputError
 
@@ -23,7 +23,7 @@ app = Typer(
 )
 app.command()(checking.verify)
 app.command()(checking.prove)
-app.command()(kl.kl)
+app.command()(checking.kl)
 app.command()(properties.test)
 app.command()(simulate.simulate)
 app.command()(writing.latex)

@@ -1,8 +1,9 @@
 """`stepcheck verify` and `prove`."""
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -10,6 +11,9 @@ from symbolic.cli.console import say, say_json, wants_colour
 from symbolic.cli.options import Given, Jobs, Json, Latex, Macros, Targets, Verbose
 from symbolic.render.text import short_path, tally
 from symbolic.terms.errors import InputError
+
+if TYPE_CHECKING:
+    from symbolic.api.findings import Findings
 
 _GRACE_OF_ONE_CLAIM = 0.4  # seconds
 _WIDEST_NAME = 40
@@ -74,25 +78,40 @@ def prove(
 ) -> None:
     """Prove or refute one claim."""
     from symbolic.api.prove import prove
+
+    _answer(lambda: prove(claim, given or (), timeout), verbose, as_json, as_latex)
+
+
+def kl(
+    p: Annotated[str, Argument(metavar="P", help="Such as 'Normal(m, v)' or 'Density(2*x, (x, 0, 1))'.")],
+    q: Annotated[str, Argument(metavar="Q", help="The distribution that P is measured against.")],
+    given: Given = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="Give up after this long.")] = 20,
+    verbose: Verbose = False,
+    as_json: Json = False,
+    as_latex: Latex = False,
+) -> None:
+    """Derive a KL divergence, step by step."""
+    from symbolic.api.kl import kl
+
+    _answer(lambda: kl(p, q, given or (), timeout), verbose, as_json, as_latex)
+
+
+def _answer(ask: Callable[[], "Findings"], verbose: bool, as_json: bool, as_latex: bool) -> None:
     from symbolic.cli.runs import Run
     from symbolic.render.terminal import Terminal
 
-    require_one_format(as_json, as_latex)
-    terminal = Terminal(wants_colour(), verbose)
-
-    def check(text: str) -> tuple[int, str]:
-        report = prove(text, given or (), timeout)
-        if as_latex:
-            return report.exit_status, report.to_latex(fragment=True)
-        shown = json.dumps(report.to_dict(), indent=2) if as_json else terminal.claim(report.steps[0])
-        return report.exit_status, shown
-
-    run = Run(grace=_GRACE_OF_ONE_CLAIM)
-    for shown in run.each(check, [claim]):
-        say(shown)
-    raise Exit(run.status)
-
-
-def require_one_format(as_json: bool, as_latex: bool) -> None:
     if as_json and as_latex:
         raise InputError("choose one of --json and --latex")
+    terminal = Terminal(wants_colour(), verbose)
+
+    def check(question: Callable[[], "Findings"]) -> tuple[int, str]:
+        found = question()
+        if as_latex:
+            return found.exit_status, found.to_latex(fragment=True)
+        return found.exit_status, json.dumps(found.to_dict(), indent=2) if as_json else found.text(terminal)
+
+    run = Run(grace=_GRACE_OF_ONE_CLAIM)
+    for shown in run.each(check, [ask]):
+        say(shown)
+    raise Exit(run.status)

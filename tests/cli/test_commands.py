@@ -94,6 +94,8 @@ def test_what_a_proof_file_prints_stays_out_of_json(stepcheck):
         (["prove", "x > 0", "--given", "-1 < x"], 1),
         (["prove", "log(x) <= x"], 1),
         (["prove", "x >"], 2),
+        (["kl", r"$\mathcal{N}(\mu, 1)$", "Normal(0, 1)"], 0),
+        (["kl", "Normal(0, -1)", "Normal(0, 1)"], 2),
         (["prove", "x > 0", "--json", "--latex"], 2),
         (["verify", "missing.py"], 2),
         (["verify", "."], 2),
@@ -141,10 +143,10 @@ def test_an_output_replaces_no_file_that_the_document_may_input(stepcheck):
     assert [stepcheck("latex", "notes.tex", "-o", "checked.tex").status for _ in range(2)] == [0, 0]
 
 
-def test_a_proof_file_finds_library_theorems_unasked(stepcheck):
+def test_a_proof_file_finds_library_theorems_unasked():
     claim = 'P, Q = probability("P"), probability("Q")\n    s.given(finite(KL(P, Q)))\n    return KL(P, Q) > -1'
     Path("mine.py").write_text(f"from symbolic.script import *\n@theorem()\ndef mine(s):\n    {claim}\n")
-    assert stepcheck("verify", "mine.py").status == 0
+    assert symbolic.verify("mine.py").exit_status == 0
 
 
 def test_users_text_cannot_control_a_terminal(stepcheck):

@@ -195,12 +195,13 @@ def in_a_process(tool: Callable[[Case, float], str], case: Case, seconds: float)
 
 
 def row(name: str, cases: list[Case], verdicts: dict[str, str], times: list[float]) -> str:
-    total, right, wrong = Counter(case["truth"] for case in cases), Counter[str](), 0
-    for case in cases:
-        verdict = verdicts.get(case["id"], "open")
+    asked = [case for case in cases if case["id"] in verdicts]
+    total, right, wrong = Counter(case["truth"] for case in asked), Counter[str](), 0
+    for case in asked:
+        verdict = verdicts[case["id"]]
         right[case["truth"]] += verdict == RIGHT[case["truth"]]
         wrong += verdict not in ("open", RIGHT[case["truth"]])
-    scores = [f"{right[truth]}/{total[truth]}" for truth in RIGHT]
+    scores = [f"{right[truth]}/{total[truth]}" if total[truth] else "not asked" for truth in RIGHT]
     timing = [f"{statistics.median(times):.3f}", f"{max(times):.2f}"]
     return f"| {' | '.join([name, *scores, str(wrong), *timing])} |"
 
@@ -214,6 +215,7 @@ def main() -> None:
     options = parser.parse_args()
     cases = [json.loads(line) for line in options.cases.read_text(encoding="utf-8").splitlines()]
     tools = {"Z3": by_z3, "SymPy": by_sympy, "stepcheck": by_stepcheck}
+    by_sympy({"claim": "exp(x) + x**2 > log(x)", "given": ["x > 1"]}, options.timeout)  # SymPy loads much on first use
     rows = []
     for name, tool in tools.items():
         if options.only not in (None, name):

@@ -76,6 +76,8 @@ class Normaliser:
 
     def form(self, term: Term) -> Theorem:
         """|- term = its normal form. Two terms are equal if the normal form of their difference is 0."""
+        if not is_interpreted(term):
+            return kernel.reflexive(term)
         if term not in self._forms:
             self.known.check_time()
             try:

@@ -150,7 +150,7 @@ class _Case:
         used = tuple(h for h in step.used if h.origin != _UNSTATED)
         if not needs:
             return replace(step, given=self.given)
-        advice = remark("if that is meant, say so with a `given` directive")
+        advice = remark("it is proved if {}; if that is meant, say so with `stepcheck: given`", And(*needs))
         return replace(step, verdict=Verdict.CONDITIONAL, given=self.given, used=used, needs=needs, repair=advice)
 
     def _names(self, terms: Iterable[Term]) -> str:

@@ -83,7 +83,7 @@ def _factors(term: Term) -> Iterator[Term]:
 
 
 def possible(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[Var]) -> list[Fact]:
-    """What the text may also mean about the variables of a step. A fact that only names a further symbol is left out."""
+    """What the text may also mean about a step's variables. One that only defines a further symbol is left out."""
     variables = And(statement, *(fact.term for fact in facts)).free
     by_name = {variable.name: variable for variable in variables if is_number(variable.sort)}
     found = []
@@ -120,7 +120,7 @@ def _with_real(term: Term, integer: Var) -> Term:
 
 def customary(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[Var]) -> list[Term]:
     """What goes without saying for some letters, unless a directive speaks of them: `n` counts, `p` is below 1."""
-    found = []
+    found: list[Term] = []
     for variable in sorted(statement.free, key=str):
         stem = parsed(variable.name).stem
         if variable.name in scope.exact or variable.name in scope.unrestricted or is_random(variable):

@@ -209,7 +209,7 @@ class Checker:
 
     def _defines(self, left: Nodes, right: Nodes, text: str, words: _Words, *, first: bool) -> bool:
         scope, symbol = self.scope, defined_symbol(self.scope, left)
-        entry = symbol and scope.entry(symbol)
+        entry = None if symbol is None else scope.entry(symbol)
         if entry is not None and entry.exact:
             return False
         if text == DEFINED_AS:
@@ -277,9 +277,9 @@ class Checker:
         scope.used |= statement.free
         if words.is_premise and not step.holds:
             return
-        if step.verdict is Verdict.OPEN and (step.counterexample or statement.free & scope.guessed):
-            if not is_app(statement, ops.LESSSIM):
-                add(scope, statement, Fact(TRUE, origin(at, "the open step"), firm=False))
+        may_inform = step.counterexample is not None or not statement.free.isdisjoint(scope.guessed)
+        if step.verdict is Verdict.OPEN and may_inform and not is_app(statement, ops.LESSSIM):
+            add(scope, statement, Fact(TRUE, origin(at, "the open step"), firm=False))
         if not step.holds and step.verdict not in ALARMS and self.frames.in_statement:
             self._unsettled.append((len(self.steps), replace(question, scope=scope.child())))
         continues = run.last_step == len(self.steps) - 1 and previous is None

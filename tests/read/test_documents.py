@@ -47,7 +47,8 @@ def test_directive_ends_with_its_theorem_and_proof_or_its_section(verdicts):
 
 
 def test_only_headings_bound_a_directive_in_markdown(verdicts):
-    text = "<!-- stepcheck: given x > 0 -->\n# A\n**Lemma.**\n<!-- stepcheck: given x > 1 -->\n\n**Lemma.** $$x^2 > x$$\n# B\n$$x^2 > x$$"
+    text = "<!-- stepcheck: given x > 0 -->\n# A\n**Lemma.**\n<!-- stepcheck: given x > 1 -->\n\n"
+    text += "**Lemma.** $$x^2 > x$$\n# B\n$$x^2 > x$$"
     assert verdicts(text, "notes.md") == ["proved", "refuted"]
 
 

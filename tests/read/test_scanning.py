@@ -57,7 +57,7 @@ def test_windows_files_read_the_same(check):
 
 
 def test_macros_are_expanded(check):
-    preamble = r"""\newcommand{\pow}[2][2]{#2^{#1}} \def\pair#1,#2.{#1 + #2} \DeclarePairedDelimiter{\abs}{\lvert}{\rvert}
+    preamble = r"""\newcommand{\pow}[2][2]{#2^{#1}} \def\pair#1,#2.{#1 + #2} \DeclarePairedDelimiter\abs\lvert\rvert
     \let\oldsqrt\sqrt \renewcommand{\sqrt}[1]{\oldsqrt{#1}} \DeclareMathOperator{\mx}{max} \def\be{\begin{equation}}"""
     result = check(preamble + r"\be \pow{x} + \pow[4]{x} + \abs*{\pair a,b.} + \mx(\sqrt 2, 1) \ge 0 \end{equation}")
     assert found(result) == [(2, "x**2 + x**4 + abs(a + b) + max(sqrt(2), 1) >= 0")]

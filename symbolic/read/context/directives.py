@@ -96,8 +96,8 @@ def carry_out(scope: Scope, directive: Directive) -> list[Check]:
 def _clause(scope: Scope, word: str, tokens: list[Token], kind: Fact) -> Check | None:
     if word == "measure":
         law, density = _around(tokens, r"with\s+density")
-        for name in split(law, ",") if not density else [law]:
-            models.declare_measure(scope, name, density, kind)
+        for each in split(law, ",") if not density else [law]:
+            models.declare_measure(scope, each, density, kind)
         return None
     nodes = formula(tokens)
     if nodes and nodes[-1].is_sign(".", ","):

@@ -32,8 +32,8 @@ def _symbol(nodes: Nodes) -> Symbol:
 def _enter(scope: Scope, symbol: Symbol, roles: list[Var | None], value: Term, domain: Term = TRUE) -> Term:
     """Let a symbol stand for a term. Each slot has the parameter that fills it, or None if it is written as it is."""
     parameters = tuple(role for role in roles if role is not None)
-    if is_abbreviation(value):
-        value, domain = value.args[-1], And(*(part for part in (domain, value.args[-2]) if part != TRUE))
+    if is_abbreviation(inner := value):
+        value, domain = inner.args[-1], And(*(part for part in (domain, inner.args[-2]) if part != TRUE))
     named = abbreviation(symbol.notation(role is None for role in roles), *parameters, value=value, domain=domain)
     pattern = tuple(
         (slot.position, slot.text if role is None else None) for slot, role in zip(symbol.slots, roles, strict=True)
@@ -152,7 +152,7 @@ class _Declaration:
     def __init__(self, scope: Scope, bandit: Bandit, name: Symbol, family: Nodes, kind: Fact) -> None:
         self.scope, self.bandit, self.name, self.kind = scope, bandit, name, replace(kind, cue=MODEL)
         self.known: dict[str, Var | None] = dict.fromkeys((name.name, str(bandit.horizon), "pi"))
-        self.in_family = TRUE
+        self.in_family: Term = TRUE
         self.members: list[Var] = []
         if family:
             letter = family[0].text

@@ -20,12 +20,14 @@ CUES = re.compile(
                 set(?:ting)?, put(?:ting)?, tak(?:e|ing), choos(?:e|ing), choice, pick(?:ing)?, select, given(?! by),
                 substitut(?:e|ing), plug(?:ging)?, there are, in this section, here and below, wlog,
                 without loss of generality""",
-            "case": "if, when, whenever, in case, in the case, provided, as long as, as soon as, once, at(?! least| most)",
+            "case": """if, when, whenever, in case, in the case, provided, as long as, as soon as, once,
+                at(?! least| most)""",
             "since": "since, because, as(?= §), recall(?:ing)?",
             "where": "where, here, with, valid",
             "range": "for, on, over",
             "claim": """then, we have, gives?, yields?, impl(?:y|ies), hence, thus, so, therefore, get, obtain, follows,
-                shows?, note, observe, use, using, (?<![a-z] )by, apply(?:ing)?, conclude, claim, prove, know, see, holds?,
+                shows?, note, observe, use, using, (?<![a-z] )by, apply(?:ing)?, conclude, claim, prove, know, see,
+                holds?,
                 means that, i e, that is, equivalent(?:ly)?, becomes, reads, leaves""",
         }.items()
     )
@@ -35,8 +37,10 @@ CUES = re.compile(
 CONDITIONS = re.compile(
     r"\b"
     + _any(
-        r"""small(?:er|est)?, large(?:r|st)?, greatest, the least, the first, the last, m(?:in|ax)imal, big, enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
-        solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divisible, divides, divisor, increasing,
+        r"""small(?:er|est)?, large(?:r|st)?, greatest, the least, the first, the last, m(?:in|ax)imal, big,
+        enough, sufficiently, tiny, close, near, such that, so that, satisf\w+,
+        solv\w+, solutions?, roots?, chosen, prime, even, odd, powers? of, multiples?, divisible, divides, divisor,
+        increasing,
         decreasing, nonincreasing, nondecreasing, monotone, sorted, ordered, symmetric, \w*gaussians?, normal,
         bernoulli, uniform\w*, bounded, optimal, m(?:in|ax)imi[sz]\w+, distinct, unique, best, suitabl\w+,
         appropriate\w*, universal, absolute, for some, exists?, cent(?:re|ere)d, normali[sz]ed, disjoint, partition,
@@ -61,13 +65,15 @@ FILLER = re.compile(
     + _any(
         """:, some, and, be, is, are, both, all, an?, any, the, two, three, fixed, arbitrary, given, each, which, that,
         strictly, with, has, have, having, takes?, taking, values?, valued, lies?, lying, to, also, finite, numbers?,
-        constants?, parameters?, scalars?, weights?, sequences?, denotes?, entries, means(?! §), rates?, probabilit(?:y|ies), biases, losses, gaps, rewards, of, every, it, they, always, surely, almost"""
+        constants?, parameters?, scalars?, weights?, sequences?, denotes?, entries, means(?! §), rates?,
+        probabilit(?:y|ies), biases, losses, gaps, rewards, of, every, it, they, always, surely, almost"""
     )
 )
 PLURAL = re.compile(_any("are, be(?! an?\\b), both, exceed, lie, have, take, add, sum, denote"))
 COPULA = re.compile(_any("be, is, are, denotes?, has, have, stands, represents?, counts, measures, equals"))
 BOUNDARY = re.compile(r"$|[;()]|§|" + CUES.pattern.removeprefix("(?:^|(?<= ))") + "|" + _any("we, their, its, this"))
 
+_SET = "(?:interval|range|set)"
 _N = r"(?P<value>§\d+)"
 PROPERTIES = {
     name: re.compile(pattern + r"(?= |$)")
@@ -98,7 +104,7 @@ PROPERTIES = {
         "\\le": rf"(?:at most|no (?:more|greater|larger) than|(?:less|smaller) than or equal to|bounded above by) {_N}",
         ">": rf"(?:exceeds?|exceeding|above|(?:greater|larger|bigger|more) than) {_N}",
         "<": rf"(?:below|(?:less|smaller) than) {_N}",
-        "\\in": rf"(?:bounded |supported )?(?:in|from|on|belongs? to)(?: the(?: open| closed)? (?:interval|range|set))? {_N}",
+        "\\in": rf"(?:bounded |supported )?(?:in|from|on|belongs? to)(?: the(?: open| closed)? {_SET})? {_N}",
         "total": rf"(?:adds? up|adding up|sums?(?: up)?|summing(?: up)?) to {_N}|(?:sum|total) (?P<second>§\d+)",
         "standard": r"standard (?:normal|gaussian)",
         "bernoulli": rf"bernoulli(?: random variables?)? with (?:parameter|mean|success probability) {_N}",
@@ -145,7 +151,8 @@ TRAILING = re.compile(
     r"\b" + _any("where, here, for, whenever, when, if, provided, valid, with, as long as, since, because, on")
 )
 NEXT_CLAUSE = re.compile(
-    r"(?:^| )(?:(?:and|while|whereas|but)(?! §\d+(?: ,| and|$| (?:is|are)\b))|so|then|hence|thus|therefore|which (?!holds|is (?:valid|true))|we)\b"
+    r"(?:^| )(?:(?:and|while|whereas|but)(?! §\d+(?: ,| and|$| (?:is|are)\b))"
+    r"|so|then|hence|thus|therefore|which (?!holds|is (?:valid|true))|we)\b"
 )
 OPENS_HYPOTHESIS = re.compile(
     r"\b(?:suppos\w+|assum\w+|if|when|whenever|provided|long as|that|satisf\w+|with|and|let)$"

@@ -47,9 +47,9 @@ def binder(reader: Reader, cursor: Cursor) -> Term:
     start, head = cursor.position, cursor.take()
     below, above = cursor.scripts()
     op = SIGNS.get(head.text) or WORDS[head.text]
-    if not below and head.text in ("max", "min") and cursor.at_group("(", "\\{", "[", "{"):
-        if has(cursor.rest[0].items, ",") and not has(cursor.rest[0].items, ":", "\\mid"):
-            return _of_list(reader, cursor.take().items, head.text == "max")
+    listed = cursor.rest[0].items if cursor.at_group("(", "\\{", "[", "{") else ()
+    if not below and head.text in ("max", "min") and has(listed, ",") and not has(listed, ":", "\\mid"):
+        return _of_list(reader, cursor.take().items, head.text == "max")
     names = bound_names(reader, below) if below else []
     body = _body(reader, cursor, head, names)
     if not body:
@@ -80,10 +80,9 @@ def bound_names(reader: Reader | None, below: Nodes) -> list[str]:
     if len(sides) > 2 and not has(head, ",", "\\in") and lone_name(sides[1]):
         first = sides[1]
     names = [lone_name(part) or _symbol_name(part) for part in split(first, ",")]
-    other = lone_name(sides[1]) if len(sides) == 2 and has(head, "<", "\\ne") else None
-    if reader and other and (names[0], other) == ("i", "j") and other not in reader.bound:
-        if not reader.scope.knows_number(other) and other not in reader.scope.usage.named_in_prose:
-            names.append(other)
+    if reader is not None and written(head) in ("i<j", "i\\ne j"):
+        is_fixed = "j" in reader.bound or "j" in reader.scope.usage.named_in_prose or reader.scope.knows_number("j")
+        names += [] if is_fixed else ["j"]
     return [name for name in names if name] if all(names) else []
 
 
@@ -115,13 +114,10 @@ def _body(reader: Reader, cursor: Cursor, head: Node, names: list[str]) -> Nodes
 
 def _end_of_product(reader: Reader, nodes: Nodes, head: Node, names: set[str]) -> int:
     """A second operator on the same index ends the first. So may a factor that does not use the index."""
-    for position, node in enumerate(nodes[:-2]):
-        if position and _is_binder(node) and nodes[position + 1].is_sign(BELOW) and _uses(nodes[position:], names)[1]:
-            if (
-                not _uses(nodes[position + 2 : position + 3], names)[0]
-                or names & set(bound_names(None, nodes[position + 2].items))
-            ) and not _uses(nodes[position:], names)[0]:
-                return position - nodes[position - 1].is_sign("\\cdot", "/")
+    for position, node in enumerate(nodes[1:], 1):
+        is_argument = nodes[position - 1].kind is Kind.WORD
+        if _is_binder(node) and not is_argument and _uses(nodes[position:], names) == (False, True):
+            return position - nodes[position - 1].is_sign("\\cdot", "/")
     if head.text in ("\\sum", "lim") or not names:
         return len(nodes)
     for position, node in enumerate(nodes):
@@ -342,11 +338,14 @@ def natural_range(reader: Reader, index: Var, term: Term, *, of_sequences: bool 
             found = bounds(index, part.args[-2], lambda bound, _: bound)
             if found.low is not None and found.high is not None and found.high.sort is INT:
                 return found.low, found.high
-    for part in subterms(term) if of_sequences else ():
-        if isinstance(part, Call) and part.argument == index and isinstance(part.function, Var):
-            if part.function.name in reader.scope.extents:
-                return reader.scope.extents[part.function.name]
-    return None
+    known = [name for name in _sequences(index, term) if of_sequences and name in reader.scope.extents]
+    return reader.scope.extents[known[0]] if known else None
+
+
+def _sequences(index: Var, term: Term) -> list[str]:
+    """The names of the sequences that a term takes at an index."""
+    members = (part for part in subterms(term) if isinstance(part, Call) and part.argument == index)
+    return [member.function.name for member in members if isinstance(member.function, Var)]
 
 
 def _completed(
@@ -447,6 +446,5 @@ def _closed(reader: Reader, quantifier: Op, variables: list[Var], guard: Term, b
 
 def _note_extents(reader: Reader, index: Var, body: Term, low: Term, high: Term) -> None:
     if reader.declaring and isinstance(low, Num) and not any(" " in variable.name for variable in high.free):
-        for part in subterms(body):
-            if isinstance(part, Call) and part.argument == index and isinstance(part.function, Var):
-                reader.scope.extents.setdefault(part.function.name, (low, high))
+        for name in _sequences(index, body):
+            reader.scope.extents.setdefault(name, (low, high))

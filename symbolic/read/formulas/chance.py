@@ -168,7 +168,8 @@ def _probability(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None
         return None
     name, items = head[0].text, group.items
     of_event = has(items, *_EVENT_SIGNS) or is_event(reader, items) or bool(items and items[0].is_group("\\{"))
-    measure, power = laws.named(reader, head), ()
+    measure = laws.named(reader, head)
+    power: Nodes = ()
     if measure is None and (name in laws.PROBABILITY_LETTERS or name in ("Q", "Q_bb")):
         first = items[0].text if items else ""
         if not (of_event or name in ("P_bb", "Pr") or (first[:1] in "ABCEFG" and len(split(items, ",")) == 1)):
@@ -338,8 +339,9 @@ def likelihood_ratio(reader: Reader, above: Nodes, below: Nodes, cursor: Cursor)
     where = reader.number(cursor.take().items)
     if first.outcome.sort is REAL:
         return ops.LIKELIHOOD_RATIO(first.term, second.term, where)
-    is_drawn = isinstance(where, Call) and where.function == COORDINATE
-    return ops.LIKELIHOOD_RATIO(first.term, second.term, where.argument) if is_drawn else dP_dQ(first, second)
+    if isinstance(where, Call) and where.function == COORDINATE:
+        return ops.LIKELIHOOD_RATIO(first.term, second.term, where.argument)
+    return dP_dQ(first, second)
 
 
 def _is_ratio_with_slash(reader: Reader, nodes: Nodes) -> bool:

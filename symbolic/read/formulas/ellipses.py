@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from symbolic.read.formulas.reader import Reader
@@ -14,7 +14,7 @@ from symbolic.terms.sorts import INT, is_number
 from symbolic.terms.tree import App, Num, Op, Term, Var, bind, call, children, replace, substitute, subterms
 
 _INDEX = Var("the index", INT)
-_FOLDED = {
+_FOLDED: dict[Op, Callable[[Fraction, Fraction], Fraction | None]] = {
     ops.ADD: lambda a, b: a + b,
     ops.SUB: lambda a, b: a - b,
     ops.MUL: lambda a, b: a * b,

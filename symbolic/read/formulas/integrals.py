@@ -77,10 +77,10 @@ def _take_integrand(reader: Reader, cursor: Cursor) -> tuple[Nodes, Nodes, str]:
             break
         cursor.position += end
         return body, against, name
-    if len(rest) > 2 and rest[0].is_sign("\\frac") and (found := _differential(reader, rest[1].items, 0)) is not None:
-        if found[0] == len(rest[1].items):
-            cursor.position += 3
-            return [rest[0], rest[1].holding([Node(Kind.DIGIT, "1", rest[1].at)]), rest[2]], found[1], found[2]
+    above = rest[1].items if rest and rest[0].is_sign("\\frac") else ()
+    if (found := _differential(reader, above, 0)) is not None and found[0] == len(above):
+        cursor.position += 3
+        return [rest[0], rest[1].holding([Node(Kind.DIGIT, "1", rest[1].at)]), rest[2]], found[1], found[2]
     end = next((n for n, node in enumerate(rest) if n and node.is_sign("+", "-")), len(rest))
     cursor.position += end
     return rest[:end], (), "?" if any(node.text in ("d", "\\partial") for node in rest[:end]) else ""

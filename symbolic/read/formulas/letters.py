@@ -72,9 +72,12 @@ def _resolved(reader: Reader, cursor: Cursor, symbol: Symbol, start: int) -> tup
     scope = reader.scope
     group = cursor.peek() if cursor.at_group("(", "[", "\\{") else None
     name = symbol.with_numerals_in_name()
-    if not name.slots and name.name in reader.bound and not (group and has(group.items, *SEPARATORS, *RELATIONS)):
-        if not (group and group.text == "(" and (name.name, False) in scope.usage.called and lone_name(group.items)):
-            return reader.bound[name.name], symbol.power
+    is_called = group is not None and (
+        has(group.items, *SEPARATORS, *RELATIONS)
+        or (group.text == "(" and (name.name, False) in scope.usage.called and lone_name(group.items) is not None)
+    )
+    if not name.slots and name.name in reader.bound and not is_called:
+        return reader.bound[name.name], symbol.power
     found = declared(reader, symbol, group) or _density_alone(reader, symbol) or _derivative(reader, symbol, group)
     if found is not None:
         term, power, takes_group = found
@@ -99,7 +102,7 @@ def _resolved(reader: Reader, cursor: Cursor, symbol: Symbol, start: int) -> tup
 
 def declared(reader: Reader, symbol: Symbol, group: Node | None) -> tuple[Term, Nodes, bool] | None:
     """What a declared notation is worth, the exponent left over, and whether the brackets were part of it."""
-    shapes = [(symbol.with_power_as_index(), ())] if symbol.power else []
+    shapes: list[tuple[Symbol, Nodes]] = [(symbol.with_power_as_index(), ())] if symbol.power else []
     shapes += [(replace(shape, power=()), symbol.power) for shape in (symbol, symbol.with_letters_apart())]
     shapes += [(replace(symbol.with_numerals_in_name(), power=()), symbol.power)]
     for takes_group in (
@@ -174,9 +177,10 @@ def value_of(reader: Reader, entry: Entry, symbol: Symbol) -> Term:
     value = entry.value
     for hidden in sorted(value.free, key=str) if not entry.exact else ():
         inner = reader.bound.get(hidden.name)
-        if inner is not None and inner.sort is hidden.sort and hidden.name not in reader.parameters:
-            if not reader.second_reading(f"whether `{entry.name}` varies with `{hidden.name}`"):
-                value = substitute(value, {hidden: inner})
+        if inner is None or inner.sort is not hidden.sort or hidden.name in reader.parameters:
+            continue
+        if not reader.second_reading(f"whether `{entry.name}` varies with `{hidden.name}`"):
+            value = substitute(value, {hidden: inner})
     return at(value, entry.parameters, arguments)
 
 
@@ -271,11 +275,11 @@ def variable(reader: Reader, symbol: Symbol, beside: Sequence[Term] = ()) -> Ter
         reader.scope.guessed.update(() if symbol.name in reader.scope.exact else (current,))
     if "plus" in parsed(symbol.name).marks and symbol.name not in reader.scope.declared:
         reader.unsure.append(f"`{symbol.stem}` with a plus may be its positive part")
+    is_count = final(current.sort) is INT and not arguments
     if not reader.averaged:
         reader.outside.add(plain)
-    elif not is_random(current) and not any(map(is_uncertain, arguments)):
-        if final(current.sort) is not INT or arguments:
-            reader.averaged[-1].append(plain)
+    elif not (is_random(current) or is_count or any(map(is_uncertain, arguments))):
+        reader.averaged[-1].append(plain)
     return applied(current, arguments)
 
 

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from symbolic.read.formulas import binders, extrema, laws, letters
 from symbolic.read.formulas.reader import Reader, Retype
 from symbolic.read.formulas.scope import Scope, applied, as_random, is_random
-from symbolic.read.formulas.symbols import Cursor, lone_name, take_symbol, whole_symbol
+from symbolic.read.formulas.symbols import Cursor, lone_name, spoken_of, take_symbol, whole_symbol
 from symbolic.read.tex.nodes import (
     GAP,
     ORDERS,
@@ -281,7 +281,7 @@ def _member(reader: Reader, left: Nodes, nodes: Nodes) -> Term:
             return And(*map(reader.proposition, parts))
     if head.kind is Kind.GROUP:
         raise Unread(f"cannot read the set `{written(nodes)[:60]}`")
-    used = [value for name, value in reader.bound.items() if name in letters.letters(nodes)]
+    used = [value for name, value in reader.bound.items() if name in spoken_of(nodes)]
     belongs = Var(binders.membership_name(written(nodes)), function(REAL, *(value.sort for value in used), PROP))
     reader.scope.guessed.add(belongs)
     return belongs(element, *used)

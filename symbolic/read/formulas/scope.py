@@ -95,8 +95,11 @@ class Scope:
     block: int = 0
 
     def child(self) -> Scope:
-        parts = {name: copy(value) for name, value in vars(self).items() if isinstance(value, dict | list | set)}
-        return replace(self, **{**parts, "guessed": self.guessed})
+        inner = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | list | set) and value is not self.guessed:
+                setattr(inner, name, copy(value))
+        return inner
 
     @property
     def ambient(self) -> Measure:

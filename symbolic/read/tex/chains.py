@@ -65,7 +65,7 @@ def chains(display: Display) -> tuple[list[Chain], list[Directive]]:
     except Unread as error:
         return [Chain([[], []], [Link(Node(Kind.SIGN, "=", display.at))], fault=str(error))], []
     cutter = _Cutter(joins_rows=display.environment == "multline")
-    for row in split(_opened(nodes), ROW):
+    for row in split(list(_opened(nodes)), ROW):
         cutter.add_row(row)
     found = [chain for chain in cutter.chains if chain.links or chain.sides[0]]
     for chain in found:

@@ -76,7 +76,7 @@ def outline(tokens: Sequence[Token], theorems: Mapping[str, str], *, markdown: b
     for item in _Scanner(tokens, theorems, markdown).items():
         is_piece = isinstance(item, Inline | Display | Directive) or (isinstance(item, str) and item != _STOP)
         if sentence and (not is_piece or _starts_sentence(item, sentence)):
-            directives = []
+            directives: Sentence = []
             while sentence and isinstance(sentence[-1], Directive) and is_piece:
                 directives.insert(0, sentence.pop())
             parts.append(sentence)

@@ -67,8 +67,8 @@ FAULTS = [
 ]
 
 
-def first_failure(copy: Path) -> str | None:
-    command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", "tests/kernel"]
+def first_failure(copy: Path, tests: str = "") -> str | None:
+    command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", f"tests/kernel/{tests}"]
     environment = os.environ | {"PYTHONPATH": str(copy), "PYTHONDONTWRITEBYTECODE": "1", "COLUMNS": "300"}
     done = subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
     failed = re.search(r"^FAILED \S*::(\w+(\[.*?\])?)", done.stdout, re.MULTILINE)
@@ -93,7 +93,8 @@ def main() -> int:
             if right not in source:
                 raise SystemExit(f"{name} no longer has the text {right!r}")
             file.write_text(source.replace(right, wrong, 1), encoding="utf-8")
-            failure = first_failure(copy)
+            likeliest = "axioms" if name.startswith("axioms/") else "rules" if name == "rules.py" else "random_terms"
+            failure = first_failure(copy, f"test_{likeliest}.py") or first_failure(copy)
             file.write_text(source, encoding="utf-8")
             missed += failure is None
             print(f"| {description} | {f'`{failure}`' if failure else '**none**'} |", flush=True)

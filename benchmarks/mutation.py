@@ -8,7 +8,6 @@ an upper bound often leaves a true claim, which is then proved or left open.
 """
 
 import argparse
-import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -125,12 +124,13 @@ def outcome(mutant: Mutant, checker: Checker, seconds: float) -> str:
     return "proved and false" if proved else "refuted" if found.undefined is None else "undefined"
 
 
-def run(names: Iterable[str], per_step: int, seed: int, seconds: float) -> Iterator[tuple[Mutant, str]]:
+def run(names: Iterable[str], per_step: float, seed: int, seconds: float) -> Iterator[tuple[Mutant, str]]:
     for name in names:
         theorem, checker, random = proofs.LIBRARY[name], Checker(), Random(f"{seed} {name}")
         for line, step in zip(theorem.outline.lines, theorem.result.steps, strict=True):
             mutants = list(mutants_of(line, step))
-            for mutant in random.sample(mutants, min(per_step, len(mutants))):
+            count = int(per_step) + (random.random() < per_step % 1)
+            for mutant in random.sample(mutants, min(count, len(mutants))):
                 yield mutant, outcome(mutant, checker, seconds)
             checker.steps[line] = step
 
@@ -144,7 +144,7 @@ def row(name: str, counts: Counter[str]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="THEOREM", default=list(proofs.LIBRARY))
-    parser.add_argument("--mutants", type=int, default=550, help="about how many; every step gets the same number")
+    parser.add_argument("--mutants", type=int, default=560, help="about how many; every step gets at least one")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
         "--seconds", type=float, default=0.5, help="to prove a refuted mutant; others get five times this"
@@ -153,7 +153,7 @@ def main() -> int:
     options = parser.parse_args()
     steps = sum(len(proofs.LIBRARY[name].outline.lines) for name in options.names)
     counts = {kind: Counter[str]() for kind in KINDS}
-    for mutant, found in run(options.names, math.ceil(options.mutants / steps), options.seed, options.seconds):
+    for mutant, found in run(options.names, max(options.mutants / steps, 1), options.seed, options.seconds):
         counts[mutant.kind][found] += 1
         if found == "proved and false" or (found == "open" and options.list):
             place, dropped = mutant.line.place, [h.term for h in mutant.line.given if h not in mutant.given]

@@ -48,6 +48,9 @@ class Span:
             return self
         return replace(self, low=bound, open_low=is_open) if is_low else replace(self, high=bound, open_high=is_open)
 
+    def holds(self, x: Number) -> bool:
+        return self.clamped(x) is x and (type(x) is int or not self.whole)
+
     def clamped(self, x: Number) -> Number:
         if self.low is not None and numbers.sign(x - self.low) < 0:
             return self.low
@@ -151,7 +154,8 @@ class Cells:
 
     def span_to_try(self, path: Path) -> Span:
         span = self.spans[path]
-        return self.likely.get(path[0], span) if span is ANY_REAL or span is ANY_WHOLE else span
+        likely = self.likely.get(path[0], span) if span is ANY_REAL or span is ANY_WHOLE else span
+        return likely if likely.whole or not span.whole else span
 
     def fresh(self, path: Path) -> Number:
         # A hypothesis may bound only some of a sequence's terms.

@@ -24,6 +24,7 @@ Value: TypeAlias = Any
 """What a term of any sort is worth. Functions are curried."""
 LAST_INDEX = 12  # a sequence is constant from here on, so finitely many cells give all of it
 _FREE_ROUNDS = 3  # then a policy keeps to one arm, or a long horizon would have too many histories
+SHAPE = "shape"
 _MASS = Span(0)
 
 
@@ -79,13 +80,15 @@ def _shares(cells: Cells, path: Path, count: int) -> list[Number]:
 # Functions
 
 
-def last_index(result: Sort) -> int:
-    """A sequence of truths ends sooner, since nothing but luck can mend one."""
+def last_index(cells: Cells, result: Sort, path: Path) -> int:
+    """Some sequences are constant. One of truths ends soon, since nothing but luck can mend it."""
+    if cells.choice((*path, SHAPE), 6) == 1:
+        return 1
     return 3 if sorts.final(result) is PROP else LAST_INDEX
 
 
 def _of_integer(cells: Cells, result: Sort, path: Path) -> Function:
-    last = last_index(result)
+    last = last_index(cells, result, path)
 
     def apply(index: Real) -> Value:
         if sign(index - last) >= 0 or sign(index + last) <= 0:

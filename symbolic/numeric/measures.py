@@ -87,7 +87,8 @@ class WithDensity(Measure):
         point = self.base.sample(run)
         density = self.density(point)
         if equal(density, 0):
-            raise Null
+            run.require_open()
+            raise Null(run)
         run.weight = run.weight * density
         return settled(point)
 

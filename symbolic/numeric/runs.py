@@ -24,6 +24,9 @@ _MOST_CONDITIONS = 150
 class Null(Exception):
     """The run has weight 0, so nothing that happens in it matters."""
 
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
 
 class Run:
     """One region. In a run that is `everywhere` single points count; otherwise null sets are left out."""
@@ -31,15 +34,22 @@ class Run:
     def __init__(self, cells: Cells, script: list[int], pending: list[list[int]], everywhere: bool) -> None:
         self.cells, self.everywhere = cells, everywhere
         self.weight: Number = 1
+        self.is_over = False
         self.unknowns: list[Unknown] = []
         self.conditions: list[_Condition] = []  # those that tie several unknowns together
         self._script, self._pending, self._position = script, pending, 0
 
+    def require_open(self) -> None:
+        """Its outcome may be kept and looked at again, but once the run is over it cannot be split further."""
+        if self.is_over:
+            raise CannotTell
+
     def choose(self, options: Sequence[Result]) -> Result:
         if len(options) == 1:
             return options[0]
+        self.require_open()
         if not options:
-            raise Null
+            raise Null(self)
         if self._position == len(self._script):
             self.cells.spend(len(options))
             self._pending += ([*self._script, other] for other in range(len(options) - 1, 0, -1))
@@ -124,8 +134,12 @@ def runs(cells: Cells, compute: Callable[[Run], Result], everywhere: bool = Fals
         run = Run(cells, pending.pop(), pending, everywhere)
         try:
             result = compute(run)
-        except Null:
+        except Null as null:
+            if null.run is not run:  # an enclosing computation drew from its own outcome here
+                raise
             continue
+        finally:
+            run.is_over = True
         yield run, result
 
 

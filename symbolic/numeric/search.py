@@ -373,6 +373,8 @@ def confirmed(problem: Problem, found: Model) -> Counterexample | None:
     model = problem.model(found.random, found.style, 30 * THOROUGH.fuel)
     model.takes_notes = True
     model.values, model.spans, read = dict(found.values), dict(found.spans), []
+    if not all(model.spans[path].holds(value) for path, value in model.values.items()):
+        return None
     for condition in problem.conditions:
         if not satisfy(model, [condition], 0):
             return None

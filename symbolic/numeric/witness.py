@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from symbolic.numeric import numbers
 from symbolic.numeric.cells import Path
 from symbolic.numeric.doubt import CannotTell, Undefined
-from symbolic.numeric.drawing import Function, Named, drawn, last_index, outcomes
+from symbolic.numeric.drawing import SHAPE, Function, Named, drawn, last_index, outcomes
 from symbolic.numeric.histories import HistoryLaw
 from symbolic.numeric.measures import Atoms, Measure, OnOutcomes
 from symbolic.numeric.model import Model
@@ -48,8 +48,8 @@ def _is_idle(model: Model, variable: Var) -> bool:
 def _entries(model: Model, name: str, sort: Sort, path: Path, read: list[Path]) -> Iterator[tuple[str, str]]:
     sort = sorts.function(INT, sorts.REAL) if sort is sorts.VECTOR else sort
     if sorts.is_function(sort) and sort.parts[0] is INT:
-        last = last_index(sort)
-        for index in sorted({p[len(path)] for p in read}, key=lambda index: int(str(index))):
+        last = last_index(model, sort.parts[1], path)
+        for index in sorted({p[len(path)] for p in read} - {SHAPE}, key=lambda index: int(str(index))):
             onwards = "..." if index in (last, -last) else ""
             inner = f"{name[:-1]}, {index}{onwards}]" if name.endswith("]") else f"{name}[{index}{onwards}]"
             yield from _entries(model, inner, sort.parts[1], (*path, index), _under(read, (*path, index)))
@@ -68,7 +68,7 @@ def _described(model: Model, sort: Sort, path: Path, read: list[Path]) -> str:
     if isinstance(value, Function):
         if value.formula is not None:
             return value.formula()
-        places = sorted({p[len(path)] for p in read} - {"kind", "round", "tail"}, key=str)
+        places = sorted({p[len(path)] for p in read} - {"kind", "round", "tail", SHAPE}, key=str)
         parts = {
             place: _described(model, sort.parts[1], (*path, place), _under(read, (*path, place))) for place in places
         }

@@ -254,6 +254,7 @@ def test_a_term_with_no_value_is_named(claim, hypotheses, term):
         pytest.param(Exists(x, exp(x) + x**3 > 10**30 * c), [], id="a witness that is hard to find"),
         pytest.param(c < 0, [ForAll(x, exp(x) < 10**40 + x**4 + c)], id="a false hypothesis"),
         pytest.param(ForAll(w, dP_dQ(P, P) > 0), [], id="the value of a version at a null outcome"),
+        pytest.param(And(c <= c, ForAll(j, Implies(ops.ERF(j) > 0, j >= 1))), [], id="a fraction for an integer"),
         pytest.param(c < 0, [exp(c) < 0], id="contradictory hypotheses"),
         pytest.param(Eq(sqrt(3 + 2 * sqrt(2)), 1 + sqrt(2)), [], id="an equality that balls cannot see"),
     ],

@@ -51,7 +51,8 @@ _TOOLKIT: dict[str, str] = {
     "kl_of_densities": "kl_of_densities",
     "donsker_varadhan": "donsker_varadhan",
     "markov": "markov chebyshev_about chebyshev",
-    "chernoff": "chernoff chernoff_lower subgaussian_tail gaussian_is_subgaussian gaussian_tail_bound",
+    "chernoff": "chernoff chernoff_lower subgaussian_tail_about subgaussian_tail gaussian_is_subgaussian "
+    "gaussian_tail_bound",
     "union_bound": "union_of_two union_of_maximum union_of_failures union_bound",
     "cauchy_schwarz": "cauchy_schwarz_dominated cauchy_schwarz_dominated_integral cauchy_schwarz_count second_moment "
     "cauchy_schwarz_integral cauchy_schwarz",
@@ -61,7 +62,7 @@ _TOOLKIT: dict[str, str] = {
     "data_processing": "log_sum data_processing_means data_processing",
     "total_variation": "mixture_dominates total_variation_means total_variation_attained total_variation "
     "total_variation_range",
-    "pinsker": "pinsker_linear pinsker_linear_events pinsker_means pinsker_total_variation pinsker",
+    "pinsker": "pinsker_linear pinsker_linear_events pinsker_means pinsker_bounded pinsker_total_variation pinsker",
     "le_cam": "le_cam_two_point le_cam_kl le_cam",
     "distances": "hellinger_affinity hellinger_total_variation hellinger_kl kl_chi_squared",
     "fano": "fano",

@@ -5,6 +5,7 @@ from symbolic.script import (
     KL,
     Eq,
     Ind,
+    Ne,
     Proof,
     Statement,
     Sum,
@@ -21,8 +22,8 @@ from symbolic.script import (
 
 @theorem("Fano's inequality")
 def fano(s: Proof) -> Statement:
-    """A guess X of which of M laws holds is right, on average, with probability at most (D + log 2)/log M, where D is
-    their average divergence from any reference law Q."""
+    """A guess X of which of M laws holds is wrong, on average, with probability at least 1 - (D + log 2)/log M, where
+    D is their average divergence from any reference law Q."""
     (M,) = s.integers("M")
     P, Q, X, j = probabilities("P"), probability("Q"), random_variable("X"), s.index("j", 1, M)
     s.given(M >= 2, finite(KL(P(j), Q)))
@@ -40,4 +41,7 @@ def fano(s: Proof) -> Statement:
         .le(Sum(j, KL(P(j), Q) + log(2) + ((M - 1) * Q(right) - 1) / 2), why="term by term")
         .le(Sum(j, KL(P(j), Q)) + M * log(2))
     )
-    return Sum(j, P(j)(right)) / M <= (Sum(j, KL(P(j), Q)) / M + log(2)) / log(M)
+    s.have(Eq(Sum(j, P(j)(Ne(X, j))), M - Sum(j, P(j)(right))), why="a guess is right or wrong")
+    bound = (Sum(j, KL(P(j), Q)) / M + log(2)) / log(M)
+    s.have(Sum(j, P(j)(right)) / M <= bound, why="divide")
+    return Sum(j, P(j)(Ne(X, j))) / M >= 1 - bound

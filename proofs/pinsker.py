@@ -63,6 +63,16 @@ def pinsker_means(s: Proof) -> Statement:
     return Abs(P.E(X) - Q.E(X)) <= sqrt(KL(P, Q) / 2)
 
 
+@theorem("Pinsker's inequality for bounded variables")
+def pinsker_bounded(s: Proof) -> Statement:
+    """The two means of a variable with values in [a, b] differ by at most (b - a) sqrt(KL/2)."""
+    a, b = s.reals("a b")
+    s.given(finite(KL(P, Q)), Q.almost_surely(between(a, X, b)), a < b)
+    U = s.let("U", (X - a) / (b - a))
+    s.have(Eq(P.E(U) - Q.E(U), (P.E(X) - Q.E(X)) / (b - a)), why="linearity")
+    return s.have(Abs(P.E(X) - Q.E(X)) <= (b - a) * sqrt(KL(P, Q) / 2), by=pinsker_means(P=P, Q=Q, X=U))
+
+
 @theorem("Pinsker's inequality for total variation")
 def pinsker_total_variation(s: Proof) -> Statement:
     """Total variation is at most sqrt(KL/2)."""
@@ -71,7 +81,10 @@ def pinsker_total_variation(s: Proof) -> Statement:
     return s.have(TV(P, Q) <= sqrt(KL(P, Q) / 2), by=pinsker_means(P=P, Q=Q, X=Ind(A)))
 
 
-@theorem("Pinsker's inequality", forms=[pinsker_total_variation, pinsker_means, pinsker_linear, pinsker_linear_events])
+@theorem(
+    "Pinsker's inequality",
+    forms=[pinsker_total_variation, pinsker_means, pinsker_bounded, pinsker_linear, pinsker_linear_events],
+)
 def pinsker(s: Proof) -> Statement:
     """The two probabilities of an event differ by at most sqrt(KL/2)."""
     s.given(finite(KL(P, Q)))

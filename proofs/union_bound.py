@@ -1,6 +1,7 @@
 """One of several events is no likelier than their probabilities add up to."""
 
 from symbolic.script import (
+    And,
     Exists,
     ForAll,
     Max,
@@ -28,11 +29,14 @@ def union_of_two(s: Proof) -> Statement:
 
 @theorem("Union bound for a maximum")
 def union_of_maximum(s: Proof) -> Statement:
-    """The largest of finitely many variables reaches a level only if one of them does."""
+    """The largest of finitely many variables reaches or passes a level only if one of them does."""
     (m, n), (a,) = s.integers("m n"), s.reals("a")
     X, i = random_variables("X"), s.index("i", m, n)
     s.given(m <= n)
-    return s.have(P(Max(i, X(i)) >= a) <= Sum(i, P(X(i) >= a)), why="outcome by outcome")
+    return s.have(
+        And(P(Max(i, X(i)) >= a) <= Sum(i, P(X(i) >= a)), P(Max(i, X(i)) > a) <= Sum(i, P(X(i) > a))),
+        why="outcome by outcome",
+    )
 
 
 @theorem("Union bound for an intersection")

@@ -11,12 +11,15 @@ from symbolic.tactics import expectations, linearity, polynomials, sums
 from symbolic.tactics.almost import almost_surely
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import Schema, backwards, implied, linear, right, use
-from symbolic.tactics.pointwise import signed
+from symbolic.tactics.facts import is_arithmetic_fact, relevant
+from symbolic.tactics.instances import instances
+from symbolic.tactics.pointwise import has_binders
 from symbolic.terms import ops
 from symbolic.terms.build import Ind, reals
 from symbolic.terms.logic import Eq, Implies, between, is_app
 from symbolic.terms.tree import App, Num, Term, Var, bind, opened
 
+EFFORT = 50_000
 _w, _d = reals("w d")
 _WEIGHTED = Schema([_w, _d], Implies(_w >= 0, Implies(_w > 0, _d >= 0), _w * _d >= 0))
 Argument = Callable[[Context], Theorem | None]
@@ -118,7 +121,20 @@ def integrable(context: Context, goal: App, effort: Effort) -> Theorem | None:
 def vanishing(context: Context, nonnegative: Theorem, null: Theorem) -> Context:
     """The context in which each term of a nonnegative total is known to be 0, since the total is."""
     _, more = kernel.split(nonnegative)
-    return context.knowing(null, kernel.modus_ponens(more, null) if is_app(more.conclusion, ops.IMPLIES) else more)
+    if is_app(more.conclusion, ops.IMPLIES):
+        return context.knowing(kernel.modus_ponens(more, null))
+    return context.knowing(kernel.convert(kernel.rewrite(more.conclusion, null), more))
+
+
+def at_point(context: Context, goal: Term, about: Term) -> Theorem | None:
+    """By arithmetic on what is known of a term at one point. That may well be contradictory."""
+    facts = [fact.theorem for fact in context.facts] + instances(context, [about])
+    near = relevant(
+        [fact for fact in facts if is_arithmetic_fact(fact.conclusion) and not has_binders(fact.conclusion)],
+        goal,
+        about,
+    )
+    return kernel.arithmetic(goal, near, effort=EFFORT)
 
 
 def positive(context: Context, goal: Term) -> Theorem | None:
@@ -136,10 +152,18 @@ def positive(context: Context, goal: Term) -> Theorem | None:
         return None
     point, body = opened(total.args[-1], context.free, total.free)
     plain = Average(total, point, Num(1))
-    mass = plain.of(polynomials.product(f for f in factors(body) if not plain.has_throughout(context, f > 0)))
-    some = context.holds(mass > 0) if mass != total else None
+    weighted = Average(
+        total, point, polynomials.product(f for f in factors(body) if not plain.has_throughout(context, f > 0))
+    )
+    mass = weighted.of(Num(1))
+    some = context.holds(mass > 0) if weighted.weight not in (body, Num(1)) else None
     nonnegative = some and plain.nonnegative(context, body)
-    if some is None or nonnegative is None:
+    apart = nonnegative and weighted.linear(context, Num(-1), [(Num(-1), Num(1))])
+    if some is None or nonnegative is None or apart is None:
         return None
-    none = signed(vanishing(context, nonnegative, kernel.assume(Eq(total, 0))).shallow, mass, ops.EQ, Effort.ROUTINE)
-    return none and linear(goal, kernel.split(nonnegative)[0], some, kernel.discharge(Eq(total, 0), none))
+    # Were the total 0, no weight could be positive.
+    null = vanishing(context.knowing(apart), nonnegative, kernel.assume(Eq(total, 0)))
+    none = weighted.nonnegative(null, Num(-1), lambda inner: at_point(inner, Num(-1) >= 0, body))
+    return none and linear(
+        goal, kernel.split(nonnegative)[0], some, apart, kernel.discharge(Eq(total, 0), kernel.split(none)[0])
+    )

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
-from symbolic.tactics import averages, densities
-from symbolic.tactics.almost import density_ratio, prove_almost_surely
+from symbolic.tactics import averages, citing, densities
+from symbolic.tactics.almost import density_ratio, prove_almost_surely, weakened
 from symbolic.tactics.closing import close
 from symbolic.tactics.context import Context, Effort
-from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, unchanged, use
+from symbolic.tactics.derived import Schema, backwards, guarded, implied, left, linear, right, unchanged, use
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.integrability import prove_integrable
 from symbolic.tactics.properties import by_logic
 from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical
 from symbolic.terms import definitions, ops
+from symbolic.terms.build import Abs, Ind
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
 from symbolic.terms.sorts import PROP, fits, is_law
-from symbolic.terms.tree import App, Term, opened, unfolded
+from symbolic.terms.tree import App, Term, Var, bind, opened, unfolded
 
 MAX_WITNESSES = 6
+_p = Var("p", PROP)
+_AT_MOST_ONE = Schema([_p], Abs(Ind(_p)) <= Abs(1))
 _OPAQUE = (definitions.TOTAL_VARIATION, definitions.HELLINGER_SQUARED)  # unfolded only by a step that says just that
 
 
@@ -39,8 +42,11 @@ def prove(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         return first and second and kernel.conjoin(first, second)
     if is_app(goal, ops.EQ) and is_app(name := goal.args[0], *_OPAQUE) and unfolded(name) == goal.args[1]:
         return kernel.unfold(name)
-    if is_numerical(goal):
+    if is_numerical(goal) and (effort <= Effort.SIDE or not context.lemmas):
         return close(context, goal, effort)
+    if is_numerical(goal):
+        found = close(citing.with_events_compared(context, goal, effort), goal, effort)
+        return found or citing.through_a_sum(context, goal, effort)
     if effort > Effort.SIDE:
         found = context.holds(goal)
         if found is not None:
@@ -108,6 +114,12 @@ def _by_quantified_condition(context: Context, goal: Term, effort: Effort) -> Th
 
 
 def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
+    if (
+        goal.op is ops.INTEGRABLE
+        and is_law(goal.args[0].sort)
+        and is_app(as_lambda(goal.args[1]).body, definitions.INDICATOR)
+    ):
+        return _of_an_event(goal)
     if goal.op is ops.INTEGRABLE:
         return prove_integrable(_with_oriented_integrals(context), goal, effort) or averages.integrable(
             context, goal, effort
@@ -125,6 +137,16 @@ def _by_kind(context: Context, goal: App, effort: Effort) -> Theorem | None:
     if not unchanged(named) and (found := context.prove(right(named), effort)) is not None:
         return backwards(named, found)
     return _about_laws(context, goal, effort)
+
+
+def _of_an_event(goal: App) -> Theorem:
+    """An indicator is integrable under any law, so nothing need be worked out about this one."""
+    law, indicator = goal.args
+    point, body = opened(indicator, goal.free)
+    assert isinstance(body, App)
+    small = weakened(law, point, [], _AT_MOST_ONE(*body.args))
+    axiom = use("integrable_dominated", law, indicator, bind(point, 1))
+    return kernel.modus_ponens(axiom, kernel.split(use("expectation_constant", law, 1))[0], small)
 
 
 def _with_oriented_integrals(context: Context) -> Context:

@@ -124,10 +124,10 @@ def informed(context: Context, goal: Term, effort: Effort) -> Context:
         current, terms = Context(context.search, context), [goal]
         current.lemmas = ()  # a lemma's premises are not proved from lemmas, or the search would not end
         facts = Targets([*context.known, *(fact.conclusion for fact in instances(context, [goal], rounds=1))])
+        place = Targets((goal,))
         for lemma in context.lemmas:
-            choices = [
-                values for values in lemma.choices(Targets(terms), facts) if not _is_circular(lemma, values, goal)
-            ]
+            place = place if lemma.is_alternative or len(place.terms) == len(terms) else Targets(tuple(terms))
+            choices = [values for values in lemma.choices(place, facts) if not _is_circular(lemma, values, goal)]
             care = effort if lemma.insists else Effort.SIDE
             found = [theorem for values in choices if (theorem := _instance(current, lemma, values, care))]
             current = current.knowing(*found)

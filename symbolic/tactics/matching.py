@@ -58,8 +58,8 @@ def _match(
         )
     elif isinstance(pattern, App):
         found = list(_by_operands(pattern, target, unknowns, values, bound))
-        if pattern.op in _ORDERS and found and not pattern.free.isdisjoint(bound):
-            # Where the sides match only loosely, what is left over on one belongs on the other.
+        if pattern.op in (*_ORDERS, ops.MUL) and found and not pattern.free.isdisjoint(bound):
+            # Where the operands match only loosely, what is left over in one belongs in the other.
             exact = [v for v in found if {substitute(side, v) for side in pattern.args} == set(children(target))]
             found = exact or list(_rearranged(pattern, target, unknowns, values, bound)) or found
         yield from found or (
@@ -194,14 +194,15 @@ def _comparisons(statement: Term, prefix: str) -> tuple[tuple[Term, Term], ...]:
 
 
 def limits(unknown: Var, premises: Iterable[Term], facts: Iterable[Term]) -> Iterator[Term]:
-    """Where the premises have an unknown as a bound on some term, the bounds that the facts have on that term.
+    """Where the premises have an unknown as a bound on a random variable or a sequence, the bounds that the facts have on it.
 
     >>> from symbolic.terms.build import Abs, probability, random_variable, reals, surely
     >>> P, X, (a, c) = probability("P"), random_variable("X"), reals("a c")
     >>> list(limits(a, [P.almost_surely(a <= X)], [surely(Abs(X) < c)]))
     [-c]
     """
-    wanted = [pair for premise in premises for pair in _comparisons(premise, "?wanted") if unknown in pair]
+    pairs = (pair for premise in premises for pair in _comparisons(premise, "?wanted") if unknown in pair)
+    wanted = [pair for pair in pairs if any(variable.name.startswith("?wanted") for variable in ops.LE(*pair).free)]
     for fact in facts if wanted else ():
         for known, pair in ((known, pair) for known in _comparisons(fact, "?known") for pair in wanted):
             end = pair.index(unknown)

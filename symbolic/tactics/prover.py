@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from symbolic import kernel
@@ -205,8 +205,8 @@ class Prover:
     def _hinted(self) -> Iterator[Rule]:
         for hint in self.hints:
             if isinstance(hint, Lemma):
-                for form in hint.in_each_form():
-                    yield from self._from_lemma(form, insists=True)
+                rules = (rule for form in hint.in_each_form() for rule in self._from_lemma(form, insists=True))
+                yield from (replace(rule, is_alternative=place > 0) for place, rule in enumerate(rules))
             elif isinstance(hint, Cited):
                 chosen = And(hint.step.statement, *hint.step.hypotheses).free
                 fixed = frozenset(variable for variable in chosen if variable.name not in hint.values)

@@ -191,6 +191,7 @@ class Rule:
     chosen: Values = field(default_factory=dict)  # by the author
     namesakes: Values = field(default_factory=dict)  # what an unknown is if nothing else says
     insists: bool = False  # the author asked for it, so try it even where the goal shares nothing with it
+    is_alternative: bool = False  # another form of the rule before it, so it does not build on that one
 
     def choices(self, goal: Targets, facts: Targets | None = None) -> list[Values]:
         """Values for the unknowns at which the rule speaks of the goal's terms."""
@@ -231,6 +232,7 @@ class Rule:
     def _extended(self, values: Values, goal: Targets, facts: Targets | None, start: int = 0) -> Iterator[Values]:
         pattern = self.pattern
         triggers = [*pattern.anchors, *(part for premise in pattern.premises for part in _premise_triggers(premise))]
+        triggers += pattern.anchors if facts else ()  # what a premise has settled may settle the rest of an anchor
         for position in range(start, len(triggers)):
             trigger = triggers[position]
             if all(unknown in values for unknown in trigger.free & pattern.unknowns):

@@ -235,7 +235,7 @@ class _Attempt:
         null, at_end = kernel.split(_AT_EDGE(*values, given=facts))
 
         def no_gap(inner: Context) -> Theorem | None:
-            meets = inner.shallow.prove(Eq(self.mean, argument), Effort.ROUTINE)
+            meets = averages.at_point(inner, Eq(self.mean, argument), self.average.weight * argument)
             if meets is None:
                 return None
             touches = kernel.rewrite(gap >= 0, meets)

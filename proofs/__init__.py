@@ -83,6 +83,10 @@ _BOUNDS: dict[str, str] = {
     "raised_arm": "raised_arm_divergence divergence_needed",
     "instance_lower_bound": "instance_lower_bound",
     "best_arm_lower_bound": "best_arm_lower_bound",
+    "played_arms": "plays_by_rule action_is_allowed",
+    "concentration": "exponential_supermartingale weighted_noise arm_noise tail_at_count total_probability "
+    "sample_mean_deviation",
+    "ucb_upper_bound": "late_pulls optimism ucb_late_pull ucb_pulls gap_free_bound ucb_upper_bound",
 }
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 

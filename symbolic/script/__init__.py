@@ -5,6 +5,7 @@ from symbolic.script.hints import axiom, cases, induction, taking
 from symbolic.script.outline import Proof
 from symbolic.script.theorems import Statement, Theorem, theorem
 from symbolic.terms import vectors
+from symbolic.terms.bandits import Bandit, Instance
 from symbolic.terms.build import (
     KL,
     TV,
@@ -55,6 +56,7 @@ __all__ = [
     "And",
     "ArgMax",
     "ArgMin",
+    "Bandit",
     "Bernoulli",
     "Eq",
     "Exists",
@@ -63,6 +65,7 @@ __all__ = [
     "Iff",
     "Implies",
     "Ind",
+    "Instance",
     "Integral",
     "Max",
     "Measure",

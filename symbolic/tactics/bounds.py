@@ -8,7 +8,7 @@ from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context
 from symbolic.tactics.derived import Schema, linear, right, use
 from symbolic.tactics.instances import instances
-from symbolic.tactics.shapes import as_lambda, atoms, dependent_parts
+from symbolic.tactics.shapes import RING, as_lambda, atoms, dependent_parts, is_arithmetic, is_polynomial
 from symbolic.tactics.sums import throughout
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, Ind, exp, reals
@@ -121,7 +121,8 @@ def _by_index(context: Context, term: Term, point: Var) -> Theorem | None:
     if is_app(term, ops.ACTION):
         in_range = context.evident(between(1, term, term.args[0]))
         return in_range and linear(Abs(term) <= term.args[0], in_range)
-    for found in over_indices(context, term, point):
+    indices = {part: Var("?index", INT) for part in dependent_parts(term, point) if _range_of(part)}
+    for found in over_indices(context, term, point) if point not in replace(term, indices).free else ():
         further = size(context, right(found), point) if point in right(found).free else _CONSTANT(right(found))
         return further and linear(Abs(term) <= right(further), found, further)
     return None
@@ -135,6 +136,13 @@ def _by_facts(context: Context, term: Term, point: Var) -> Theorem | None:
         for statement in conjuncts(fact.conclusion):
             if is_app(statement, ops.LE, ops.LT, ops.GE, ops.GT, ops.EQ) and not unknowns.isdisjoint(atoms(statement)):
                 limits.update((side, None) for side in statement.args if point not in side.free)
-    if not limits and len(unknowns) == 1 and term in unknowns:
+    if not (limits.keys() - {Num(0)} or (limits and is_polynomial(term)) or _may_bound_itself(term)):
         return None
     return context.holds(Abs(term) <= polynomials.total([Num(1), *map(Abs, limits)]))
+
+
+def _may_bound_itself(term: Term) -> bool:
+    """Whether the term is like x/(1 + |x|) or exp(-x**2), whose operands may be unbounded while it is not."""
+    if is_app(term, ops.EXP):
+        return all(c < 0 for c in polynomials.polynomial(term.args[0]).values())
+    return is_arithmetic(term) and not is_app(term, *RING, definitions.ABS, ops.LOG)

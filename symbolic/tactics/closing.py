@@ -7,7 +7,7 @@ from functools import cache, partial
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.kernel.arithmetic import attempt
-from symbolic.tactics import averages, estimates, indices, induction, real, tangents
+from symbolic.tactics import averages, estimates, indices, induction, real, tangents, termwise
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.effort import Budget, OutOfTime, Proof
@@ -45,7 +45,8 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         return None
     found = None if speculative and not indices.is_linear(goal) else context.evident(goal)
     if found is None and effort > Effort.SIDE:
-        found = _without_normal_forms(context, goal, effort)
+        found = None if context.nesting else termwise.as_written(context, goal)
+        found = found or _without_normal_forms(context, goal, effort)
     if found is not None:
         return found
     if effort > Effort.SIDE and context.nesting >= MAX_NESTING and can_be_gathered(right(context.simplified(goal))):

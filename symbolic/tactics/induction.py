@@ -6,7 +6,7 @@ from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context, Effort
-from symbolic.tactics.derived import Schema, implied, linear, use
+from symbolic.tactics.derived import Schema, backwards, implied, left, linear, right, unchanged, use
 from symbolic.tactics.shapes import as_lambda, closed_parts
 from symbolic.tactics.sums import throughout
 from symbolic.terms import ops
@@ -23,14 +23,31 @@ _SIGN_OF_PRODUCT = {op: Schema([_a, _b], Implies(op(_a, 0), op(_b, 0), op(_a * _
 def upwards(context: Context, variable: Var, claim: Term, base: Term, effort: Effort) -> Theorem | None:
     """For all n >= base, the claim at n. The variable must be new to the context."""
     predicate = bind(variable, claim)
-    start = context.prove(predicate(base), effort)
-    inside = context.supposing(variable >= base).supposing(claim)
-    step = start and inside.prove(predicate(variable + 1), effort)
+    start = _by_evaluation(context, predicate(base)) or context.prove(predicate(base), effort)
+    step = start and _step(context.supposing(variable >= base), kernel.assume(claim), predicate(variable + 1), effort)
     if step is None:
         return None
     context.note(remark("induction from {}", base))
     step = kernel.generalise(variable, kernel.discharge(variable >= base, kernel.discharge(claim, step)))
     return implied(use("induction", predicate, base), start, step)
+
+
+def _by_evaluation(context: Context, goal: Term) -> Theorem | None:
+    """A base case is mostly about empty sums, and then needs none of the facts."""
+    plain = context.simplified(goal)
+    found = None if unchanged(plain) else Context(context.search).prove(right(plain), Effort.ROUTINE)
+    return found and backwards(plain, found)
+
+
+def _step(context: Context, hypothesis: Theorem, goal: Term, effort: Effort) -> Theorem | None:
+    """The goal from the induction hypothesis, which sheds each condition that follows from the goal's."""
+    if is_app(goal, ops.IMPLIES):
+        inside = context.supposing(goal.args[0])
+        condition = inside.evident(left(hypothesis))
+        if condition is not None:
+            found = _step(inside, kernel.modus_ponens(hypothesis, condition), goal.args[1], effort)
+            return found and kernel.discharge(goal.args[0], found)
+    return context.knowing(hypothesis).prove(goal, effort)
 
 
 def up_to(context: Context, goal: Term, end: Term, base: Term, effort: Effort) -> Theorem | None:

@@ -9,9 +9,9 @@ from symbolic.tactics.derived import Schema, backwards, guarded, implied, left, 
 from symbolic.tactics.instances import instances
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, exp, reals
-from symbolic.terms.logic import And, Eq, Implies, is_app
+from symbolic.terms.logic import TRUE, And, Eq, Implies, is_app
 from symbolic.terms.sorts import is_law
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened
+from symbolic.terms.tree import App, Num, Term, Var, bind, opened, subterms
 
 MAX_COMPARISONS = 6
 a, b, c, A = reals("a b c A")
@@ -25,7 +25,10 @@ def prove_integrable(context: Context, goal: App, effort: Effort) -> Theorem | N
         return kernel.split(use("expectation_constant", measure, body))[0]
     if body == Num(0):
         return kernel.split(use("integral_of_zero", measure))[0]
-    facts = context.stating(ops.INTEGRABLE) + instances(context, [goal], rounds=1)
+    facts = instances(context, [goal], rounds=1)
+    if any(is_app(fact.conclusion, definitions.SUBGAUSSIAN) for fact in facts):
+        facts = instances(context, [goal])  # what it says of exponentials is a rule in its turn
+    facts = context.stating(ops.INTEGRABLE) + facts
     known = [fact for fact in facts if is_app(fact.conclusion, ops.INTEGRABLE) and left(fact) == measure]
     stated = next((fact for fact in known if fact.conclusion == goal), None)
     if stated is not None or effort is Effort.EVIDENT:
@@ -34,6 +37,8 @@ def prove_integrable(context: Context, goal: App, effort: Effort) -> Theorem | N
     if effort is Effort.SIDE:
         return (
             problem.by_law()
+            or problem.by_known_exponential(known)
+            or problem.by_stated_equation()
             or problem.by_structure()
             or problem.by_normal_form()
             or problem.by_comparison(known, effort)
@@ -137,7 +142,9 @@ class _Problem:
         tower = expectations.unconditioned(context, self.measure, point, body)
         if tower is not None:
             return backwards(expectations.pointwise(self.goal, point, tower[0]), kernel.split(tower[1])[0])
-        indexed = next(bounds.over_indices(context, body, point), None)
+        # Under another arm's name a reward is seldom integrable, and the law of the reward has been tried.
+        drawn = any(is_app(part, ops.REWARD) for part in subterms(body))
+        indexed = None if drawn else next(bounds.over_indices(context, body, point), None)
         return (indexed and self.surely_below(right(indexed), indexed)) or self.by_change_of_measure(Effort.SIDE)
 
     def by_change_of_measure(self, effort: Effort) -> Theorem | None:
@@ -151,6 +158,22 @@ class _Problem:
                     same = kernel.identity(self.body, here[1](self.point))
                     if found is not None:
                         return backwards(expectations.pointwise(self.goal, self.point, same), backwards(turned, found))
+        return None
+
+    def by_known_exponential(self, known: list[Theorem]) -> Theorem | None:
+        """An exponential is seldom integrable by its structure, so first look for one like it among the facts."""
+        others = (right(fact)(self.point) for fact in reversed(known) if is_app(self.body, ops.EXP))
+        return next(filter(None, (self._as_multiple_of(other) for other in others if is_app(other, ops.EXP))), None)
+
+    def by_stated_equation(self) -> Theorem | None:
+        """A fact says that the integrand is almost everywhere another."""
+        for fact in self.context.stating(ops.ALMOST_EVERYWHERE):
+            equation = right(fact)(self.point) if left(fact) == self.measure else TRUE
+            if is_app(equation, ops.EQ) and equation.args[0] == self.body:
+                other = self.of(equation.args[1])
+                if other is not None:
+                    same = kernel.modus_ponens(use("integral_congruent", *self.goal.args, right(other)), fact)
+                    return backwards(kernel.split(same)[0], other)
         return None
 
     def by_comparison(self, known: list[Theorem], effort: Effort) -> Theorem | None:

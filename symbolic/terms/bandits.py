@@ -11,7 +11,7 @@ from symbolic.terms.abbreviations import abbreviation
 from symbolic.terms.build import Ind, Max, Measure, outcome
 from symbolic.terms.logic import And, Eq, ForAll, Index, Sum, between
 from symbolic.terms.names import latex_name, notation
-from symbolic.terms.sorts import HISTORY, INT, POLICY, REAL, function, law, measure
+from symbolic.terms.sorts import HISTORY, INT, POLICY, PROP, REAL, function, law, measure
 from symbolic.terms.tree import Lam, Notation, Term, TermLike, Var, as_term, bind, fresh
 
 HISTORY_OUTCOME = outcome(HISTORY)
@@ -53,6 +53,10 @@ class Bandit:
             abbreviation(Notation("(rho x lambda)^#0", r"(\rho \times \lambda)^{#0}"), self.horizon, value=value)
         )
 
+    def with_policy(self, name: str) -> Bandit:
+        """The same arms and rounds, under another policy."""
+        return replace(self, policy=Var(name, POLICY))
+
     def arm_index(self, name: str) -> Var:
         return self.new_index(name, 1, self.arms)
 
@@ -92,14 +96,41 @@ class Bandit:
     def pulls_by(self, time: TermLike, arm: TermLike) -> Term:
         """How often an arm was pulled in rounds 1..time."""
         time, arm = as_term(time), as_term(arm)
-        s = self._unused("s", time, arm)
-        value = Sum((s, 1, time), Ind(Eq(ops.ACTION(self.arms, s, HISTORY_OUTCOME), arm)))
-        domain = And(self.is_arm(arm), between(0, time, self.horizon))
-        return abbreviation(notation("n", 1, 1), time, arm, value=value, domain=domain)
+        value = self._over_pulls(time, arm, lambda _, pulled: pulled)
+        return abbreviation(notation("n", 1, 1), time, arm, value=value, domain=self._is_counted(time, arm))
 
     @property
     def pulls(self) -> Indexed[Term]:
         return Indexed(lambda arm: self.pulls_by(self.horizon, arm))
+
+    def total_by(self, time: TermLike, arm: TermLike) -> Term:
+        """The sum of an arm's rewards in rounds 1..time."""
+        time, arm = as_term(time), as_term(arm)
+        value = self._over_pulls(time, arm, lambda s, pulled: pulled * ops.REWARD(s, HISTORY_OUTCOME))
+        return abbreviation(notation("S", 1, 1), time, arm, value=value, domain=self._is_counted(time, arm))
+
+    def mean_by(self, time: TermLike, arm: TermLike) -> Term:
+        """The sample mean of an arm's rewards in rounds 1..time. It has a value only if the arm was pulled."""
+        return abbreviation(
+            notation("mu_hat", 1, 1), time, arm, value=self.total_by(time, arm) / self.pulls_by(time, arm)
+        )
+
+    def _over_pulls(self, time: Term, arm: Term, summand: Callable[[Var, Term], Term]) -> Term:
+        s = self._unused("s", time, arm)
+        return Sum((s, 1, time), summand(s, Ind(Eq(ops.ACTION(self.arms, s, HISTORY_OUTCOME), arm))))
+
+    def _is_counted(self, time: Term, arm: Term) -> Term:
+        return And(self.is_arm(arm), between(0, time, self.horizon))
+
+    @staticmethod
+    def score(name: str) -> Var:
+        """Any measurable real function of an arm and a reward."""
+        return Var(name, function(INT, REAL, REAL))
+
+    @staticmethod
+    def rule(name: str) -> Callable[[Term, Term], Term]:
+        """Any rule: whether it allows an arm in a round, in view of the history."""
+        return lambda time, arm: Var(name, function(INT, INT, HISTORY, PROP))(time, arm, HISTORY_OUTCOME)
 
     def follows(self, time: Var, arm: Var, rule: Term) -> Term:
         """In each round the policy picks an arm that satisfies the rule, which speaks of earlier rounds."""
@@ -185,6 +216,12 @@ class Instance:
     def has_means(self) -> Term:
         i, x = self.bandit._unused("i", self.laws), Var("x")
         return ForAll((i, 1, self.bandit.arms), self.arm[i].integrable(bind(x, x)))
+
+    @property
+    def is_subgaussian(self) -> Term:
+        """Each arm's rewards are 1-sub-Gaussian."""
+        i = self.bandit._unused("i", self.laws)
+        return ForAll((i, 1, self.bandit.arms), self.arm[i].subgaussian(self.arm[i].outcome, 1))
 
     @property
     def mean(self) -> Indexed[Term]:

@@ -68,8 +68,9 @@ def _match(
 
 
 def _by_operands(
-    pattern: App, target: Term, unknowns: frozenset[Var], values: Values, bound: tuple[Var, ...]
+    pattern: Term, target: Term, unknowns: frozenset[Var], values: Values, bound: tuple[Var, ...]
 ) -> Iterator[Values]:
+    assert isinstance(pattern, App)
     if is_app(target, pattern.op):
         yield from _each(pattern.args, target.args, unknowns, values, bound)
     if isinstance(target, App) and _MIRROR.get(pattern.op) is target.op:
@@ -119,7 +120,9 @@ def _rearranged(
         core = theirs[1] if (their_factors, their_size) == ((), size) else ratio * theirs[1]
     else:
         return
-    for found in _match(ours[1], core, unknowns, values, bound):
+    inner = ours[1]
+    is_quotient = is_app(inner, ops.DIV)  # it would be rearranged into itself
+    for found in (_by_operands if is_quotient else _match)(inner, core, unknowns, values, bound):
         rest = polynomials.polynomial(substitute(polynomials.as_term(polynomials.plus(ours[2], theirs[2], -1)), found))
         missing = list(polynomials.as_term(rest).free & unknowns)
         solved = polynomials.solved_for(rest, missing[0]) if len(missing) == 1 else None
@@ -194,7 +197,7 @@ def _comparisons(statement: Term, prefix: str) -> tuple[tuple[Term, Term], ...]:
 
 
 def limits(unknown: Var, premises: Iterable[Term], facts: Iterable[Term]) -> Iterator[Term]:
-    """Where the premises have an unknown as a bound on a random variable or a sequence, the bounds that the facts have on it.
+    """Where the premises have an unknown as a bound on a random variable or a sequence, the facts' bounds on that.
 
     >>> from symbolic.terms.build import Abs, probability, random_variable, reals, surely
     >>> P, X, (a, c) = probability("P"), random_variable("X"), reals("a c")

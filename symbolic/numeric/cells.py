@@ -66,6 +66,7 @@ class Style:
 
     reach: int = 0  # 0 is the numbers that a person tries first; 1 adds finer ones, 2 large, 3 extreme
     edges: float = 0.3  # how often a cell takes an end of its span, or 0
+    degenerate: float = 0.3  # the same for a chance or a choice: how often an outcome is null, or a policy fixed
     largest_count: int | None = None  # how far a whole number may stray from its bound
     is_general: bool = False  # whether each choice takes its last label, the most general, and no count is least
     odd_laws: bool = False  # whether variables may be heavy-tailed or continuous unasked
@@ -95,8 +96,9 @@ class Style:
         if span.is_choice and self.is_general:
             return high
         if span.is_choice:
-            return random.choice((low, low, high)) if random.random() < self.edges else random.randint(low, high)
-        if random.random() < self.edges and not (span.whole and self.largest_count and self.edges < 1):
+            return random.choice((low, low, high)) if random.random() < self.degenerate else random.randint(low, high)
+        edges = self.degenerate if span is CHANCE else self.edges
+        if random.random() < edges and not (span.whole and self.largest_count and edges < 1):
             ends = [end for end, shut in ((low, span.open_low), (high, span.open_high)) if end is not None and not shut]
             if (low is None or low < 0) and (high is None or high > 0):
                 ends.append(0)

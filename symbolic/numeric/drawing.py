@@ -64,7 +64,7 @@ def drawn(cells: Cells, sort: Sort, path: Path) -> Value:
 
 
 def outcomes(cells: Cells) -> int:
-    return 1 + cells.choice(("outcomes",), 4)
+    return (1, 2, 2, 2, 3, 4)[cells.choice(("outcomes",), 6)]
 
 
 def _shares(cells: Cells, path: Path, count: int) -> list[Number]:

@@ -14,6 +14,7 @@ from flint import fmpq
 
 from symbolic.numeric import curves, measures
 from symbolic.numeric.cells import CHANCE, Span
+from symbolic.numeric.doubt import Undefined
 from symbolic.numeric.drawing import Value
 from symbolic.numeric.histories import Chances, History, Policy
 from symbolic.numeric.model import Model
@@ -36,9 +37,15 @@ FOLLOWING = constant("following", (function(INT, INT, HISTORY, PROP),), POLICY)
 def _following(model: Model, rule: Value) -> Policy:
     ties = model.choice(("ties",), 3)
 
+    def allows(time: int, arm: int, past: History) -> bool:
+        try:
+            return bool(rule(time)(arm)(past))
+        except Undefined:  # the fault is the rule's, not that of the term that asked what the policy does
+            return False
+
     def chances(arms: int, time: int, history: History) -> Chances:
         past = history.before(time)
-        allowed = [arm for arm in indices(model, 1, arms) if rule(time)(arm)(past)] or [1]
+        allowed = [arm for arm in indices(model, 1, arms) if allows(time, arm, past)] or [1]
         chosen = (allowed[:1], allowed[-1:], allowed)[ties]
         return dict.fromkeys(chosen, fmpq(1, len(chosen)))
 

@@ -102,8 +102,6 @@ class _Algebra:
                 return self.exp(parts[0])
             case "log":
                 return self.log(parts[0])
-            case "estimate":
-                raise CannotTell
         return {((self.atom(x.rule, tuple(frozenset(part.items()) for part in parts)), 1),): _ONE}
 
     def monomial(self, exponents: dict[int, fmpq]) -> Form:

@@ -67,7 +67,7 @@ class Irrational:
 
     __slots__ = ("ball", "parts", "rule", "size")
 
-    def __init__(self, rule: str, *parts: Number, known: arb | None = None) -> None:
+    def __init__(self, rule: str, *parts: Number) -> None:
         self.rule, self.parts, self.size = rule, parts, 1
         METER.work += 1
         balls = []
@@ -77,7 +77,7 @@ class Irrational:
                 self.size += part.size
             else:
                 balls.append(arb(part))
-        self.ball: arb = _ENCLOSURES[rule](*balls) if known is None else known
+        self.ball: arb = _ENCLOSURES[rule](*balls)
 
     def __add__(self, other: Number) -> Number:
         if not isinstance(other, NUMBERS):
@@ -108,7 +108,6 @@ class Irrational:
         return float(self.ball)
 
 
-Rational: TypeAlias = int | fmpq
 Number: TypeAlias = Any
 """An `int`, an `fmpq` or an `Irrational`. They mix in +, - and *, which the types of flint cannot say."""
 RATIONALS, NUMBERS = (int, fmpq), (int, fmpq, Irrational)
@@ -123,17 +122,12 @@ def ball(x: Number) -> arb:
     return x.ball if type(x) is Irrational else arb(x)
 
 
-def estimate(enclosure: arb) -> Irrational:
-    """A number of which nothing is known but a ball."""
-    return Irrational("estimate", known=enclosure)
-
-
 def refined(x: Number, bits: int) -> arb:
     """The ball of a number, computed again from its recipe."""
     done: dict[int, arb] = {}
 
     def enclose(part: Number) -> arb:
-        if type(part) is not Irrational or part.rule == "estimate":
+        if type(part) is not Irrational:
             return ball(part)
         if id(part) not in done:
             part.ball = done[id(part)] = _ENCLOSURES[part.rule](*map(enclose, part.parts))

@@ -98,7 +98,7 @@ def style_of(turn: int, random: Random, odd_laws: bool, size: Size | None) -> St
     """Plain numbers come first."""
     reach = 0 if turn < 10 else random.choice((0, 1, 1, 2) if turn < 60 else (0, 1, 1, 2, 2, 3))
     if size is Size.GENERAL:
-        return Style(min(reach, 1), 0, 1, is_general=True)
+        return Style(min(reach, 1), random.choice((0, 0, 0.8)), 0, 1, is_general=True)
     largest_count = (
         None
         if size is None
@@ -108,8 +108,14 @@ def style_of(turn: int, random: Random, odd_laws: bool, size: Size | None) -> St
         if size is Size.SMALL
         else random.choice((2, 2, 2, 3, 3, 8))
     )
-    edges = 1 if turn == 1 else random.choice((0, 0.15, 0.3, 0.6))
-    return Style(reach, edges, largest_count, odd_laws=odd_laws and turn >= 20 and random.random() < 0.25)
+    edges = 1 if turn == 1 else random.choice((0, 0.15, 0.3, 0.6) if size is None else (0, 0.2, 0.5, 0.9))
+    return Style(
+        reach,
+        edges,
+        random.choice((0, 0, 0.3, 0.6)),
+        largest_count,
+        odd_laws=odd_laws and turn >= 20 and random.random() < 0.25,
+    )
 
 
 class Search:

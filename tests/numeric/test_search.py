@@ -38,7 +38,7 @@ K, T, m, j = integers("K T m j")
 c, d, x, eps, sigma, lam = reals("c d x eps sigma lam")
 i, t = Index("i", 1, K), Index("t", 1, T)
 a, b, mu = (Var(name, function(INT, REAL)) for name in ("a", "b", "mu"))
-f = Var("f", function(REAL, REAL))
+f, Z = Var("f", function(REAL, REAL)), Var("Z", function(INT, OUTCOME, REAL))
 P, Q, w = probability("P"), probability("Q"), outcome()
 X, Y, p, q = map(random_variable, "XYpq")
 E, A, base = P.E, event("A"), Measure(Var("base", measure(OUTCOME)))
@@ -132,6 +132,12 @@ PAIRS = [
         [definitions.INDEPENDENT(P.term, P.bound(X), P.bound(Y)), *squares, P.integrable(Y**2)],
         Eq(P.variance(X + Y), P.variance(X) + P.variance(Y)),
         Eq(P.variance(X - Y), P.variance(X) - P.variance(Y)),
+    ),
+    (
+        "dependent variables",
+        [K >= 1, ForAll(i, ForAll(w, between(0, Z(i, w), 1))), ForAll(i, Eq(E(Z(i, w)), c))],
+        4 * P.variance(Sum(i, Z(i, w))) <= K**2,
+        4 * P.variance(Sum(i, Z(i, w))) <= K,
     ),
     ("heavy tails", [P.integrable(X), P.integrable(Y)], P.integrable(X + Y), P.integrable(X * Y)),
     (

@@ -22,8 +22,8 @@ import sympy
 from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
-import symbolic
 from symbolic.api.inputs import read_problem
+from symbolic.api.kl import kl
 from symbolic.numeric.quadrature import divergence
 from symbolic.tactics.integrals.laws import conditions
 from symbolic.terms import ops
@@ -102,7 +102,7 @@ def coverage(title, cases):
     tally, missed, seconds = Counter(), [], []
     for name, p, q, hypotheses in cases:
         start = time.process_time()
-        found = symbolic.kl(p, q, hypotheses)
+        found = kl(p, q, hypotheses)
         seconds.append(time.process_time() - start)
         if is_derived(found):
             tally += check(p, q, found, EXAMPLES)
@@ -161,7 +161,7 @@ def timed(work, row):
 
 
 def by_stepcheck(row):
-    found = symbolic.kl(row["p"], row["q"], row["given"])
+    found = kl(row["p"], row["q"], row["given"])
     return found.value if is_derived(found) else None
 
 
@@ -190,7 +190,7 @@ def table_lines():
     yield from ("| P | Q | KL(P, Q) |", "|---|---|---|")
     for family in FAMILIES:
         p, q = member(family, "1"), member(family, "2").replace("n2", "n1")
-        cases = symbolic.kl(p, q).to_dict()["cases"]
+        cases = kl(p, q).to_dict()["cases"]
         shown = [f"`{case['value']}`" + (f" if `{case['where']}`" if len(cases) > 1 else "") for case in cases]
         yield f"| `{p}` | `{q}` | {'<br>'.join(shown) or 'none found'} |"
 

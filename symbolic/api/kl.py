@@ -57,9 +57,6 @@ class Divergence(Findings):
     def text(self, terminal: Terminal) -> str:
         return "\n".join(derivation(self.results[0], terminal))
 
-    def __repr__(self) -> str:
-        return self.text(Terminal())
-
     def to_dict(self) -> dict[str, Any]:
         cases = [
             {"value": "oo" if value is None else str(value), "where": str(condition)}

@@ -110,7 +110,7 @@ def _straightening(scope: Scope, region: Region, monomial: Monomial, part: Term)
     if not moving:
         return _exponential(scope, region, scope.value(ratio.factored(above, below)))
     line = ratio.coefficients(below, X)
-    if max(line) > 1:
+    if max(line) > 1 or X in monomial.rates:  # straightening the one would bend the other
         return None
     centre = scope.value(ratio.factored(-line.get(0, 0 * below), line[1]))
     exponent = scope.value(1 + ratio.factored(above, line[1]))

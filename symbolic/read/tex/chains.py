@@ -50,6 +50,7 @@ class Chain:
 _CONNECTIVES = {"and": "", "while": "", "whereas": "", "so": "", "hence": "", "thus": "", "therefore": "", "then": ""}
 _CONNECTIVES |= {"implies": "\\implies", "iff": "\\iff", "if and only if": "\\iff"}
 _SEPARATORS = (GAP, COLUMN, ",", ";")
+_LONGEST_ITEM = 200
 _INFIX = (*RELATIONS, *OPERATORS)
 
 
@@ -186,7 +187,7 @@ def _cells(row: list[Node]) -> Iterator[tuple[str, list[Node]]]:
         following = row[position + 1] if position + 1 < len(row) else None
         if node.is_sign(COLUMN, GAP) and cell and following and following.is_sign(*RELATIONS):
             continue
-        if node.is_sign(",") and _is_list(cell, row[position + 1 :]):
+        if node.is_sign(",") and _is_list(cell, row[position + 1 : position + _LONGEST_ITEM]):
             cell.append(node)
             continue
         ends_binder = node.is_sign(".", ":") and bool(cell) and cell[0].is_sign("\\forall")

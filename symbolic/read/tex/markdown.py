@@ -17,10 +17,10 @@ _PIECE = re.compile(
     |\{{\#(?P<label>[^}}\n]*)\}}
     |^[ ]{{0,3}}(?P<heading>\#{{1,6}})[ \t]
     |\$\$(?P<dollars>.*?)(?:\$\$|\Z)
-    |\\\\\[(?P<escaped>(?:{_SAME_PARAGRAPH}.){{0,20000}}?)\\\\\]
-    |\\\[(?P<brackets>(?:{_SAME_PARAGRAPH}.){{0,20000}}?)\\\]
+    |\\\\\[(?P<escaped>(?:(?!\\\\\[\D){_SAME_PARAGRAPH}.){{0,20000}}?)\\\\\]
+    |\\\[(?P<brackets>(?:(?!(?<!\\)\\\[){_SAME_PARAGRAPH}.)*?)\\\]
     |(?P<environment>\\begin\{{(?P<name>[a-zA-Z]+\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z))
-    |\\\\?\((?P<parentheses>(?:{_SAME_PARAGRAPH}.){{0,2000}}?)\\\\?\)
+    |\\\\?\((?P<parentheses>(?:(?!\\\(){_SAME_PARAGRAPH}.){{0,2000}}?)\\\\?\)
     |\$(?P<inline>(?:\\.|{_SAME_PARAGRAPH}[^$\\]){{1,2000}}?)\$(?!\d)
     |(?P<definition>^\\(?:(?:re)?newcommand|def|DeclareMathOperator)[^\n]*)
     |(?P<paragraph>\n(?:[ \t>]*\n)+)

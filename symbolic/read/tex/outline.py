@@ -68,6 +68,7 @@ _DROPPED_WITH_ARGUMENT = re.compile(
 )
 _ABBREVIATIONS = tuple("e g i cf eq resp vs al w r t s v iid d thm lem sec fig".split())  # noqa: SIM905
 _STOP = "<stop>"
+_LONGEST_SENTENCE = 300  # pieces; each formula is weighed against all the words of its sentence
 
 
 def outline(tokens: Sequence[Token], theorems: Mapping[str, str], *, markdown: bool) -> list[Part]:
@@ -75,7 +76,7 @@ def outline(tokens: Sequence[Token], theorems: Mapping[str, str], *, markdown: b
     sentence: Sentence = []
     for item in _Scanner(tokens, theorems, markdown).items():
         is_piece = isinstance(item, Inline | Display | Directive) or (isinstance(item, str) and item != _STOP)
-        if sentence and (not is_piece or _starts_sentence(item, sentence)):
+        if sentence and (not is_piece or len(sentence) >= _LONGEST_SENTENCE or _starts_sentence(item, sentence)):
             directives: Sentence = []
             while sentence and isinstance(sentence[-1], Directive) and is_piece:
                 directives.insert(0, sentence.pop())

@@ -1,5 +1,6 @@
 """The list of commands, and how the program starts and ends."""
 
+import atexit
 import gc
 import io
 import sys
@@ -12,7 +13,7 @@ from symbolic.cli import checking, library, properties, simulate, writing
 from symbolic.cli.console import BAD_INPUT, complain, say
 from symbolic.terms.errors import InputError
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000  # terms live as long as the run, so looking for garbage is mostly waste
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # terms live as long as the run, so looking for garbage is mostly waste
 
 app = Typer(
     no_args_is_help=True,
@@ -56,6 +57,7 @@ def _with_signed_claims(arguments: list[str]) -> list[str]:
 
 def main() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares the last collection
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -55,7 +55,7 @@ _TOOLKIT: dict[str, str] = {
     "gaussian_tail_bound",
     "union_bound": "union_of_two union_of_maximum union_of_failures union_bound",
     "cauchy_schwarz": "cauchy_schwarz_dominated cauchy_schwarz_dominated_integral cauchy_schwarz_count second_moment "
-    "cauchy_schwarz_integral cauchy_schwarz",
+    "cauchy_schwarz_integral cauchy_schwarz_interval cauchy_schwarz",
     "jensen": "jensen_weighted jensen",
     "hoeffding_lemma": "hoeffding_unit_interval hoeffding_centred hoeffding_lemma",
     "independence": "variance_of_sum exp_of_sum product_bound subgaussian_sum hoeffding_inequality",

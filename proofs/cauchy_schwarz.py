@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from symbolic.script import (
     And,
+    If,
+    Integral,
     Proof,
     Statement,
     Sum,
     Term,
     bind,
+    lebesgue,
     measure,
     probability,
     random_variable,
@@ -72,9 +75,23 @@ def cauchy_schwarz_integral(s: Proof) -> Statement:
     return s.have(claim, by=cauchy_schwarz_dominated_integral(mu=mu, h=f * g, u=f**2, v=g**2))
 
 
+@theorem("Cauchy-Schwarz inequality on an interval")
+def cauchy_schwarz_interval(s: Proof) -> Statement:
+    """Between two points, the integral of a product is at most the product of the norms."""
+    (a, b), (f, g), x = s.reals("a b"), s.functions("f g"), lebesgue.outcome
+    bodies = f(x) * g(x), f(x) ** 2, g(x) ** 2
+    h, u, v = (If(And(a < x, x < b), body, 0) for body in bodies)
+    s.given(a <= b, lebesgue.integrable(u), lebesgue.integrable(v))
+    whole = cauchy_schwarz_dominated_integral(mu=lebesgue, h=h, u=u, v=v)
+    s.have(lebesgue.E(h) ** 2 <= lebesgue.E(u) * lebesgue.E(v), by=whole)
+    H, U, V = (Integral((x, a, b), body) for body in bodies)
+    return s.have(H**2 <= U * V, why="definition")
+
+
 @theorem(
     "Cauchy-Schwarz inequality",
     forms=[
+        cauchy_schwarz_interval,
         cauchy_schwarz_integral,
         cauchy_schwarz_dominated,
         cauchy_schwarz_dominated_integral,

@@ -55,6 +55,7 @@ E, D, half = R.E, KL(R, S), Num(1) / 2
 weights = [ForAll(k, w >= 0), Eq(Sum(k, w), 1)]
 squares = [R.integrable(U**2), R.integrable(V**2)]
 gaussian = [scale > 0, eps > 0, R.law_of(U).equals(Normal(mean, scale**2))]
+gaussians = [N >= 1, scale > 0, ForAll(k, R.law_of(W(k)).equals(Normal(0, scale**2)))]
 light = [R.subgaussian(U, scale), scale > 0, eps > 0, Eq(E(U), mean)]
 tail = exp(-(eps**2) / (2 * scale**2))
 
@@ -63,7 +64,7 @@ def unit(body):
     return Integral((y, 0, 1), body)
 
 
-# The name, the hypotheses, and a claim `left <= right` whose two sides are not always equal.
+# The name, the hypotheses, and the two sides of a claim `left <= right`.
 STEPS = [
     ("markov", [U >= 0, Eq(E(U), mean), eps > 0], R(eps < U), mean / eps),
     ("markov", [U >= 0, E(U) <= mean, mean > 0], R(2 * mean <= U), half),
@@ -131,6 +132,8 @@ STEPS = [
     ("le_cam", [], 1 - TV(R, S), R(c < U) + S(c >= U)),
     ("le_cam", [TV(R, S) <= half], Num(1) / 4, maximum(R(F), S(Not(F)))),
     ("total_variation", [], S(c < U) - R(c < U), TV(R, S)),
+    ("chernoff", [*gaussians, eps > 0], Sum(k, R(W(k) >= eps)), N * tail),
+    ("chernoff", [*gaussians, d > 0, d < 1], Sum(k, R(W(k) >= scale * sqrt(2 * log(N / d)))), d),
     ("fano", [N >= 2, ForAll(k, KL(laws(k), S) <= c)], 1 - (c + log(2)) / log(N), Sum(k, laws(k)(Ne(U, k))) / N),
 ]
 
@@ -141,6 +144,31 @@ def verdict(claim, given, hints=(), library=()):
     return judge(step, refute=False).verdict
 
 
-@pytest.mark.parametrize(("name", "given", "left", "right"), STEPS, ids=str)
+@pytest.mark.parametrize(("name", "given", "left", "right"), STEPS, ids=[case[0] for case in STEPS])
 def test_a_name_closes_the_steps_that_cite_it(name, given, left, right):
     assert verdict(left <= right, given, [name]) is Verdict.PROVED
+
+
+# Each lacks a hypothesis, turns an inequality round or improves a constant that is sharp.
+WRONG = [
+    ("markov", [Eq(E(U), mean), eps > 0], R(eps <= U), mean / eps),
+    ("chernoff", [E(exp(lam * U)) <= 1], R(eps <= U), exp(-lam * eps)),
+    ("union_bound", [], R(F) + R(G), R(Or(F, G))),
+    ("cauchy_schwarz", [N >= 1], Sum(k, z) ** 2, Sum(k, z**2)),
+    ("jensen", [R.integrable(U), R.integrable(U**3)], E(U) ** 3, E(U**3)),
+    ("jensen", [Eq(Sum(k, w), 1)], Sum(k, w * z) ** 2, Sum(k, w * z**2)),
+    ("hoeffding_lemma", [between(-1, U, 1)], E(exp(U - E(U))), exp(Num(1) / 8)),
+    ("pinsker", [finite(D)], 3 * (R(F) - S(F)) ** 2, D),
+    ("le_cam", [], 1 - TV(R, S) / 2, R(F) + S(Not(F))),
+]
+
+
+@pytest.mark.parametrize(("name", "given", "left", "right"), WRONG, ids=[case[0] for case in WRONG])
+def test_a_name_closes_no_false_step(name, given, left, right):
+    assert verdict(left <= right, given, [name]) is Verdict.OPEN
+
+
+def test_the_library_serves_a_step_that_cites_nothing():
+    library = [LIBRARY[name].lemma for name in ("markov", "cauchy_schwarz", "pinsker")]
+    claim = Sum(k, w * z) ** 2 <= Sum(k, w**2) * Sum(k, z**2)
+    assert verdict(claim, [], library=library) is Verdict.PROVED

@@ -46,7 +46,8 @@ class Pole(Stuck):
         density = law.args[1](X)
         elsewhere: Term = Ne(X, point)
         if is_app(density, ops.ITE) and density.args[2] == Num(0):
-            density, elsewhere = density.args[1], And(density.args[0], elsewhere)
+            guard, density = density.args[:2]
+            elsewhere = And(guard, elsewhere)
         self.law, self.mended = law, ops.WITH_DENSITY(law.args[0], over(If(elsewhere, density, 0)))
 
 

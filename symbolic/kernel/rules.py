@@ -1,6 +1,7 @@
 """The rules of inference. Each matches a shape, checks a condition and builds its result."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from symbolic.kernel.measurability import require_measurable
 from symbolic.kernel.theorem import Rejected, Theorem, derive
@@ -8,6 +9,8 @@ from symbolic.terms import ops, sorts, tree
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Not, is_app
 from symbolic.terms.tree import App, Call, Lam, Op, Term, Var, bind
+
+_filled = lru_cache(maxsize=50_000)(tree.fill)
 
 
 def _parts(term: Term, op: Op) -> tuple[Term, ...]:
@@ -86,7 +89,7 @@ def specialise(theorem: Theorem, *values: Term) -> Theorem:
         binder = _binder(body, ops.FORALL)
         _require_value(value, binder.domain)
         body = binder.body
-    return derive(tree.fill(body, values), [theorem])
+    return derive(_filled(body, values), [theorem])
 
 
 def on_space(theorem: Theorem, space: sorts.Sort) -> Theorem:

@@ -82,25 +82,26 @@ class Checker:
                 yield reason, step
 
     def _without_witnesses(self, step: Step) -> Step:
-        """A step that does not mention a chosen value does not depend on the choice."""
+        """A step that does not mention a chosen value does not depend on the choice, if there is one to make."""
         for line, existence in reversed(self.steps.items()):
-            if line.obtains is None or line.obtains[1] not in step.given or not existence.holds:
+            if line.obtains is None or line.obtains[1] not in step.given:
                 continue
             variables, chosen = line.obtains
             given = tuple(hypothesis for hypothesis in step.given if hypothesis != chosen)
+            hypotheses = tuple(hypothesis.term for hypothesis in given)
             assert step.statement is not None and step.proof is not None
-            if And(step.statement, *(hypothesis.term for hypothesis in given)).free.isdisjoint(variables):
-                try:
-                    proof = _eliminated(
-                        existence.proof or on_trust(existence, self._memory), variables, chosen.term, step.proof
-                    )
-                except kernel.Rejected:
-                    continue
-                trusted = [statement for statement in self._memory.trusted if statement in proof.hypotheses]
-                if kernel.accepts(proof, step.statement, [*(hypothesis.term for hypothesis in given), *trusted]):
-                    rests_on = tuple(dict.fromkeys(s for statement in trusted for s in self._memory.trusted[statement]))
-                    used = tuple(h for h in given if not proof.hypotheses.isdisjoint(premises((h.term,))))
-                    step = replace(step, proof=proof, given=given, used=used, rests_on=rests_on)
+            if not And(step.statement, *hypotheses).free.isdisjoint(variables):
+                continue
+            proof = step.proof
+            if existence.holds:
+                proof = _eliminated(existence.proof or on_trust(existence, self._memory), variables, chosen.term, proof)
+            trusted = [statement for statement in self._memory.trusted if statement in proof.hypotheses]
+            if not kernel.accepts(proof, step.statement, [*hypotheses, *trusted]):
+                reason = remark("it needs {}, which is not proved", line.statement)
+                return Step(step.place, Verdict.OPEN, step.statement, given, reason)
+            rests_on = tuple(dict.fromkeys(s for statement in trusted for s in self._memory.trusted[statement]))
+            used = tuple(h for h in given if not proof.hypotheses.isdisjoint(premises((h.term,))))
+            step = replace(step, proof=proof, given=given, used=used, rests_on=rests_on)
         return step
 
 

@@ -8,12 +8,12 @@ from symbolic.tactics import densities
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, use
 from symbolic.tactics.instances import instances
-from symbolic.tactics.shapes import as_lambda, closed_parts, is_family_member, pairs_of_laws
+from symbolic.tactics.shapes import as_lambda, closed_parts, is_family_member, opened, pairs_of_laws
 from symbolic.terms import ops
 from symbolic.terms.build import Ind
 from symbolic.terms.logic import Eq, Not, is_app
 from symbolic.terms.sorts import INT, REAL, is_law, is_number
-from symbolic.terms.tree import App, Bound, Term, Var, bind, opened, subterms
+from symbolic.terms.tree import App, Bound, Term, Var, bind, subterms
 
 MAX_FACTS = 12
 

@@ -14,10 +14,11 @@ from symbolic.tactics.derived import Schema, backwards, implied, linear, right, 
 from symbolic.tactics.facts import is_arithmetic_fact, relevant
 from symbolic.tactics.instances import instances
 from symbolic.tactics.pointwise import has_binders
+from symbolic.tactics.shapes import opened
 from symbolic.terms import ops
 from symbolic.terms.build import Ind, reals
 from symbolic.terms.logic import Eq, Implies, between, is_app
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened
+from symbolic.terms.tree import App, Num, Term, Var, bind
 
 EFFORT = 50_000
 _w, _d = reals("w d")

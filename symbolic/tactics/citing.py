@@ -18,11 +18,11 @@ from symbolic.tactics.averages import Average
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import linear, right
 from symbolic.tactics.instances import informed
-from symbolic.tactics.shapes import atoms
+from symbolic.tactics.shapes import atoms, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Ind
 from symbolic.terms.logic import Implies, is_app
-from symbolic.terms.tree import App, Num, Term, opened, replace
+from symbolic.terms.tree import App, Num, Term, replace
 
 MAX_PAIRS, MAX_CHAINS = 6, 2
 

@@ -49,7 +49,11 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
         found = found or _without_normal_forms(context, goal, effort)
     if found is not None:
         return found
-    if effort > Effort.SIDE and context.nesting >= MAX_NESTING and can_be_gathered(right(context.simplified(goal))):
+    if (
+        effort > Effort.SIDE
+        and context.nesting >= MAX_NESTING
+        and can_be_gathered(right(context.simplified(goal)), context.root.free)
+    ):
         return None
     try:
         return _Goal(informed(context, goal, effort) if effort > Effort.SIDE else context, goal, effort).proof()

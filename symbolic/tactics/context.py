@@ -12,12 +12,12 @@ from symbolic.kernel import Theorem
 from symbolic.tactics.derived import pieces, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.rules import Rule, patterns
-from symbolic.tactics.shapes import is_arithmetic, is_family_member, is_quantifier_free
+from symbolic.tactics.shapes import is_arithmetic, is_family_member, is_quantifier_free, opened
 from symbolic.terms import ops
 from symbolic.terms.logic import And, Implies, between, closure, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import HISTORY, OUTCOME, VECTOR, is_measure
-from symbolic.terms.tree import App, Num, Term, Var, opened
+from symbolic.terms.tree import App, Num, Term, Var
 
 MAX_NESTING, MAX_DEPTH = 5, 60
 PATIENCE = 150
@@ -137,7 +137,7 @@ class Context:
 
     def is_hopeless(self, goal: Term) -> bool:
         """Whether a guessed subgoal is false. Finding that out costs far less than failing to prove it."""
-        if self.search.work < PATIENCE:
+        if self.search.work < PATIENCE * self.search.generosity:
             return False
         points = [
             v for v in And(goal, *self.suppositions).free - self.root.free if v.sort in (OUTCOME, HISTORY, VECTOR)

@@ -9,11 +9,11 @@ from symbolic.tactics.context import Context
 from symbolic.tactics.derived import backwards, guarded, left, linear, pieces, right, use
 from symbolic.tactics.facts import is_arithmetic_fact, relevant
 from symbolic.tactics.instances import instances
-from symbolic.tactics.shapes import as_lambda, closed_parts, is_arithmetic, is_family_member
+from symbolic.tactics.shapes import as_lambda, closed_parts, is_arithmetic, is_family_member, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import REAL, is_law, is_number
-from symbolic.terms.tree import App, Term, Var, bind, opened, replace
+from symbolic.terms.tree import App, Term, Var, bind, replace
 
 
 def _is_concrete(measure: Term) -> bool:

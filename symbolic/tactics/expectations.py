@@ -6,11 +6,11 @@ from symbolic.tactics import densities, linearity, polynomials, rounds
 from symbolic.tactics.almost import almost_surely
 from symbolic.tactics.context import Context
 from symbolic.tactics.derived import guarded, implied, left, pieces, right, unchanged, use
-from symbolic.tactics.shapes import dependent_parts
+from symbolic.tactics.shapes import dependent_parts, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import REAL, is_law
-from symbolic.terms.tree import App, Term, Var, bind, opened, replace
+from symbolic.terms.tree import App, Term, Var, bind, replace
 
 
 def step(context: Context, term: App) -> Theorem | None:

@@ -12,12 +12,12 @@ from symbolic.tactics.derived import Schema, backwards, guarded, implied, left, 
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.integrability import prove_integrable
 from symbolic.tactics.properties import by_logic
-from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical
+from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, Ind
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
 from symbolic.terms.sorts import PROP, fits, is_law
-from symbolic.terms.tree import App, Term, Var, bind, opened, unfolded
+from symbolic.terms.tree import App, Term, Var, bind, unfolded
 
 MAX_WITNESSES = 6
 _p = Var("p", PROP)

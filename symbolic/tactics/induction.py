@@ -7,14 +7,14 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import Schema, backwards, implied, left, linear, right, unchanged, use
-from symbolic.tactics.shapes import as_lambda, closed_parts
+from symbolic.tactics.shapes import as_lambda, closed_parts, opened
 from symbolic.tactics.sums import throughout
 from symbolic.terms import ops
 from symbolic.terms.build import reals
 from symbolic.terms.logic import Implies, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Op, Term, Var, bind, fresh, opened, replace
+from symbolic.terms.tree import App, Op, Term, Var, bind, fresh, replace
 
 _a, _b = reals("a b")
 _SIGN_OF_PRODUCT = {op: Schema([_a, _b], Implies(op(_a, 0), op(_b, 0), op(_a * _b, 0))) for op in (ops.GE, ops.GT)}

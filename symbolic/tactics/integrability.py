@@ -7,11 +7,12 @@ from symbolic.tactics.almost import almost_surely, weakened
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import Schema, backwards, guarded, implied, left, linear, right, unchanged, use
 from symbolic.tactics.instances import instances
+from symbolic.tactics.shapes import opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, exp, reals
 from symbolic.terms.logic import TRUE, And, Eq, Implies, is_app
 from symbolic.terms.sorts import is_law
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened, subterms
+from symbolic.terms.tree import App, Num, Term, Var, bind, subterms
 
 MAX_COMPARISONS = 6
 a, b, c, A = reals("a b c A")

@@ -17,13 +17,13 @@ from symbolic.tactics.almost import almost_surely, weakened
 from symbolic.tactics.context import MAX_NESTING, Context, Effort
 from symbolic.tactics.derived import Schema, implied, left, linear, pieces, right, use
 from symbolic.tactics.polynomials import Polynomial
-from symbolic.tactics.shapes import as_lambda, atoms, head
+from symbolic.tactics.shapes import as_lambda, atoms, head, new_variable, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.logic import FALSE, Eq, Implies, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_law, is_number
-from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, fresh, opened, subterms, transform, unfolded
+from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, subterms, transform, unfolded
 
 MAX_CARRIERS, MAX_MULTIPLES = 3, 4
 m, n, d, r, s = reals("m n d r s")
@@ -165,7 +165,7 @@ def _carriers(context: Context, value: Polynomial) -> list[Carrier]:
 
 def _variable(context: Context, carrier: Carrier, term: Term) -> Var:
     sort = INT if carrier.op is ops.SUM else carrier.place[0].sort.parts[0]
-    return fresh("i" if sort is INT else "w", sort, context.free, term.free)
+    return new_variable(sort, context.free, term.free)
 
 
 def as_difference(statement: Term) -> tuple[Op, Term] | None:
@@ -280,7 +280,12 @@ def _gather(
         context = context.knowing(*(link for atom in moved for link in equivalents(context, atom)))
     for weight, summand, outside in options:
         deep = effort > Effort.SIDE and context.nesting < MAX_NESTING
-        if deep and not can_be_gathered(right(context.simplified(summand >= 0))):
+        inside = (
+            context.supposing(between(carrier.place[0], variable, carrier.place[1]))
+            if carrier.op is ops.SUM
+            else context
+        )
+        if deep and not can_be_gathered(right(inside.simplified(summand >= 0))):
             continue  # the shallow attempt has tried it
         if effort > Effort.SIDE and not context.search.may_attempt():
             return None
@@ -319,9 +324,9 @@ def factors_of(goal: Term) -> set[Term]:
     )
 
 
-def can_be_gathered(goal: Term) -> bool:
+def can_be_gathered(goal: Term, constants: frozenset[Var] = frozenset()) -> bool:
     """Whether a sum or an expectation is a factor of one of the goal's terms. A moment of one arm counts if alone."""
-    factors = factors_of(goal)
+    factors = {factor for factor in factors_of(goal) if not factor.free <= constants}
     laws = [factor.args[0] for factor in factors if is_app(factor, ops.INTEGRAL, definitions.KL)]
     if any(not isinstance(law, Call) or laws.count(law) > 1 or len(factors) == 1 for law in laws):
         return True

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, reduce
 from typing import TypeAlias
+from zlib import crc32
 
 from symbolic.tactics.shapes import RING
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
-from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Num, Term, Var
+from symbolic.terms.sorts import INT, is_function
+from symbolic.terms.tree import App, Num, Term, Var, children
 
 MAX_POWER, MAX_MONOMIALS = 8, 400
 Monomial: TypeAlias = tuple[Term, ...]  # sorted, with repeats
@@ -63,6 +64,21 @@ def polynomial(term: Term) -> Polynomial:
     return {(term,): Fraction(1)}
 
 
+@cache
+def _outline(term: Term) -> int:
+    """A number that ignores the names of values, so that it is the same however a binder was opened."""
+    if isinstance(term, Num):
+        return hash(term.value)
+    name = (
+        term.op.name if isinstance(term, App) else term.name if isinstance(term, Var) and is_function(term.sort) else ""
+    )
+    return hash((crc32(name.encode()), *map(_outline, children(term))))
+
+
+def _rank(term: Term) -> tuple[int, int]:
+    return _outline(term), term.key
+
+
 def plus(first: Polynomial, second: Polynomial, scale: Fraction | int = 1) -> Polynomial:
     total = dict(first)
     for monomial, coefficient in second.items():
@@ -76,7 +92,7 @@ def times(first: Polynomial, second: Polynomial) -> Polynomial:
     total: Polynomial = {}
     for a, x in first.items():
         for b, y in second.items():
-            monomial = tuple(sorted(a + b, key=hash))
+            monomial = tuple(sorted(a + b, key=_rank))
             total[monomial] = total.get(monomial, 0) + x * y
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
@@ -92,7 +108,7 @@ def total(summands: Iterable[Term]) -> Term:
 
 
 def in_order(value: Polynomial) -> list[tuple[Monomial, Fraction]]:
-    return sorted(value.items(), key=lambda item: (not item[0], [factor.key for factor in item[0]]))
+    return sorted(value.items(), key=lambda item: (not item[0], [*map(_outline, item[0])], [*map(hash, item[0])]))
 
 
 def as_term(value: Polynomial) -> Term:

@@ -100,6 +100,7 @@ class Prover:
         self.spaces = _spaces(erased(And(claim, *hypotheses)))
         useful = [part for part in parts if part in hypotheses or not _is_about_ranges(part)]
         facts, lemmas = [], list(self._hinted())
+        in_use = And(claim, *hypotheses).free
         running = _running_indices(tuple(hypotheses))
         fixed, absent = fixed - running, running - claim.free
         for step in earlier:
@@ -108,9 +109,10 @@ class Prover:
             ):
                 facts.append(step.fact)
             theorem, variables = step.general(self.in_force, fixed)
-            if all(variable.sort is INT for variable in variables):
-                facts.append(theorem)
-            else:
+            others = frozenset(variable for variable in variables if variable.sort is not INT)
+            if others <= in_use:
+                facts.append(step.general(self.in_force, fixed | others)[0])
+            if not others <= in_use or any(not others.isdisjoint(h.free) for h in step.hypotheses):
                 lemmas += self._rules(theorem, variables)
         self.context = self._with_lemmas(Context(self.search, None, [*map(_assumed, useful), *facts]), lemmas)
 

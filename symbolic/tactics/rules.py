@@ -106,7 +106,7 @@ def _slots(term: Term) -> dict[object, list[Term]]:
         if isinstance(part, Call):
             filled: list[tuple[object, Term]] = [((head(part), len(call_arguments(part))), part.argument)]
         elif is_app(part, ops.EQ, ops.NE) and part.args[0].sort is INT:
-            filled = [(ops.EQ, side) for side in part.args]
+            filled = [(ops.EQ, side) for side in part.args if not is_app(side, ops.SUM)]
         elif isinstance(part, App) and not is_arithmetic(part):
             filled = [((part.op, position), argument) for position, argument in enumerate(part.args)]
         else:
@@ -213,7 +213,7 @@ class Rule:
                 more for values in partial for more in islice(self._extended(values, goal, facts), MAX_INSTANCES)
             ]
         found = {frozenset(v.items()): v for values in partial for v in self._completed(values, goal, facts)}
-        if any(unknown.sort is not INT for unknown in pattern.unknowns) and len(found) > 2 and partial != [{}]:
+        if any(unknown.sort is not INT for unknown in pattern.unknowns) and len(found) > 1 and partial != [{}]:
             best = max(scores := [self._shared(values, goal) for values in found.values()])
             return [values for values, score in zip(found.values(), scores, strict=True) if score == best][
                 :MAX_INSTANCES

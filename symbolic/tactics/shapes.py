@@ -1,12 +1,12 @@
 """Questions about the shape of a term that several tactics ask."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
-from symbolic.terms.sorts import INT, PROP, is_function, is_number
-from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, subterms
+from symbolic.terms.sorts import INT, PROP, REAL, Sort, is_function, is_number
+from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, fresh, subterms
 
 CONNECTIVES = frozenset((ops.NOT, ops.AND, ops.OR, ops.IMPLIES, ops.TRUE, ops.FALSE, ops.ITE, *ops.RELATIONS))
 RING = frozenset((ops.ADD, ops.SUB, ops.MUL, ops.NEG))
@@ -113,6 +113,22 @@ def pairs_of_laws(term: Term) -> Iterator[tuple[Term, Term]]:
 
 def dependent_parts(term: Term, variable: Var) -> Iterator[Term]:
     return (part for part in closed_parts(term) if variable in part.free)
+
+
+def new_variable(sort: Sort, *taken: frozenset[Var]) -> Var:
+    """Named by its sort alone, so that the same subgoal under two binders is the same term, and is proved once."""
+    return fresh("i" if sort is INT else "x" if sort is REAL else "w", sort, *taken)
+
+
+def opened(binder: Term, *taken: frozenset[Var]) -> tuple[Var, Term]:
+    """A new variable for a lambda, and its body there."""
+    variable = new_variable(as_lambda(binder).domain, binder.free, *taken)
+    return variable, _at(binder, variable)
+
+
+@lru_cache(maxsize=50_000)
+def _at(binder: Term, variable: Var) -> Term:
+    return binder(variable)
 
 
 def as_lambda(term: Term) -> Lam:

@@ -5,11 +5,11 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import indicators, linearity, polynomials
 from symbolic.tactics.context import Context
 from symbolic.tactics.derived import Schema, guarded, left, linear, pieces, right, unchanged, use
-from symbolic.tactics.shapes import as_lambda
+from symbolic.tactics.shapes import as_lambda, opened
 from symbolic.terms import ops
 from symbolic.terms.build import Ind, integers
 from symbolic.terms.logic import Eq, between, is_app
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened
+from symbolic.terms.tree import App, Num, Term, Var, bind
 
 MAX_WRITTEN_OUT = 8
 _m, _n = integers("m n")

@@ -25,14 +25,14 @@ from symbolic.tactics.averages import Average
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import Schema, backwards, implied, left, linear, pieces, right
 from symbolic.tactics.pointwise import as_difference
-from symbolic.tactics.shapes import atoms, dependent_parts
+from symbolic.tactics.shapes import atoms, dependent_parts, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, Eq, If, Implies, Ne, Not, is_app
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import REAL, is_number
-from symbolic.terms.tree import App, Num, Op, Term, Var, fresh, opened, replace, substitute, unfolded
+from symbolic.terms.tree import App, Num, Op, Term, Var, fresh, replace, substitute, unfolded
 
 MAX_TOTALS, MAX_READINGS, MAX_TRIED = 6, 12, 2
 _KINKS = (definitions.ABS, definitions.MIN, definitions.MAX)

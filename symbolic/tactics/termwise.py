@@ -10,12 +10,12 @@ from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import linear, pieces, right, use
 from symbolic.tactics.pointwise import as_difference, signed
 from symbolic.tactics.polynomials import Polynomial
-from symbolic.tactics.shapes import atoms
+from symbolic.tactics.shapes import atoms, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_law
-from symbolic.terms.tree import App, Num, Term, Var, bind, opened
+from symbolic.terms.tree import App, Num, Term, Var, bind
 
 
 def as_written(context: Context, goal: Term) -> Theorem | None:

@@ -34,7 +34,6 @@ class Question:
     readings: Sequence[Reading[Term]]
     scope: Scope
     claim: Claim
-    premises: tuple[Fact, ...] = ()  # of this step alone
     caveat: str = ""  # why the words around it may not claim it for all values
 
 
@@ -51,9 +50,9 @@ def decide(question: Question) -> Step:
     return step
 
 
-def in_force(scope: Scope, statement: Term, extra: Iterable[Fact] = ()) -> list[Fact]:
+def in_force(scope: Scope, statement: Term) -> list[Fact]:
     """The firm facts that bear on a statement: those that share a variable with it, or with one that does."""
-    pending = [fact for fact in (*scope.facts, *extra) if fact.firm and not fact.asleep]
+    pending = [fact for fact in scope.facts if fact.firm and not fact.asleep]
     chosen: set[int] = set()
     variables, constants = set(statement.free), _constants(statement)
     while found := [
@@ -96,7 +95,7 @@ class _Case:
     def __init__(self, question: Question, reading: Reading[Term]) -> None:
         self.question, self.reading, self.scope = question, reading, question.scope
         self.statement = reading.value
-        self.facts = in_force(self.scope, self.statement, question.premises)
+        self.facts = in_force(self.scope, self.statement)
         self.given = hypotheses(self.facts)
         self.ranged = ranged(self.facts)
         self.has_unknowns = not self.statement.free.isdisjoint(self.scope.guessed)
@@ -150,6 +149,8 @@ class _Case:
         used = tuple(h for h in step.used if h.origin != _UNSTATED)
         if not needs:
             return replace(step, given=self.given)
+        if self.statement in needs:
+            return self._held(step, remark("it is itself a condition on symbols whose range the text never gives"))
         advice = remark("it is proved if {}; if that is meant, say so with `stepcheck: given`", And(*needs))
         return replace(step, verdict=Verdict.CONDITIONAL, given=self.given, used=used, needs=needs, repair=advice)
 
@@ -182,7 +183,9 @@ class _Case:
     def _doubt(self) -> Remark:
         """Why a failing point may be no fault of the author's."""
         scope, variables = self.scope, And(self.statement, *(fact.term for fact in self.facts)).free
-        if unknown := sorted(v.name for v in self.statement.free & scope.guessed):
+        inexact = {variable for variable in self.statement.free if variable.name not in scope.exact}
+        about = And(self.statement, *(fact.term for fact in self.facts if not inexact.isdisjoint(fact.term.free)))
+        if unknown := sorted(variable.name for variable in about.free & scope.guessed):
             return remark("the document does not define or declare {}", ", ".join(unknown[:4]))
         if self.reading.unsure or self.question.caveat:
             return remark("{}", (*self.reading.unsure, self.question.caveat)[0])
@@ -192,8 +195,8 @@ class _Case:
             names.add(ANY_SYMBOL)
         for name, doubt in scope.doubts.items():
             if name in loose or (doubt.strong and name in names):
-                about = "" if name == ANY_SYMBOL else f" about {name}"
-                return remark("{} says something{} that was not understood", doubt.origin, about)
+                of = "" if name == ANY_SYMBOL else f" about {name}"
+                return remark("{} says something{} that was not understood", doubt.origin, of)
         if strangers := conditions.strangers(scope, self.statement, self.facts, self.ranged):
             return remark("the document does not say what {} is", strangers[0].name)
         return Remark()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,7 +38,7 @@ from symbolic.terms.tree import Term
 
 _OPS = {"=": ops.EQ, DEFINED_AS: ops.EQ, "<": ops.LT, ">": ops.GT, "\\le": ops.LE, "\\ge": ops.GE}
 _SIGNS = {op: text for text, op in _OPS.items() if text != DEFINED_AS}
-_RECENT_STEPS = 200
+_MOST_NEARBY, _MOST_FROM_AFAR = 200, 16
 
 
 @dataclass
@@ -58,6 +59,8 @@ class Checker:
         self.notes: list[Remark] = []
         self.displays: Counter[str] = Counter()
         self._memory = Memory()
+        self._blocks: list[int] = []  # of each step
+        self._results: list[int] = []  # the steps of theorems' statements, and those with a label
         self._labelled: dict[str, list[int]] = {}
         self._hints: list[Step | Hint] = []
         self._order = ""  # a pending `assume` or `skip`
@@ -108,13 +111,29 @@ class Checker:
                 if holds or at is None
             ]
             if at is not None and (check.ranges or not holds):
-                self.steps.append(replace(step, source=self.sources.excerpt(at.file, at.line, at.line)))
+                self._record(replace(step, source=self.sources.excerpt(at.file, at.line, at.line)))
+
+    def _earlier(self) -> list[Step]:
+        """The steps of this section, and from before it the latest ones and the latest that were stated as results."""
+        nearby = self.steps[-_MOST_NEARBY:][bisect_left(self._blocks[-_MOST_NEARBY:], self.frames.section_start) :]
+        first = len(self.steps) - len(nearby)
+        afar = {
+            *range(max(first - _MOST_FROM_AFAR, 0), first),
+            *(n for n in self._results[-_MOST_FROM_AFAR:] if n < first),
+        }
+        return [*(self.steps[position] for position in sorted(afar)), *nearby]
+
+    def _record(self, step: Step) -> None:
+        if self.frames.in_statement or step.place.label:
+            self._results.append(len(self.steps))
+        self.steps.append(step)
+        self._blocks.append(self.frames.block)
 
     def _claim(self, at: Token, label: str, hints: Sequence[Step | Hint] = ()) -> Claim:
         theorem = self.frames.theorem
         place = Place(theorem.title if theorem else self.name, label, at.file, at.line)
         library = _Lemmas(self.library)
-        return Claim(TRUE, (), place, self.steps[-_RECENT_STEPS:], tuple(hints), library, self._memory)
+        return Claim(TRUE, (), place, self._earlier(), tuple(hints), library, self._memory)
 
     def check(self, display: Display, lead: str, trailing: str) -> None:
         found, after = chains(display)
@@ -221,18 +240,16 @@ class Checker:
             or re.match(r"(O|o|Omega|Theta)\b|O_", written(right))
         ):
             return False
-        is_chosen = first and mood(words.lead) in ("let", "where")
+        is_chosen = first and (mood(words.lead) in ("let", "where") or bool(vocabulary.CHOOSES.search(words.lead)))
         if entry is not None:
-            return first and (entry.stale or is_chosen)
-        if _is_derivative(scope, symbol) and not is_chosen:
-            return False
-        if not is_in_use(scope, symbol):
-            return first and not any(
-                variable.name == symbol.name
-                for variable in map(scope.plain, scope.typed.values())
-                if symbol.name in scope.exact and not is_chosen
-            )
-        return is_chosen
+            return first and (entry.stale or mood(words.lead) in ("let", "where"))
+        is_new = not is_in_use(scope, symbol) and not _is_derivative(scope, symbol)
+        is_determined = any(
+            is_app(f.term, ops.EQ) and symbol.name in {v.name for v in f.term.free}
+            for f in scope.facts
+            if f.firm and not f.picks
+        )
+        return (first and is_new) or (is_chosen and not is_determined)
 
     def _doubt(self, nodes: Nodes, where: str, *, strong: bool) -> None:
         for name in spoken_of(nodes):
@@ -263,13 +280,14 @@ class Checker:
             found = [replace(reading, value=closed(scope, reading.value)) for reading in readings(scope, read)]
         except Unread as error:
             self._doubt([*left, *right], origin(at, "the display"), strong=False)
-            self.steps.append(Step(claim.place, Verdict.UNREAD, None, reason=remark("{}", str(error)), source=source))
+            self._record(Step(claim.place, Verdict.UNREAD, None, reason=remark("{}", str(error)), source=source))
             run.last_step = None
             return
         statement = found[0].value
-        question = Question(
-            found, scope, claim, caveat=_caveat(words, link, right, is_first=not run.relations and previous is None)
-        )
+        caveat = _caveat(words, link, right, is_first=not run.relations and previous is None)
+        if self.frames.in_definition and not run.relations:
+            caveat = "it may be part of the definition that it stands in"
+        question = Question(found, scope, claim, caveat)
         if words.order == "assume":
             step = Step(claim.place, Verdict.ASSUMED, statement, hypotheses(in_force(scope, statement)))
         else:
@@ -284,7 +302,7 @@ class Checker:
             self._unsettled.append((len(self.steps), replace(question, scope=scope.child())))
         continues = run.last_step == len(self.steps) - 1 and previous is None
         run.last_step = len(self.steps)
-        self.steps.append(replace(step, source=source, continues=continues))
+        self._record(replace(step, source=source, continues=continues))
         run.wrong += [(run.last_step, self.steps[-1])] if step.verdict in ALARMS else []
         if link.label:
             self._labelled[link.label] = [run.last_step]
@@ -314,7 +332,7 @@ class Checker:
             old, later = self.steps[position], self.steps[position + 1 :]
             if any(step.holds for step in later):
                 question.scope.facts = [fact for fact in question.scope.facts if fact.term != old.statement]
-                step = decide(replace(question, claim=replace(question.claim, earlier=self.steps[-_RECENT_STEPS:])))
+                step = decide(replace(question, claim=replace(question.claim, earlier=self._earlier())))
                 if step.holds or step.verdict is Verdict.CONDITIONAL:
                     self.steps[position] = replace(step, source=old.source, continues=old.continues)
         self._unsettled = []

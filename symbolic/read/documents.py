@@ -53,7 +53,8 @@ def check_document(
         remark("{}:{}: the input {} was not read: it is missing, or no TeX source", at.file, str(at.line), name)
         for name, at in expander.missing
     ]
-    return Result(str(path), tuple(checker.steps), notes=(_summary(checker.displays), *checker.notes, *missing))
+    notes = (_summary(checker.displays), *checker.notes, *missing)
+    return Result(str(path), tuple(checker.steps), definitions=tuple(frames.scope.definitions), notes=notes)
 
 
 def _usage(parts: Sequence[Part]) -> Usage:

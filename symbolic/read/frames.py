@@ -42,6 +42,14 @@ class Frames:
         return self._stack[-1] if self._stack[-1].level >= _THEOREM else self._informal
 
     @property
+    def section_start(self) -> int:
+        return next(frame.start for frame in reversed(self._stack) if frame.level < _THEOREM)
+
+    @property
+    def in_definition(self) -> bool:
+        return self.theorem is not None and self.theorem.keeps
+
+    @property
     def in_statement(self) -> bool:
         return self.theorem is not None and self.theorem.is_statement
 

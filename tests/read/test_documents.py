@@ -76,6 +76,8 @@ def test_missing_sign_is_a_condition_but_a_stated_range_is_not(check, verdicts):
         r"Let $n \ge 1$ and $d > 0$. It suffices that $$n d^2 \ge 8.$$",
         r"Let $T \ge 1$. With probability one half, $$2T \le T.$$",
         r"$$\log 2 = 0.693$$",
+        r"Let $x > 0$ and $x \in S$. $$x^2 \le x$$",
+        r"Let $a, b > 0$. We call the pair close when, for $t > 0$, $$at \le b + t.$$",
     ],
 )
 def test_failing_point_is_shown_but_no_alarm_if_the_text_may_exclude_it(check, text):
@@ -91,6 +93,10 @@ def test_consequence_of_an_open_step_raises_no_alarm(verdicts):
 
 def test_new_symbol_on_the_left_is_a_definition(verdicts):
     assert verdicts("Let $x > 0$. $$y = x + 1 > 1$$ $$y = x + 2$$") == ["proved", "refuted"]
+
+
+def test_value_mentioned_in_passing_defines_nothing(verdicts):
+    assert verdicts("Let $a$ be real. The case $b = 0$ is easy. $$(a + b)^2 = a^2 + b^2$$") == ["refuted"]
 
 
 def test_display_after_suppose_is_a_hypothesis(verdicts):

@@ -26,6 +26,7 @@ MEASURES = ["measure P with density p; Q with density q", "event A"]
         (r"\underbrace{x}_{\le 1} + \boxed{y} \phantom{= (}", "x + y"),
         (r"\sum_{t=1}^T a_t + b_t - c", "Sum(a[t] + b[t], (t, 1, T)) - c"),
         (r"\sum_{t=1}^T a_t + \sum_{t=1}^T b_t", "Sum(a[t], (t, 1, T)) + Sum(b[t], (t, 1, T))"),
+        (r"\sum_{i=1}^n w_i - w_{i^*}", "Sum(w[i], (i, 1, n)) - w[i_star]"),
         (r"\sum_{1 \le i < j \le n} a_{ij}", "Sum(Sum(a[i, j], (j, i + 1, n)), (i, 1, n))"),
         (r"1 + 3 + 5 + \cdots + (2m + 1)", "Sum(2*k + 1, (k, 0, m))"),
         (r"a_1 + \dots + a_n", "Sum(a[k], (k, 1, n))"),

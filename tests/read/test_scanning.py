@@ -123,3 +123,19 @@ def test_any_text_is_read_as_a_proposition_or_refused(pieces):
         assert "cannot read" in error.cause
     else:
         assert claim.sort.name == "proposition"
+
+
+@pytest.mark.parametrize(
+    "reason", [r"&& 1 + u \le e^u", r"&& (x \ge 1)", r"\quad \text{since } x \ge 1", r"&& \eqref{a}"]
+)
+def test_reason_beside_a_row_is_no_step_and_no_hypothesis(check, reason):
+    rows = rf"x &\le x + 1 {reason} \\ &\le 2x"
+    steps = check(f"% stepcheck: given x > 0\n\\begin{{align}}{rows}\\end{{align}}").steps
+    assert [(str(step.statement), step.verdict) for step in steps] == [
+        ("x <= x + 1", "proved"),
+        ("x + 1 <= 2*x", "refuted"),
+    ]
+
+
+def test_two_dollars_amid_words_are_inline_where_one_is_never_used(check):
+    assert found(check("For $$x > 1$$ we have\n\n$$x^2 > x$$", "notes.md")) == [(3, "x**2 > x")]

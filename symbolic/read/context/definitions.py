@@ -185,6 +185,8 @@ def _define(scope: Scope, symbol: Symbol, right: Nodes, kind: Fact) -> None:
     pattern = tuple((slot.position, slot.text if f else None) for slot, f in zip(symbol.slots, fixed, strict=True))
     unsure = bool(first.unsure)
     scope.enter(Entry(symbol.name, pattern, parameters, first.value, kind.exact, unsure=unsure))
+    shown = {p: fresh(name, p.sort, first.value.free) for p, name in zip(parameters, names, strict=True)}
+    scope.definitions.append(substitute(first.value, shown))
     scope.doubts.pop(symbol.name, None)
     scope.facts = [f for f in scope.facts if f.firm or all(v.name != symbol.name for v in f.term.free)]
 

@@ -232,6 +232,10 @@ class _Listener:
         if is_model and current not in (*_SUPPOSING, "case"):
             return True
         is_new = entry is None and not is_in_use(scope, symbol)
+        if not letters(right) and not (
+            defined_as or current in _SUPPOSING or setting.by_display or setting.in_statement
+        ):
+            return True  # a value that is mentioned in passing
         is_unheard_of = is_new and symbol.name not in scope.doubts and symbol.name not in scope.declared
         if current in ("case", "range") and (setting.by_display or setting.in_statement):
             cue = "let" if setting.in_statement else LOCAL

@@ -134,7 +134,7 @@ TO_BE_MET = re.compile(
         (?:need|want|require|ask|ensure|guarantee) that, solv(?:e|es|ing), solution, equivalent(?:ly| to)?$,
         conditions?(?: is| reads| becomes)?$, constraints?, subject to, derivative.* (?:zero|vanish\w*|§\d+),
         stationary, contradiction, equality(?: holds)? (?:if|when|iff), exactly when, only if, only when, iff, until,
-        equating, the equation$"""
+        equating, the equation$, consider$, updat\w+, increment\w*"""
     )
 )
 """The first relation of a display after one of these may be a condition to be met, and no claim."""
@@ -142,7 +142,7 @@ NOT_ALWAYS = re.compile(
     r"\b"
     + _any(
         r"""(?:on|under) (?:the|this|that)(?: \w+)? event, there exists?, there is (?:an?|some), for some, eventually,
-        with (?:high )?probability, w h p, infinitely often"""
+        with (?:high )?probability, w h p, infinitely often, (?:is|are) (?:called|said), we (?:say|call)"""
     )
 )
 """A display after one of these is not claimed for all values and outcomes."""
@@ -158,3 +158,7 @@ OPENS_HYPOTHESIS = re.compile(
     r"\b(?:suppos\w+|assum\w+|if|when|whenever|provided|long as|that|satisf\w+|with|and|let)$"
 )
 OPENS_CLAIM = re.compile(r"\b(?:show|note|prove|see|so|implies|follows|recall|observe|know|find|get) that$")
+CHOOSES = re.compile(
+    r"\b" + _any(r"(?:optim|minimi|maximi)\w+.* (?:at|by|is|for|when|gives|yields), best .* is, solving.*") + r"[ :]*$"
+)
+"""A displayed `x = ...` after one of these picks a value."""

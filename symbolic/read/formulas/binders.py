@@ -9,7 +9,7 @@ from functools import reduce
 from symbolic.read.formulas.ellipses import filled_in
 from symbolic.read.formulas.letters import INDEX_LETTERS
 from symbolic.read.formulas.reader import Reader
-from symbolic.read.formulas.symbols import BELOW, Cursor, lone_name, whole_symbol
+from symbolic.read.formulas.symbols import BELOW, Cursor, Symbol, lone_name, take_symbol, whole_symbol
 from symbolic.read.tex.nodes import ORDERS, RELATIONS, Kind, Node, Nodes, Unread, has, sign, split, written
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
@@ -99,15 +99,14 @@ def _body(reader: Reader, cursor: Cursor, head: Node, names: list[str]) -> Nodes
     ]
     ends = [*starts, len(rest)]
     end = ends[0]
-    stems = {name.strip("<>").split("_")[0].rstrip("'") if name[0] == "<" else name for name in names}
     for begin, finish in zip(starts, ends[1:], strict=True):
-        uses, rebinds = _uses(rest[begin:finish], stems)
+        uses, rebinds = _uses(rest[begin:finish], set(names))
         if uses:
             end = finish
         if rebinds:
             break
     if end == ends[0]:
-        end = _end_of_product(reader, rest[:end], head, stems)
+        end = _end_of_product(reader, rest[:end], head, set(names))
     cursor.position += end
     return rest[:end]
 
@@ -140,12 +139,18 @@ def _uses(nodes: Nodes, names: set[str]) -> tuple[bool, bool]:
             cursor = Cursor(nodes[position + 1 :])
             again = names & set(bound_names(None, cursor.scripts()[0]))
             rebinds, names = rebinds or bool(again), names - again
-        is_primed = position + 1 < len(nodes) and nodes[position + 1].is_sign("'")
-        if node.kind is Kind.LETTER and node.text + "'" * is_primed in names:
+        if node.kind is Kind.LETTER and _is_one_of(take_symbol(Cursor(nodes[position:])), names):
             return True, rebinds
         if node.items and _uses(node.items, names)[0]:
             return True, rebinds
     return False, rebinds
+
+
+def _is_one_of(symbol: Symbol, names: set[str]) -> bool:
+    """`i^*` and `a_t` are not the indices `i` and `a`."""
+    symbol = symbol.with_numerals_in_name()
+    spelled = (f"<{symbol.name}{mark}" for mark in "_^")
+    return (symbol.name in names and not symbol.slots) or any(n.startswith(start) for start in spelled for n in names)
 
 
 def _ranged(reader: Reader, op: Op, names: list[str], below: Nodes, above: Nodes, body: Nodes) -> Term:

@@ -70,6 +70,7 @@ class Doubt:
 class Scope:
     usage: Usage = field(default_factory=Usage)
     guessed: set[Var] = field(default_factory=set)  # unknown functions and the like, in the whole document
+    definitions: list[Term] = field(default_factory=list)  # likewise
     entries: dict[str, tuple[Entry, ...]] = field(default_factory=dict)
     typed: dict[Var, Var] = field(default_factory=dict)  # what a symbol is, if not a real number or sequence
     facts: list[Fact] = field(default_factory=list)
@@ -97,7 +98,7 @@ class Scope:
     def child(self) -> Scope:
         inner = copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | list | set) and value is not self.guessed:
+            if isinstance(value, dict | list | set) and name not in ("guessed", "definitions"):
                 setattr(inner, name, copy(value))
         return inner
 

@@ -251,6 +251,12 @@ class Usage:
                 (self.timed if symbol.power else self.unraised).add(symbol.name)
             if written(symbol.power) == "\\top" or re.search(r"_(bf|vec)", symbol.name):
                 self.arrays.add(symbol.name)
+            if re.match(r"\\in R_bb \^(?![+*]|\{[>\\])", written(cursor.rest[:4])):
+                self.arrays.update(
+                    n.text
+                    for n in nodes[: position + 1]
+                    if n.kind is Kind.LETTER and not has(nodes[:position], *RELATIONS)
+                )
             if not cursor.at_group("("):
                 self.bare.add(key)
             elif is_argument_list(cursor.take().items):

@@ -50,6 +50,7 @@ class Chain:
 _CONNECTIVES = {"and": "", "while": "", "whereas": "", "so": "", "hence": "", "thus": "", "therefore": "", "then": ""}
 _CONNECTIVES |= {"implies": "\\implies", "iff": "\\iff", "if and only if": "\\iff"}
 _SEPARATORS = (GAP, COLUMN, ",", ";")
+_MARGIN = "&&"
 _LONGEST_ITEM = 200
 _INFIX = (*RELATIONS, *OPERATORS)
 
@@ -101,10 +102,10 @@ class _Cutter:
     def add_row(self, row: list[Node]) -> None:
         while row and row[-1].is_sign(*_SEPARATORS, "."):
             row.pop()
-        cells = list(_cells(self._without_number(row)))
-        started, remark = False, False
-        for separator, cell in cells:
+        started = remark = goes_on = False
+        for separator, cell in _cells(self._without_number(row)):
             first = cell[0]
+            is_beside = started and (separator == _MARGIN or (goes_on and separator in (GAP, COLUMN)))
             if first.kind is Kind.DIRECTIVE:
                 self.directives.append(Directive(first.tokens, first.at))
             elif first.is_sign(*ARROWS) or _words(cell) in _CONNECTIVES:
@@ -112,17 +113,36 @@ class _Cutter:
                     self.chain.notes.append("and")
                 else:
                     self._start(first.text if first.kind is Kind.SIGN else _CONNECTIVES[_words(cell)])
-                    started = remark = False
+                    started = remark = goes_on = False
             elif _is_remark(cell, alone=started and bool(separator)) and not (separator == "" and self._is_waiting()):
                 (self.chain.notes if started or first.text == "between" else self.pending).extend(_prose(cell))
                 remark = started
-            elif first.is_sign("\\forall") or (started and (remark or (separator and self._is_condition(cell)))):
-                opening = ["for", "all"] if first.is_sign("\\forall") else [","] if remark else ["where"]
-                notes = self.chain.notes if started else self.pending
-                notes += [*opening[: 0 if remark and not separator else 2], *_condition(cell)]
+            elif first.is_sign("\\forall"):
+                (self.chain.notes if started else self.pending).extend(["for", "all", *_condition(cell)])
+            elif remark:
+                self.chain.notes += [*[","] * (separator == ","), *_condition(cell)]
+            elif started and separator and (word := self._aside(cell, is_beside=is_beside)):
+                self.chain.notes += [";", word, *_condition(cell)]
             else:
+                goes_on |= not started and first.is_sign(*RELATIONS)
                 self._add(cell, separator if started else ROW)
                 started = True
+
+    def _aside(self, cell: Nodes, *, is_beside: bool) -> str:
+        """The word that would bring in a formula after a gap, if it is a reason or a condition and no further claim."""
+        if cell[0].is_sign(*_INFIX) or self._is_waiting() or not self.chain.links:
+            return ""
+        is_bracketed = len(cell) == 1 and cell[0].is_group("(", "[") and has(cell[0].items, *RELATIONS, "\\forall")
+        inner = cell[0].items if is_bracketed else cell
+        if not has(inner, *RELATIONS):
+            return "by" if cell[0].is_sign("\\eqref", "\\ref", "\\cref", "\\because") else ""
+        used = set(letters([node for side in self.chain.sides for node in side]))
+        sides = [item for side in split(inner, *RELATIONS) for item in split(side, ",")]
+        is_condition = not used.isdisjoint(side[0].text for side in sides if _is_lone(side))
+        if is_beside:
+            return "since"
+        is_condition &= written(sides[0]) != written(self.chain.sides[0])
+        return "where" if is_condition else "since" if is_bracketed else ""
 
     def _without_number(self, row: list[Node]) -> list[Node]:
         if len(row) > 2 and row[-2].is_sign(GAP, COLUMN) and row[-1].is_group("("):
@@ -141,18 +161,6 @@ class _Cutter:
         if self.chain.links or self.chain.sides[0]:
             self.chains.append(Chain())
         self.chain.arrow = arrow or self.chain.arrow
-
-    def _is_condition(self, cell: Nodes) -> bool:
-        """Whether a relation after a gap gives a range or a value to a symbol of the chain, and is no claim."""
-        if cell[0].is_sign(*_INFIX) or self._is_waiting() or not self.chain.links:
-            return False
-        if len(cell) == 1 and cell[0].is_group("("):
-            return has(cell[0].items, *RELATIONS, "\\forall")
-        used = set(letters([node for side in self.chain.sides for node in side]))
-        sides = [item for side in split(cell, *RELATIONS) for item in split(side, ",")]
-        lone = [side[0].text for side in sides if _is_lone(side)]
-        same_left = written(sides[0]) == written(self.chain.sides[0])
-        return has(cell, *RELATIONS) and not used.isdisjoint(lone) and not same_left
 
     def _add(self, cell: list[Node], separator: str) -> None:
         goes_on = cell[0].is_sign(*_INFIX) or self._is_waiting()
@@ -200,7 +208,9 @@ def _cells(row: list[Node]) -> Iterator[tuple[str, list[Node]]]:
             if stands_alone:
                 yield separator, [node]
                 separator = ""
-            elif separator not in (",", ";"):
+            elif node.is_sign(COLUMN) and separator in (COLUMN, _MARGIN):
+                separator = _MARGIN
+            elif separator not in (",", ";", _MARGIN):
                 separator = node.text
         else:
             cell.append(node)

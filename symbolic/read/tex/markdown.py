@@ -37,12 +37,15 @@ def markdown_tokens(text: str, file: str) -> list[Token]:
     text = _without_indented_code(text)
     tokens: list[Token] = []
     line, in_heading = 1, False
-    for match in _PIECE.finditer(text):
+    matches = list(_PIECE.finditer(text))
+    has_inline_signs = any(match.lastgroup in _INLINE for match in matches)
+    for match in matches:
         kind, piece = match.lastgroup, match[0]
         if kind in _DISPLAYS or kind in _INLINE:
             assert kind is not None
+            is_display = kind in _DISPLAYS and (has_inline_signs or not _is_amid_words(text, match))
             start = line + text.count("\n", match.start(), match.start(kind))
-            opening, closing = ("\\[", "\\]") if kind in _DISPLAYS else ("\\(", "\\)")
+            opening, closing = ("\\[", "\\]") if is_display else ("\\(", "\\)")
             formula = tokenised(_unescaped(match[kind], text, match), file, start)
             tokens += [Token(opening, file, line), *formula, Token(closing, file, line + piece.count("\n"))]
         elif kind in ("environment", "definition"):
@@ -62,6 +65,12 @@ def markdown_tokens(text: str, file: str) -> list[Token]:
             tokens += [Token(SPACE if letter.isspace() else letter, file, line) for letter in piece.lstrip("\\$")]
         line += piece.count("\n")
     return tokens
+
+
+def _is_amid_words(text: str, match: re.Match[str]) -> bool:
+    """Some site generators write inline mathematics with two dollars as well."""
+    before, after = text[max(match.start() - 2, 0) : match.start()], text[match.end() : match.end() + 2]
+    return "\n" not in match[0] and bool(re.fullmatch(r"[a-z,] ", before) and re.fullmatch(r" [a-z]|[,.]\s", after))
 
 
 def _unescaped(formula: str, text: str, match: re.Match[str]) -> str:

@@ -87,6 +87,10 @@ _BOUNDS: dict[str, str] = {
     "concentration": "exponential_supermartingale weighted_noise arm_noise tail_at_count total_probability "
     "sample_mean_deviation",
     "ucb_upper_bound": "late_pulls optimism ucb_late_pull ucb_pulls gap_free_bound ucb_upper_bound",
+    "fixed_samples": "all_at_bound expected_maximum tails_at_fixed_count noise_is_centred",
+    "etc_upper_bound": "etc_explores etc_explored etc_centred etc_noise etc_largest_noise etc_commits "
+    "etc_exploration_cost etc_tuning etc_upper_bound",
+    "ucb_near_optimal": "unit_gaussian_is_subgaussian ucb_worst_case ucb_near_optimal",
 }
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}
 

@@ -23,7 +23,7 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
-_SECONDS, _SECONDS_WITH_UNKNOWNS = 30, 5
+_SECONDS, _SECONDS_WITH_UNKNOWNS = 60, 10
 _UNSTATED = "not stated"
 
 

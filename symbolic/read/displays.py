@@ -21,7 +21,7 @@ from symbolic.read.formulas.scope import Doubt, Fact, Scope
 from symbolic.read.formulas.symbols import BESIDE, Symbol, spoken_of, whole_symbol
 from symbolic.read.frames import Frames
 from symbolic.read.tex.chains import Chain, Link, chains
-from symbolic.read.tex.nodes import DEFINED_AS, Kind, Node, Nodes, Unread, everywhere, sign, written
+from symbolic.read.tex.nodes import DEFINED_AS, Node, Nodes, Unread, everywhere, sign, written
 from symbolic.read.tex.outline import Directive, Display
 from symbolic.read.tex.sources import Sources
 from symbolic.read.tex.tokens import Token, spelling
@@ -213,6 +213,8 @@ class Checker:
             ):
                 self.confirm([check] if (check := let(scope, left, right, kind)) else [])
                 return "of definitions"
+            if text == DEFINED_AS and not run.relations and scope.entry(whole_symbol(left) or Symbol("")) is None:
+                return "of definitions"  # of notation that is built in, or that has no theory
             if is_supposed or (text == "\\sim" and not words.is_premise and words.order != "assume"):
                 cue = LOCAL if mood(words.lead) == "case" and not self.frames.in_statement else "suppose"
                 suppose(
@@ -232,7 +234,7 @@ class Checker:
         if entry is not None and entry.exact:
             return False
         if text == DEFINED_AS:
-            return symbol is not None or not _is_notation(left)
+            return symbol is not None
         if (
             symbol is None
             or mentions(right, symbol)
@@ -362,13 +364,6 @@ def _is_derivative(scope: Scope, symbol: Symbol) -> bool:
     name = parsed(symbol.name)
     return bool(
         name.primes and BESIDE in symbol.positions and scope.entry(replace(symbol, name=str(replace(name, primes=0))))
-    )
-
-
-def _is_notation(nodes: Nodes) -> bool:
-    """Whether a formula is one that has a meaning without the document, so that `:=` merely recalls it."""
-    return whole_symbol(nodes) is None and not (
-        nodes[-1].is_group("(", "[") and nodes[0].kind in (Kind.LETTER, Kind.WORD)
     )
 
 

@@ -21,7 +21,9 @@ from symbolic.terms.names import parsed
 from symbolic.terms.sorts import INT, REAL, is_law
 from symbolic.terms.tree import Num, Term, Var, fresh, substitute
 
-_BUILT_IN = ("E_bb", "P_bb", "Pr", "Var", "KL", "D_KL", "Cov", "Ind", "TV", "log", "ln", "exp", "max", "min", "e", "pi")
+_RESERVED = ("E_bb", "P_bb", "Pr", "Ind", "log", "ln", "exp", "max", "min")
+_BUILT_IN = ("Var", "Cov", "KL", "kl", "D_KL", "d_KL", "TV", "E", "P", "Q")
+"""With brackets after them these have a meaning already, unless a directive gives them another."""
 _WHOLE_OBJECTS = ("X", "Y", "Z", "P", "Q", "nu", "pi")
 
 
@@ -37,11 +39,11 @@ class Check:
 def defined_symbol(scope: Scope, left: Nodes, *, exact: bool = False) -> Symbol | None:
     """The symbol, if the left side of an equation is one that could be defined by it."""
     symbol = whole_symbol(left, power_is_index=True)
-    if symbol is None or (symbol.name in _BUILT_IN and not symbol.slots) or left[0].text in _BUILT_IN[:-2]:
+    if symbol is None or left[0].text in _RESERVED or (symbol.name in ("e", "pi") and not symbol.slots and not exact):
         return None
-    if left[-1].is_group("(") and has(left[-1].items, "\\|", "\\mid", *RELATIONS):
-        return None
-    if symbol.name in _BUILT_IN[:-2] or (left[0].text in ("E", "P") and left[-1].is_group("(")):
+    arguments = left[-1].items if left[-1].is_group("(") else ()
+    is_built_in = bool(arguments) and (symbol.name in _BUILT_IN or has(arguments, "\\|"))
+    if has(arguments, "\\mid", *RELATIONS) or (is_built_in and not exact):
         return None
     if (
         whole_symbol(left) is None

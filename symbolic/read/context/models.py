@@ -135,6 +135,8 @@ def declare_bandit(scope: Scope, parts: dict[str, Nodes], kind: Fact) -> None:
             _enter(scope, symbol, _roles(symbol, {}, _TIME, "the round"), value)
     if "pulls" in parts:
         symbol = _symbol(parts["pulls"])
+        texts = [slot.text for slot in symbol.slots]
+        time = "t" if time not in texts and len(texts) > 1 else time
         roles = _roles(symbol, {time: _TIME}, _ARM, f"the arm, and `{time}` for the round")
         _enter(scope, symbol, roles, bandit.pulls_by(_TIME if _TIME in roles else horizon, _ARM))
 

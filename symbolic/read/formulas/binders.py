@@ -17,7 +17,7 @@ from symbolic.terms.build import Ind, ceil, floor, maximum, minimum
 from symbolic.terms.logic import TRUE, And, If, between, conjuncts, is_app
 from symbolic.terms.names import parsed
 from symbolic.terms.sorts import INT, OUTCOME, REAL, function
-from symbolic.terms.tree import Call, Num, Op, Term, Var, bind, subterms
+from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, subterms
 
 SIGNS = {"\\sum": ops.SUM, "\\prod": ops.PRODUCT}
 WORDS: dict[str, Op | None] = {
@@ -183,6 +183,8 @@ def _ranged(reader: Reader, op: Op, names: list[str], below: Nodes, above: Nodes
     low, high, guard = _completed(
         reader, index, found, term, named_set, name, is_sum, infinite=_is_endless(below, above)
     )
+    if isinstance(found.low, Num) and found.high is not None and not any(" " in v.name for v in found.high.free):
+        reader.scope.summed.update(dict.fromkeys(_sequences(index, term), (found.low, found.high)))
     if guard != TRUE:
         if not is_sum:
             raise _NoFiniteRange
@@ -317,9 +319,21 @@ def bounds(index: Var, holds: Term, whole: Callable[[Term, Op], Term]) -> Range:
             low = whole(other, ceil) if op is ops.GE else _plus(whole(other, floor), 1)
         elif op in (ops.LE, ops.LT) and high is None:
             high = whole(other, floor) if op is ops.LE else _plus(whole(other, ceil), -1)
+        elif (values := _listed_values(index, part)) and low is None and high is None:
+            low, high = Num(min(values)), Num(max(values))
+            guards += [part] * (len(values) <= max(values) - min(values))
         else:
             guards.append(part)
     return Range(low, high, And(*guards))
+
+
+def _listed_values(index: Var, part: Term) -> set[int]:
+    """The integers of `i in {0, 1}`, if that is what the condition says."""
+    if is_app(part, ops.OR):
+        first, second = (_listed_values(index, each) for each in part.args)
+        return first | second if first and second else set()
+    value = part.args[1] if is_app(part, ops.EQ) and part.args[0] == index else None
+    return {int(value.value)} if isinstance(value, Num) and value.sort is INT else set()
 
 
 def _as_bound(index: Var, part: Term) -> tuple[Op | None, Term]:
@@ -360,7 +374,13 @@ def _completed(
     low, high, guard = found.low, found.high, found.guard
     if low is None or high is None:
         natural = natural_range(reader, index, And(guard, ops.EQ(term, term)))
+        seen = [reader.scope.summed[each] for each in _sequences(index, term) if each in reader.scope.summed]
+        if natural is None and seen and not named_set:
+            natural = seen[0]
+            reader.unsure.append(f"the range of `{name}` is taken from another sum")
         if low is None:
+            if natural is None and any(_is_about_size(index, part) for part in conjuncts(guard)):
+                raise _NoFiniteRange
             if natural is None:
                 reader.unsure.append(f"the range of `{name}` is not given")
             low = Num(1) if natural is None else natural[0]
@@ -376,6 +396,12 @@ def _completed(
         if guard == excluded:
             low, guard = _plus(low, 1), TRUE
     return low, high, guard
+
+
+def _is_about_size(index: Var, condition: Term) -> bool:
+    """Whether a condition such as `|k| <= n` computes with the index, which then need not start at 1."""
+    parts = (part for part in subterms(condition) if isinstance(part, App) and not is_abbreviation(part))
+    return any(index in part.args and part.op is not ops.NE and part.op is not ops.ACTION for part in parts)
 
 
 def _subscripted(index: Var, term: Term) -> bool:

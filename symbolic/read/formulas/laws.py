@@ -64,6 +64,8 @@ def named(reader: Reader, nodes: Nodes, *, expected: bool = False) -> Measure | 
 def tagged(reader: Reader, below: Nodes, above: Nodes) -> Measure | None:
     """The declared measure that the scripts of P or E name: an instance, perhaps with its policy, or a density."""
     parts = [part for script in (below, above) for part in _parts(script) if written(part) != "pi"]
+    if len(parts) == 2 and reader.scope.bandit and written(parts[1]) == str(reader.scope.bandit.horizon):
+        parts.pop()
     if len(parts) != 1:
         return reader.scope.ambient if not parts and reader.scope.bandit and (below or above) else None
     short = reader.scope.entry(Symbol(LAW_OF + written(parts[0])))

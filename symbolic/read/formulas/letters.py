@@ -106,7 +106,7 @@ def declared(reader: Reader, symbol: Symbol, group: Node | None) -> tuple[Term, 
     shapes += [(replace(shape, power=()), symbol.power) for shape in (symbol, symbol.with_letters_apart())]
     shapes += [(replace(symbol.with_numerals_in_name(), power=()), symbol.power)]
     for takes_group in (
-        (True, False) if group and group.text == "(" and not has(group.items, "\\mid", "\\|", *RELATIONS) else (False,)
+        (True, False) if group and group.text == "(" and not has(group.items, "\\mid", *RELATIONS) else (False,)
     ):
         for shape, power in shapes:
             use = shape.with_arguments(group) if group and takes_group else shape

@@ -84,6 +84,7 @@ class Scope:
     raised: set[str] = field(default_factory=set)  # declared with an index as a superscript
     functions: set[str] = field(default_factory=set)
     extents: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the indices that a sequence has
+    summed: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # those that its last sum ran over
     used: set[Var] = field(default_factory=set)  # in the steps so far
     instances: set[str] = field(default_factory=set)
     densities: set[Var] = field(default_factory=set)

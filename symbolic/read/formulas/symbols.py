@@ -89,7 +89,7 @@ class Symbol:
         return Symbol(self.name, self.slots + raised)
 
     def with_arguments(self, group: Node) -> Symbol:
-        arguments = tuple(Slot(BESIDE, tuple(part)) for part in split(group.items, ",", ";"))
+        arguments = tuple(Slot(BESIDE, tuple(part)) for part in split(group.items, ",", ";", "\\|"))
         return replace(self, slots=self.slots + arguments)
 
     def with_letters_apart(self) -> Symbol:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from symbolic.read.tex.brackets import matched
-from symbolic.read.tex.cleaning import flat
+from symbolic.read.tex.cleaning import INDICATOR, flat
 from symbolic.read.tex.nodes import (
     ARROWS,
     COLUMN,
@@ -199,7 +199,7 @@ def _cells(row: list[Node]) -> Iterator[tuple[str, list[Node]]]:
             cell.append(node)
             continue
         ends_binder = node.is_sign(".", ":") and bool(cell) and cell[0].is_sign("\\forall")
-        stands_alone = node.kind is Kind.DIRECTIVE or node.is_sign(*ARROWS) or _is_words(node, following)
+        stands_alone = node.kind is Kind.DIRECTIVE or node.is_sign(*ARROWS) or _stands_apart(row, position)
         if node.is_sign(*_SEPARATORS) or ends_binder or stands_alone or node.is_sign("\\forall"):
             if cell:
                 yield separator, cell[:-1] if len(cell) > 1 and cell[-1].is_sign(".") else cell
@@ -226,17 +226,35 @@ def _is_list(before: Nodes, after: Nodes) -> bool:
     return not has(before, *RELATIONS) or not has(following, *RELATIONS)
 
 
-def _is_words(node: Node, following: Node | None) -> bool:
-    if node.kind is Kind.TEXT:
-        return not (following and following.is_group("(") and " " not in node.text and len(node.text) > 5)
-    return node.is_group("(", "[") and bool(node.items) and node.items[0].kind is Kind.TEXT
+def _is_words(node: Node) -> bool:
+    return node.kind is Kind.TEXT or (node.is_group("(", "[") and bool(node.items) and node.items[0].kind is Kind.TEXT)
+
+
+def _stands_apart(row: Nodes, position: int) -> bool:
+    """Whether some words are a remark, and not a term's name or the event of a probability."""
+    node = row[position]
+    is_last = not without(row[position + 1 :], ".", ",", GAP)
+    if not (
+        _is_words(node) or (is_last and node.is_group("(") and _is_name(node.items) and len(node.items[0].text) > 4)
+    ):
+        return False
+    before, after = without(row[:position], COLUMN, GAP), without(row[position + 1 : position + 4], COLUMN, GAP)
+    if node.kind is Kind.GROUP:
+        head = position - (3 if position > 2 and row[position - 2].is_sign("_") else 1)
+        return head < 0 or row[head].text not in ("P", "Q", "P_bb", "Q_bb", "Pr", "E_bb", INDICATOR)
+    is_connective = _words([node]) in _CONNECTIVES or node.text == "between"
+    return is_connective or bool(before) or not (after and after[0].is_sign(*RELATIONS))
 
 
 def _is_remark(cell: Nodes, *, alone: bool) -> bool:
     if len(cell) != 1:
         return False
     inner = cell[0].items if cell[0].is_group("(", "[") else cell
-    return _is_words(cell[0], None) or (alone and len(inner) == 1 and inner[0].kind is Kind.WORD)
+    return _is_words(cell[0]) or (_is_name(inner) and (alone or cell[0].kind is Kind.GROUP))
+
+
+def _is_name(nodes: Nodes) -> bool:
+    return len(nodes) == 1 and nodes[0].kind is Kind.WORD
 
 
 def _is_lone(side: Nodes) -> bool:

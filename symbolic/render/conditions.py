@@ -31,7 +31,7 @@ def _masked(term: Term) -> Term:
     if isinstance(term, Call):
         return term.function(_masked(term.argument))
     if is_abbreviation(term):
-        inputs = sorted((v for v in term.free if not is_function(v.sort)), key=lambda v: v.key)
+        inputs = sorted((v for v in term.free if not is_function(v.sort)), key=str)
         unknown = Var("", function(*(variable.sort for variable in inputs), term.sort))
         return term.op(*map(_masked, term.args[:-2]), TRUE, unknown(*inputs))
     return term.op(*map(_masked, term.args)) if isinstance(term, App) else term

@@ -76,7 +76,7 @@ def _outline(term: Term) -> int:
 
 
 def _rank(term: Term) -> tuple[int, int]:
-    return _outline(term), term.key
+    return _outline(term), term.digest
 
 
 def plus(first: Polynomial, second: Polynomial, scale: Fraction | int = 1) -> Polynomial:

@@ -108,7 +108,7 @@ def _pushed_inward(context: Context, binder: App, index: Var, body: Term) -> The
                 return swapped(context, binder, index, body, factor)
             return _into_integral(context, binder, index, body, factor)
     if len(inner) == 1 and inner[0].op is ops.SUM and not any(index in end.free for end in inner[0].args[:2]):
-        in_order = [end.key for end in binder.args[:2]] <= [end.key for end in inner[0].args[:2]]
+        in_order = [end.digest for end in binder.args[:2]] <= [end.digest for end in inner[0].args[:2]]
         other, term = opened(inner[0].args[2], context.free, body.free)
         would_come_back = any(_picks(factor, other) for factor in polynomials.factors(term))
         return None if in_order or would_come_back else swapped(context, binder, index, body, inner[0])

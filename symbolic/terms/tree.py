@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import count
 from typing import TypeAlias
+from zlib import crc32
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
@@ -78,14 +79,15 @@ def define(
 
 
 class Term:
-    __slots__ = ("free", "key", "loose", "sort")
+    __slots__ = ("digest", "free", "key", "loose", "sort")
     key: int  # the same for two terms exactly when they differ only in the names of bound variables
+    digest: int  # a hash that is the same in every run, so that no order of search depends on what came before
     sort: Sort
     free: frozenset[Var]
     loose: int  # how many binders must stand around the term to close it
 
     def __hash__(self) -> int:
-        return self.key
+        return self.digest
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self.key == other.key
@@ -156,10 +158,20 @@ class Term:
 
 
 TermLike: TypeAlias = Term | int | Fraction
-_Facts: TypeAlias = "tuple[int, Sort, frozenset[Var], int]"
+_Facts: TypeAlias = "tuple[int, int, Sort, frozenset[Var], int]"
 _NOTHING: frozenset[Var] = frozenset()
 _keys = count()
 _shapes: dict[tuple[object, ...], _Facts] = {}
+
+
+def _digest(shape: tuple[object, ...], parts: Sequence[Term]) -> int:
+    label = hash(shape[1:]) if shape[0] is Num else _checksum(shape[0] if parts else shape)
+    return hash((label, *[part.digest for part in parts]))
+
+
+@cache
+def _checksum(label: object) -> int:
+    return crc32(repr(label).encode())
 
 
 def _register(shape: tuple[object, ...], sort: Sort, parts: Sequence[Term], loose: int = 0) -> _Facts:
@@ -167,7 +179,7 @@ def _register(shape: tuple[object, ...], sort: Sort, parts: Sequence[Term], loos
     for part in parts:
         free = part.free if free <= part.free else free if part.free <= free else free | part.free
         loose = max(loose, part.loose)
-    return _shapes.setdefault(shape, (next(_keys), sort, free, loose))
+    return _shapes.setdefault(shape, (next(_keys), _digest(shape, parts), sort, free, loose))
 
 
 class Num(Term):
@@ -178,7 +190,7 @@ class Num(Term):
         self.value = value if type(value) is Fraction else Fraction(value)
         shape = (Num, value.numerator, value.denominator)
         facts = _shapes.get(shape) or _register(shape, INT if value.denominator == 1 else REAL, ())
-        self.key, self.sort, self.free, self.loose = facts
+        self.key, self.digest, self.sort, self.free, self.loose = facts
 
 
 class Var(Term):
@@ -190,7 +202,9 @@ class Var(Term):
     def __init__(self, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> None:
         _require_first_order(sort)
         self.name, self.ends = name, ends
-        self.key, self.sort, _, self.loose = _shapes.get((Var, name, sort)) or _register((Var, name, sort), sort, ())
+        self.key, self.digest, self.sort, _, self.loose = _shapes.get((Var, name, sort)) or _register(
+            (Var, name, sort), sort, ()
+        )
         self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
 
 
@@ -201,7 +215,9 @@ class Bound(Term):
     def __init__(self, index: int, sort: Sort) -> None:
         self.index = index
         shape = (Bound, index, sort)
-        self.key, self.sort, self.free, self.loose = _shapes.get(shape) or _register(shape, sort, (), index + 1)
+        self.key, self.digest, self.sort, self.free, self.loose = _shapes.get(shape) or _register(
+            shape, sort, (), index + 1
+        )
 
 
 class Lam(Term):
@@ -218,8 +234,9 @@ class Lam(Term):
         if shape not in _shapes:
             _require_first_order(domain)
             _require_bound_sort(body, 0, domain, set())
-            _shapes[shape] = (next(_keys), function(domain, body.sort), body.free, max(body.loose - 1, 0))
-        self.key, self.sort, self.free, self.loose = _shapes[shape]
+            sort = function(domain, body.sort)
+            _shapes[shape] = (next(_keys), _digest(shape, [body]), sort, body.free, max(body.loose - 1, 0))
+        self.key, self.digest, self.sort, self.free, self.loose = _shapes[shape]
 
 
 class Call(Term):
@@ -233,7 +250,7 @@ class Call(Term):
         shape = (Call, callee.key, argument.key)
         if shape not in _shapes:
             _register(shape, _call_sort(callee, argument), (callee, argument))
-        self.key, self.sort, self.free, self.loose = _shapes[shape]
+        self.key, self.digest, self.sort, self.free, self.loose = _shapes[shape]
 
 
 class App(Term):
@@ -248,7 +265,7 @@ class App(Term):
             args, sort = _typed(op, args)
             facts = _register((op, *[argument.key for argument in args]), sort, args)
         self.op, self.args = op, args
-        self.key, self.sort, self.free, self.loose = facts
+        self.key, self.digest, self.sort, self.free, self.loose = facts
 
 
 ADD, SUB, MUL, DIV, POW = (constant(name, (REAL, REAL), REAL) for name in ("add", "sub", "mul", "div", "pow"))

@@ -19,7 +19,7 @@ from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Num, Op, Term
 
 MOST_FACTS, DIGITS = 24, 9
-_EFFORT, _FIRM_EFFORT, _SECONDS = 4_000, 20_000, 0.1
+_EFFORT, _FIRM_EFFORT, _SECONDS = 4_000, 20_000, 0.3
 GT, GE, NE = ops.GT, ops.GE, ops.NE
 # For the sign of a compound term, signs of its parts that suffice.
 _PART_SIGNS: Mapping[tuple[Op, Op], Sequence[tuple[Op, ...]]] = {

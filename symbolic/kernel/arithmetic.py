@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Sequence
 from functools import cache
 from typing import Literal
@@ -13,12 +14,16 @@ from symbolic.kernel.theorem import Theorem, derive
 from symbolic.terms.tree import Term
 
 Method = Literal["linear", "mixed", "real"]
-_GROEBNER_DEGREE = 10
+_GROEBNER_DEGREE, _LONG_SEARCH, _SHORT_SECONDS = 10, 200_000, 0.35
 _lock = threading.Lock()
 
 
 @cache
-def _context(_method: Method, _process: int) -> z3.Context:
+def _shared_context(_method: Method, _process: int) -> z3.Context:
+    return _new_context()
+
+
+def _new_context() -> z3.Context:
     z3.set_param("ctrl_c", False, "pp.decimal", True, "pp.decimal_precision", 30)
     context = z3.Context()
     z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
@@ -42,6 +47,18 @@ def attempt(
     goal: Term, facts: Sequence[Theorem], method: Method, *, effort: int, seconds: float, watch: Sequence[Term] = ()
 ) -> Theorem | str | None:
     """What `arithmetic` proves; or, if Z3 finds a model, the SMT-LIB values there of the terms in `watch`."""
+    started, used = time.monotonic(), time.process_time()
+    answer = _asked(goal, facts, method, effort, seconds, watch)
+    # Z3 counts real time. A short limit that went mostly to other processes must not decide a verdict.
+    starved = time.monotonic() - started >= seconds > 1.5 * (time.process_time() - used)
+    if answer is None and starved and seconds <= _SHORT_SECONDS:
+        return _asked(goal, facts, method, effort, 5 * seconds, watch)
+    return answer
+
+
+def _asked(
+    goal: Term, facts: Sequence[Theorem], method: Method, effort: int, seconds: float, watch: Sequence[Term]
+) -> Theorem | str | None:
     real_only = method == "real"
     terms = [fact.conclusion for fact in facts]
     lines = smt.declarations([goal, *terms, *watch], real_only)
@@ -58,7 +75,9 @@ def attempt(
     modest = max(map(smt.degree, (goal, *terms))) <= _GROEBNER_DEGREE
     products += f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
     with _lock:
-        context = _context(method, os.getpid()).ref()
+        # What a context has seen sways its search, and a long search can afford a new one.
+        owner = _new_context() if real_only and effort >= _LONG_SEARCH else _shared_context(method, os.getpid())
+        context = owner.ref()
         try:
             answer = z3.Z3_eval_smtlib2_string(context, "(push)" + "".join([*lines[:-1], products, limits, lines[-1]]))
             if answer.strip() == "sat" and watch:
@@ -67,7 +86,7 @@ def attempt(
                 return None
             core = "" if real_only else z3.Z3_eval_smtlib2_string(context, "(get-unsat-core)")
         except z3.Z3Exception:
-            _context.cache_clear()
+            _shared_context.cache_clear()
             context = None
             return None
         finally:

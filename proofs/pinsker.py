@@ -3,7 +3,7 @@
 from proofs.donsker_varadhan import donsker_varadhan
 from proofs.gibbs import gibbs
 from proofs.hoeffding_lemma import hoeffding_unit_interval
-from proofs.total_variation import total_variation_attained
+from proofs.total_variation import SOME_EVENT, B, total_variation_attained
 from symbolic.script import (
     KL,
     TV,
@@ -77,8 +77,8 @@ def pinsker_bounded(s: Proof) -> Statement:
 def pinsker_total_variation(s: Proof) -> Statement:
     """Total variation is at most sqrt(KL/2)."""
     s.given(finite(KL(P, Q)))
-    s.obtain([A.function], Eq(TV(P, Q), P(A) - Q(A)), by=total_variation_attained(P=P, Q=Q))
-    return s.have(TV(P, Q) <= sqrt(KL(P, Q) / 2), by=pinsker_means(P=P, Q=Q, X=Ind(A)))
+    s.obtain([SOME_EVENT], Eq(TV(P, Q), P(B) - Q(B)), by=total_variation_attained(P=P, Q=Q))
+    return s.have(TV(P, Q) <= sqrt(KL(P, Q) / 2), by=pinsker_means(P=P, Q=Q, X=Ind(B)))
 
 
 @theorem(

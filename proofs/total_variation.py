@@ -25,6 +25,8 @@ from symbolic.script import (
 )
 
 P, Q, A, X = probability("P"), probability("Q"), event("A"), random_variable("X")
+B = event("B")
+(SOME_EVENT,) = B.free - {P.outcome}  # the variable that "there is an event B" binds
 
 
 def densities(s: Proof) -> tuple[Measure, Term, Term]:
@@ -63,7 +65,7 @@ def total_variation_means(s: Proof) -> Statement:
 def total_variation_attained(s: Proof) -> Statement:
     """On some event the laws differ by just their total variation."""
     M, p, q = densities(s)
-    larger, B = q <= p, event("B")
+    larger = q <= p
     s.have(And(Eq(P(larger), M.E(p * Ind(larger))), Eq(Q(larger), M.E(q * Ind(larger)))), why="change of measure")
     (
         s.calc(TV(P, Q))
@@ -71,21 +73,19 @@ def total_variation_attained(s: Proof) -> Statement:
         .eq(M.E((p - q) * (Ind(larger) - Num(1) / 2)), why="outcome by outcome")
         .eq(P(larger) - Q(larger), why="both densities integrate to 1")
     )
-    return s.have(Exists(B.function, Eq(TV(P, Q), P(B) - Q(B))), by=taking(P.bound(larger)))
+    return s.have(Exists(SOME_EVENT, Eq(TV(P, Q), P(B) - Q(B))), by=taking(P.bound(larger)))
 
 
 @theorem("Total variation", forms=[total_variation_means])
 def total_variation(s: Proof) -> Statement:
     """Total variation is the supremum over events: none exceeds it, and one attains it."""
-    B = event("B")
     bound = s.have(Abs(P(A) - Q(A)) <= TV(P, Q), by=total_variation_means(X=Ind(A)))
-    attained = s.have(Exists(B.function, Eq(TV(P, Q), P(B) - Q(B))), by=total_variation_attained(P=P, Q=Q))
+    attained = s.have(Exists(SOME_EVENT, Eq(TV(P, Q), P(B) - Q(B))), by=total_variation_attained(P=P, Q=Q))
     return And(bound.statement, attained.statement)
 
 
 @theorem("The range of total variation")
 def total_variation_range(s: Proof) -> Statement:
     """Total variation lies between 0 and 1."""
-    B = event("B")
-    s.obtain([B.function], Eq(TV(P, Q), P(B) - Q(B)), by=total_variation_attained(P=P, Q=Q))
+    s.obtain([SOME_EVENT], Eq(TV(P, Q), P(B) - Q(B)), by=total_variation_attained(P=P, Q=Q))
     return s.have(between(0, TV(P, Q), 1), by=total_variation(P=P, Q=Q, A=B))

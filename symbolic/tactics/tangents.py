@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 
 from symbolic import kernel
@@ -191,7 +192,7 @@ class _Attempt:
     def side(self, tangent: Term, domain: dict[Term, Op], effort: Effort) -> tuple[int, Theorem] | None:
         """The sign of the function less its tangent, and the proof for each x, if the mean is inside the domain."""
         bounds = [relation(margin, 0) for margin, relation in domain.items()]
-        inner = self.context.knowing(*map(kernel.assume, [*bounds, *(self.at_mean(margin) > 0 for margin in domain)]))
+        inner = reduce(Context.supposing, [*bounds, *(self.at_mean(margin) > 0 for margin in domain)], self.context)
         for care in dict.fromkeys((Effort.ROUTINE, effort)):
             for sign, relation in ((1, ops.GE), (-1, ops.LE)):
                 found = inner.shallow.prove(relation(self.reading.function, tangent), care)
@@ -210,7 +211,7 @@ class _Attempt:
             return instance and self.as_written(inner, gap, instance)
 
         interior = [self.at_mean(margin) > 0 for margin in domain]
-        found = self.average.nonnegative(context.knowing(*map(kernel.assume, interior)), gap, by_law)
+        found = self.average.nonnegative(reduce(Context.supposing, interior, context), gap, by_law)
         found = found and kernel.split(found)[0]
         for margin, inside in zip(domain, interior, strict=True):
             edge = found and self.at_edge(context, margin, gap)

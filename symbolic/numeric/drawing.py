@@ -126,8 +126,8 @@ _TAILS: dict[str, Callable[[Real], Real]] = {
 
 
 def _of_outcome(cells: Cells, result: Sort, path: Path) -> Function:
-    tails = ["", *_TAILS, "", ""]
-    tail = tails[cells.choice((*path, "tail"), len(tails))] if result is REAL and cells.style.odd_laws else ""
+    is_heavy = result is REAL and cells.style.odd_laws and cells.choice((*path, "tail"), 3)
+    tail = list(_TAILS)[cells.choice(("tails",), len(_TAILS))] if is_heavy else ""
 
     def apply(outcome: Outcome) -> Value:
         found = drawn(cells, result, (*path, f"outcome {outcome.index + 1}"))

@@ -20,6 +20,7 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.build import (
     KL,
     Abs,
+    Integral,
     Max,
     ceil,
     dP_dQ,
@@ -41,7 +42,7 @@ from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, 
 from symbolic.terms.sympy_bridge import Bridge
 from symbolic.terms.tree import App, Num, bind, opened, substitute, subterms
 
-x, y = reals("x y")
+x, y, u = reals("x y u")
 n, t = integers("n t")
 P, Q, X = probability("P"), probability("Q"), random_variable("X")
 NUMERALS = [Num(Fraction(text)) for text in ("0", "1", "2", "-1", "1/2", "-3/2")]
@@ -75,7 +76,8 @@ class Terms:
         if self.measures and roll < 0.5:
             inner, holds = self.number(depth - 1, (*extra, X, dP_dQ(P, Q))), self.claim(0, (*extra, X))
             coins = KL(Bernoulli(self.number(0)), Bernoulli(self.number(0)))
-            return random.choice((P.E(inner), Q.E(inner), P.E(inner, given=holds), P(holds), KL(P, Q), coins))
+            area = Integral((u, 0, random.choice((1, None))), u ** self.number(0))
+            return random.choice((area, P.E(inner), Q.E(inner), P.E(inner, given=holds), P(holds), KL(P, Q), coins))
         operation = random.choice(self.operations)
         count = len(operation.parameters) if hasattr(operation, "parameters") else 1
         return operation(*(self.number(depth - 1, extra) for _ in range(count)))

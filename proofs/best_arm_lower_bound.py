@@ -9,7 +9,7 @@ from symbolic.script import KL, Eq, If, Implies, Ind, Ne, Normal, Num, Proof, St
 def best_arm_lower_bound(s: Proof) -> Statement:
     """After T rounds a policy names an arm, by pulling it. Let b be a best arm of a unit-variance Gaussian instance,
     and let instance j raise arm j to epsilon above it. If on each of these the policy errs with probability at most
-    delta, then T is at least 2 log(1/(4 delta)) times the sum, over the other arms, of 1/(gap + epsilon)^2."""
+    delta, then T must cover the inverse squared gaps of the other arms."""
     (K, T, b), (epsilon, delta), (mu,) = s.integers("K T b"), s.reals("epsilon delta"), s.sequences("mu")
     bandit = s.bandit(arms=K, horizon=T + 1)
     j, named = bandit.arm_index("j"), bandit.action[T + 1]
@@ -34,6 +34,7 @@ def best_arm_lower_bound(s: Proof) -> Statement:
     s.given(nu.law(Ne(named, b)) <= delta, Implies(Ne(j, b), alt.law(Ne(named, j)) <= delta))
     with s.suppose(Ne(j, b)):
         s.have(KL(P, Q) >= L, by=divergence_needed(x=Num(1) / 2, y=2 * delta, D=KL(P, Q)))
+        s.have(pulls >= 2 * L / (Delta(j) + epsilon) ** 2, why="rearrange")
     s.have(pulls >= 2 * L * weight, by=cases(Eq(j, b)))
     s.have(Sum(j, pulls) >= Sum(j, 2 * L * weight), why="add up the arms")
     return 2 * L * Sum(j, weight) <= T

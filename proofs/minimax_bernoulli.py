@@ -37,7 +37,7 @@ def bernoulli_kl_quadratic(s: Proof) -> Statement:
 @theorem("The minimax lower bound for Bernoulli arms")
 def minimax_bernoulli(s: Proof) -> Statement:
     """For every policy, some instance with Bernoulli arms and means in [1/4, 3/4] has regret at least
-    (3/10)(1 - 1/K) sqrt((K - 1)T), and so at least (3/20) sqrt((K - 1)T)."""
+    0.15 sqrt((K - 1)T), and nearly twice that when there are many arms."""
     K, T, j = s.integers("K T j")
     s.given(K >= 2, T >= K - 1)
     bandit = s.bandit(arms=K, horizon=T)
@@ -48,6 +48,7 @@ def minimax_bernoulli(s: Proof) -> Statement:
     s.have(least >= plain, why="K is at least 2")
 
     mean = bind(k, bind(i, If(Eq(i, k), (1 + Delta) / 2, (1 - Delta) / 2)))  # of arm i, when arm k is the good one
+    s.have(between(Num(1) / 4, mean(k, i), Num(3) / 4), why="the gap is small enough")
     centre = (1 - Delta) / 2 + Delta / K
     reference, arm, c = Bernoulli(centre), Bernoulli(mean(k, i)), 8 * Delta**2 / 3
     s.have(KL(reference, arm) <= c * (Ind(Eq(i, k)) - 1 / K) ** 2, by=bernoulli_kl_quadratic(x=centre, y=mean(k, i)))
@@ -59,8 +60,8 @@ def minimax_bernoulli(s: Proof) -> Statement:
         .eq(Delta * (T - nu.law.E(n[j])), why="each pull of another arm costs the gap")
         .ge(Delta * (T - T / K * (1 + 2 * (K - 1) / 5)), why="choice of j")
         .eq(least, why="substitute Delta")
-        .end()
     )
+    s.have(And(nu.regret >= least, nu.regret >= plain))
 
     (means,) = s.sequences("theta")
     regret = bandit.instance("theta", lambda i: Bernoulli(means(i))).regret

@@ -24,7 +24,7 @@ from symbolic.script import (
 @theorem("A sharper minimax lower bound")
 def minimax_sharp(s: Proof) -> Statement:
     """For every policy, some instance with unit-variance Gaussian arms and means in [0, 1] has regret at least
-    (2/3)(1 - 1/K) sqrt((K - 1)T), and so at least sqrt((K - 1)T)/3."""
+    sqrt((K - 1)T)/3, and nearly twice that when there are many arms."""
     K, T, j = s.integers("K T j")
     s.given(K >= 2, T >= K - 1)
     bandit = s.bandit(arms=K, horizon=T)
@@ -35,6 +35,7 @@ def minimax_sharp(s: Proof) -> Statement:
     s.have(least >= plain, why="K is at least 2")
 
     mean = bind(k, bind(i, If(Eq(i, k), Delta, 0)))  # of arm i, when arm k is the good one
+    s.have(between(0, mean(k, i), 1), why="the gap is small enough")
     reference, arm, c = Normal(Delta / K, 1), Normal(mean(k, i), 1), Delta**2 / 2
     s.have(KL(reference, arm) <= c * (Ind(Eq(i, k)) - 1 / K) ** 2, why="Gaussian divergence")
     nu = bandit.instance("nu", lambda i: Normal(mean(j, i), 1))
@@ -45,8 +46,8 @@ def minimax_sharp(s: Proof) -> Statement:
         .eq(Delta * (T - nu.law.E(n[j])), why="each pull of another arm costs the gap")
         .ge(Delta * (T - T / K * (1 + (K - 1) / 3)), why="choice of j")
         .eq(least, why="substitute Delta")
-        .end()
     )
+    s.have(And(nu.regret >= least, nu.regret >= plain))
 
     (means,) = s.sequences("theta")
     regret = bandit.instance("theta", lambda i: Normal(means(i), 1)).regret

@@ -46,11 +46,12 @@ def good_arm_in_one_round(s: Proof) -> Statement:
     pulled, D, G = Eq(bandit.action[t], j), KL(nu.arm[i], Measure(q(j, i))), c * (K - 1) / K
     N = nu.law_by(t - 1).E(bandit.pulls_by(t - 1, i))
 
-    s.have(Eq(Sum(j, c * (Ind(Eq(i, j)) - 1 / K) ** 2), G))
     s.have(Eq(Sum(i, N * G), (t - 1) * G), why="the pulls add up to t - 1")
     s.have(Eq(Sum(j, nu.law(pulled)), 1), why="one arm is pulled")
-    s.have(Sum(j, D) <= Sum(j, c * (Ind(Eq(i, j)) - 1 / K) ** 2))
-    s.calc(Sum(j, Sum(i, N * D))).eq(Sum(i, N * Sum(j, D)), why="swap the sums").le(Sum(i, N * G))
+    s.have(Eq(Sum(j, Sum(i, N * D)), Sum(i, N * Sum(j, D))), why="swap the sums")
+    s.calc(Sum(j, D)).le(Sum(j, c * (Ind(Eq(i, j)) - 1 / K) ** 2)).eq(G, why="one term is large, and K - 1 are small")
+    s.have(N * Sum(j, D) <= N * G)
+    s.have(Sum(i, N * Sum(j, D)) <= Sum(i, N * G), why="add up the arms")
 
     eta = s.choose("eta", sqrt(8 * G * t / K), why="nearly the best value")
     s.have(eta > 0)
@@ -59,7 +60,7 @@ def good_arm_in_one_round(s: Proof) -> Statement:
     return (
         s.calc(Sum(j, own.law(pulled)))
         .le(Sum(j, nu.law(pulled) + Sum(i, N * D) / eta + eta / 8))
-        .eq(1 + Sum(j, Sum(i, N * D)) / eta + K * eta / 8, why="one arm is pulled")
+        .eq(Sum(j, nu.law(pulled)) + Sum(j, Sum(i, N * D)) / eta + K * eta / 8, why="linearity")
         .le(1 + (t - 1) * G / eta + K * eta / 8)
         .eq(1 + sqrt(c * (K - 1) / 8) * (2 * sqrt(t) - 1 / sqrt(t)), why="substitute eta")
     )

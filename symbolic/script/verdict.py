@@ -5,7 +5,9 @@ from __future__ import annotations
 import gc
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symbolic import kernel
@@ -20,7 +22,8 @@ from symbolic.tactics.prover import Cited, Earlier, Prover
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.remarks import Remark, joined, remark
-from symbolic.terms.tree import Term, Var
+from symbolic.terms.sorts import is_measure
+from symbolic.terms.tree import Term, Var, subterms
 
 if TYPE_CHECKING:
     from symbolic.numeric.search import Findings
@@ -118,11 +121,19 @@ class _Trial:
         if found is None and self.claim.expected:
             found = self.proved(Effort.THOROUGH)
         found = found or self.refuted(thorough=True)
-        if found is None and not self.claim.expected:
-            found = self.proved(Effort.THOROUGH)
-        if found is None and prover.widen(self.claim.library):
-            found = self.proved(Effort.ROUTINE)
+        # A step about probabilities is more often a lemma's instance than a matter of calculus.
+        later = [partial(self.proved, Effort.THOROUGH)] * (not self.claim.expected) + [self.proved_by_library]
+        of_measures = any(is_measure(part.sort) for part in subterms(self.claim.statement))
+        for attempt in later[:: -1 if of_measures else 1]:
+            found = found or attempt()
         return found or replace(self.step, reason=self.remainder())
+
+    def proved_by_library(self) -> Step | None:
+        assert self.prover is not None
+        narrow = self.prover.context
+        found = self.proved(Effort.ROUTINE) if self.prover.widen(self.claim.library) else None
+        self.prover.context = narrow
+        return found
 
     def new_prover(self) -> Prover:
         claim, variables = self.claim, And(self.claim.statement, *self.hypotheses).free
@@ -219,7 +230,8 @@ class _Trial:
         if not kernel.accepts(proof, self.claim.statement, (*self.hypotheses, *trusted)):
             return None
         if self.cases == 0 and self.hypotheses:
-            self.refuted(thorough=True)
+            with suppress(OutOfTime):
+                self.refuted(thorough=True)
         untested = (
             remark("no instance of the hypotheses was found") if self.cases == 0 and self.hypotheses else Remark()
         )

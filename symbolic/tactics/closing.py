@@ -11,7 +11,7 @@ from symbolic.tactics import averages, estimates, indices, induction, real, tang
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.effort import Budget, OutOfTime, Proof
-from symbolic.tactics.facts import is_arithmetic_fact, normal_facts, relevant, sharing_binders
+from symbolic.tactics.facts import congruences, is_arithmetic_fact, normal_facts, relevant, sharing_binders
 from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.pointwise import by_gathering, can_be_gathered, factors_of, has_binders, is_linear_in_binders
 from symbolic.tactics.polynomials import TooLarge
@@ -109,6 +109,7 @@ def _within_its_share(context: Context, goal: Term, facts: Sequence[Theorem], ef
     search, method = context.search, real.routine if effort is Effort.ROUTINE else real.thorough
     if is_elementary(goal) and not context.nesting:
         return method(goal, facts, search.budget)
+    facts = [*facts, *congruences(goal, facts)]
     share = min(search.budget.left(), SECONDS_A_UNIT * REAL_WORK[effort] * search.generosity)
     try:
         return method(goal, facts, Budget(share, time.process_time))

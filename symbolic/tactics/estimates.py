@@ -62,7 +62,9 @@ def comparisons(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
     """Between binders over one range or measure, what holds pointwise; and each integral under other measures."""
     found = binders(terms)
     for binder in found:
-        yield from (link for link in equivalents(context, binder) if _links(link, found))
+        yield from (
+            link for link in equivalents(context, binder) if _links(context.restated(kernel.split(link)[1]), found)
+        )
     for first, second in permutations([b for b in found if b.op in (ops.SUM, ops.INTEGRAL)][:MAX_COMPARED], 2):
         if first.op is second.op and first.args[:-1] == second.args[:-1]:
             smaller = context.once(
@@ -75,7 +77,7 @@ def comparisons(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
 def _links(equation: Theorem, found: list[App]) -> bool:
     """Whether each measure in the equation is one that the goal speaks of."""
     measures = {measure for binder in found for measure in binder.args[: 2 if binder.op is definitions.KL else 1]}
-    return all(binder.args[0] in measures for binder in binders([right(equation)]))
+    return all(binder.args[0] in measures for binder in binders([equation.conclusion]))
 
 
 def ranges(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:

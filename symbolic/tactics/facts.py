@@ -1,17 +1,17 @@
 """Which of the facts in force bear on a goal, and their normal forms."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.context import Context, Fact
-from symbolic.tactics.shapes import atoms, call_arguments, head
+from symbolic.tactics.shapes import atoms, call_arguments, closed_parts, head
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, is_app
 from symbolic.terms.sorts import INT, is_measure
-from symbolic.terms.tree import App, Call, Lam, Term, Var, subterms
+from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, replace, subterms
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,19 @@ def sharing_binders(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
         chosen += linked
         reached.update(*(_integrals(fact.conclusion) for fact in linked))
     return list(facts) if goal == FALSE else chosen
+
+
+def congruences(goal: Term, facts: Sequence[Theorem]) -> Iterator[Theorem]:
+    """f(i) = f(j) if i = j, where the goal asks whether i = j. Z3's complete method does not know that."""
+    others = {atom for fact in facts for atom in atoms(fact.conclusion)}
+    for test in closed_parts(goal):
+        if is_app(test, ops.EQ, ops.NE) and all(side.sort is INT for side in test.args):
+            for old, new in (test.args, test.args[::-1]):
+                for atom in (atom for atom in atoms(goal) if atom != old and not isinstance(old, Num)):
+                    moved = replace(atom, {old: new})
+                    if moved != atom and moved in others:
+                        same = kernel.rewrite(atom, kernel.assume(ops.EQ(old, new)))
+                        yield kernel.discharge(ops.EQ(old, new), same)
 
 
 def is_arithmetic_fact(statement: Term) -> bool:

@@ -25,7 +25,7 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.logic import FALSE, And, Not, conjuncts, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
-from symbolic.terms.tree import Lam, Num, Term, Var, bind, on_space, subterms
+from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, on_space, subterms
 
 WORK = 2_000
 """How much work one attempt at a claim usually may do. A thousand is about a second."""
@@ -289,7 +289,7 @@ def _as_function(value: Term, sort: Sort) -> Term:
     if sorts.is_function(sort) and not sorts.is_function(value.sort) and sort.parts[0] in sorts.SPACES:
         return bind(outcome(sort.parts[0]), value)
     if sorts.is_function(sort) and isinstance(value, Lam) and sorts.is_function(sort.parts[1]):
-        inner = Var("?inner", value.domain)
+        inner = fresh("?inner", value.domain, value.free)
         return bind(inner, _as_function(value(inner), sort.parts[1]), value.name)
     return value
 

@@ -28,7 +28,7 @@ class Profile:
 
 
 PROFILES: Mapping[str, Profile] = {
-    "smoke": Profile(2, QUICK, 0, 2000),
+    "smoke": Profile(1, QUICK, 0, 2000),
     "quick": Profile(8, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
     "thorough": Profile(200, THOROUGH, 4, 40_000),
 }

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from symbolic.api.inputs import read_problem
 from symbolic.numeric.problems import Problem
 from symbolic.numeric.search import Effort, Search, search
 from symbolic.terms import definitions, ops
@@ -267,3 +268,20 @@ def test_a_term_with_no_value_is_named(claim, hypotheses, term):
 )
 def test_what_cannot_be_confirmed_is_not_reported(claim, hypotheses):
     assert Search(Problem(claim, hypotheses), Random(0), 600).run(Effort(100, 20_000, 2000)).counterexample is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        pytest.param("log(1 + x) <= x - x**2/2 + x**3/3.01", ["x >= 0"], id="only near 0"),
+        pytest.param("x**10*exp(-x) <= 453999", ["x >= 0"], id="only at a peak"),
+        pytest.param("(x - 37.5)**2 + (y - 1234)**2 >= 0.001", [], id="only in a small dip"),
+        pytest.param("log(log(T)) <= 10", ["T >= 3"], id="only at a tower of ten"),
+        pytest.param("Sum(1/t, (t, 1, n)) <= 9", ["integer(n)", "n >= 1"], id="only for a long sum"),
+        pytest.param("a*b < a**p/p + b**q/q", ["a > 0", "b > 0", "p > 1", "1/p + 1/q == 1"], id="only at equality"),
+        pytest.param("8*log(T)/n < d**2", ["T >= 2", "d > 0", "n >= 8*log(T)/d**2"], id="only on an irrational edge"),
+    ],
+)
+def test_a_claim_that_fails_in_few_places_is_refuted(claim, given):
+    problem = read_problem([claim], given)
+    assert found(problem.terms[0], [hypothesis.term for hypothesis in problem.hypotheses]).undefined is None

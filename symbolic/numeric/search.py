@@ -135,6 +135,13 @@ class Search:
         with ctx.workprec(BITS):
             return self._sample(80, thorough=True) is None and self.held > 0
 
+    def first_case(self) -> Findings:
+        """Go on only until the claim has held once, or failed."""
+        self.fuel, self.fuel_per_model = 2 * THOROUGH.fuel, 4 * THOROUGH.fuel_per_model
+        with ctx.workprec(BITS):
+            found = self._sample(200, thorough=True, enough=1)
+            return Findings(None if found is None else self.explained(found[0], found[1].truth), self.cases, self.held)
+
     def shares_kept(self, conditions: Sequence[Term]) -> list[float]:
         self.fuel = self.fuel_per_model = 3 * QUICK.fuel * (4 if self.problem.is_dear else 1)
         kept: list[list[bool]] = [[] for _ in conditions]
@@ -232,7 +239,7 @@ class Search:
                 spent[size] += fuel - self.fuel
                 met[size] += [model] * (self.cases > cases)
 
-    def _sample(self, number: int, thorough: bool) -> tuple[Model, Reading] | None:
+    def _sample(self, number: int, thorough: bool, enough: float = math.inf) -> tuple[Model, Reading] | None:
         problem, random = self.problem, self.random
         attempts = 4 + 3 * len(problem.conditions) if not thorough else 12 + 4 * len(problem.conditions)
         targets = problem.edges + problem.hazards if thorough else []
@@ -253,6 +260,8 @@ class Search:
             self.held += reading.truth in (Truth.TRUE, Truth.CLOSE)
             if reading.truth in _FAULTS:
                 return model, reading
+            if self.held >= enough:
+                break
             if thorough and (margin := self._margin(reading)) is not None:
                 self.nearest.append((margin, model, dict(model.values)))
         self.fuel_per_model = most

@@ -100,7 +100,10 @@ def tested(subject: Property, profile: Profile, seed: int) -> Outcome:
     problem = Problem(subject.statement, subject.hypotheses)
     exact = examine(problem, cases=profile.cases, random_seed=seed)
     if exact.counterexample is None and problem.variables:
-        more = Search(problem, Random(seed), inf).run(profile.search if exact.held else THOROUGH)
+        search = Search(problem, Random(seed), inf)
+        more = search.run(profile.search)
+        if more.counterexample is None and not exact.held + more.held:
+            more = search.first_case()
         exact = Findings(more.counterexample, exact.cases + more.cases, exact.held + more.held)
     if (found := exact.counterexample) is not None:
         reason = _is_false(found.sides) if found.undefined is None else f"{found.undefined} has no value"

@@ -23,7 +23,7 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
-_SECONDS, _SECONDS_WITH_UNKNOWNS = 60, 10
+_SECONDS, _SECONDS_WITH_UNKNOWNS = 60, 3  # most steps about unknown functions stay open, and a paper may have hundreds
 _UNSTATED = "not stated"
 
 
@@ -125,16 +125,11 @@ class _Case:
         if step.verdict in ALARMS:
             return self._alarm(replace(step, given=self.given), usual)
         if not step.holds:
-            plain = self.attempt() if usual and not self.has_unknowns else None
-            if plain is not None and plain.holds:
-                return plain
-            if plain is not None and plain.verdict in ALARMS:
-                return self._held(plain, remark("the text never gives the range of {}", self._names(usual)))
             return self._with_advice(replace(step, given=self.given))
         needs = [h.term for h in step.used if h.origin == _UNSTATED]
-        for fewer in ([], signs) if needs else ():
-            is_fewer = not fewer or not set(needs).issubset(fewer)
-            if is_fewer and (simpler := self.attempt(fewer)) is not None and simpler.holds:
+        simplest: list[list[Term]] = [[]] if needs else []
+        for fewer in [*simplest, signs] if signs and not set(needs).issubset(signs) else simplest:
+            if (simpler := self.attempt(fewer)) is not None and simpler.holds:
                 return self._conditional(simpler)
         return self._conditional(step)
 
@@ -153,10 +148,6 @@ class _Case:
             return self._held(step, remark("it is itself a condition on symbols whose range the text never gives"))
         advice = remark("it is proved if {}; if that is meant, say so with `stepcheck: given`", And(*needs))
         return replace(step, verdict=Verdict.CONDITIONAL, given=self.given, used=used, needs=needs, repair=advice)
-
-    def _names(self, terms: Iterable[Term]) -> str:
-        found = {v.name for term in terms for v in term.free if v not in self.ranged and " " not in v.name}
-        return ", ".join(sorted(found - {"omega", "pi"})) or "its symbols"
 
     def _alarm(self, step: Step, usual: list[Term]) -> Step:
         why = self._doubt()

@@ -47,6 +47,8 @@ def _is_plain(variable: Var) -> bool:
 
 def signs(scope: Scope, statement: Term, ranged: set[Var]) -> list[Term]:
     loose = [variable for variable in _unranged(scope, statement, ranged) if not is_random(variable)]
+    if not statement.free.isdisjoint(scope.guessed):
+        loose = [variable for variable in loose if is_number(variable.sort)]
     return [_each(scope, v, "positive") for v in loose if _is_plain(v) or (v.name[0] == "|" and v.sort is INT)]
 
 

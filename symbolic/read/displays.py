@@ -79,14 +79,18 @@ class Checker:
             self.confirm(carry_out(self.scope, directive), directive.at)
         elif word != "by":
             self._order = word
-        for name in filter(None, re.split(r"[,;\s]+", spelling(rest).replace("\\_", "_"))) if word == "by" else ():
-            if name in self._labelled or name.strip("()") in self._labelled:
-                self._hints += [self.steps[n] for n in self._labelled.get(name) or self._labelled[name.strip("()")]]
-            elif name in self.library:
-                self._hints.append(self.library[name].lemma)
-            else:
-                where = f"{directive.at.file}:{directive.at.line}"
-                self.notes.append(remark("{}: the hint {} names no theorem and no earlier label", where, name))
+        else:
+            for name in re.findall(r"[^,;\s()]+", spelling(rest).replace("\\_", "_")):
+                self._cite(name, directive.at)
+
+    def _cite(self, name: str, at: Token) -> None:
+        if name in self._labelled:
+            self._hints += [self.steps[position] for position in self._labelled[name]]
+        elif name in self.library:
+            self._hints.append(self.library[name].lemma)
+        else:
+            where = f"{at.file}:{at.line}"
+            self.notes.append(remark("{}: the hint {} names no theorem and no earlier label", where, name))
 
     def confirm(self, checks: Sequence[Check], at: Token | None = None) -> None:
         """Check that a picked value lies in its symbol's range. A directive's check is a step; the prose's is not."""
@@ -242,9 +246,10 @@ class Checker:
             or re.match(r"(O|o|Omega|Theta)\b|O_", written(right))
         ):
             return False
-        is_chosen = first and (mood(words.lead) in ("let", "where") or bool(vocabulary.CHOOSES.search(words.lead)))
+        is_defined = first and vocabulary.DEFINES.search(words.lead) is not None
         if entry is not None:
-            return first and (entry.stale or mood(words.lead) in ("let", "where"))
+            return is_defined or (first and entry.stale)
+        is_chosen = is_defined or (first and vocabulary.CHOOSES.search(words.lead) is not None)
         is_new = not is_in_use(scope, symbol) and not _is_derivative(scope, symbol)
         is_determined = any(
             is_app(f.term, ops.EQ) and symbol.name in {v.name for v in f.term.free}

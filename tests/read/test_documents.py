@@ -14,6 +14,7 @@ COUNTS = "% stepcheck: bandit arms K; horizon T; action A_t; pulls N_i(T)\n"
         ("We have", "For $x > 1$ there is more to say.", []),
         ("Equality holds when $x = 1$. Now", "", []),
         (r"Let $x > 0$. Since $\log(1 + x) \ge x$,", "", ["x > 0"]),
+        (r"Let $x > 0$. Taking logarithms, $x \le y$ becomes", "", ["x > 0"]),
         ("Suppose that $x$ is not positive.", "", []),
         (r"Let $x \in (0, 1)$. $$1 < 2$$ Now let $x > 2$.", "", ["x > 2"]),
     ],
@@ -97,6 +98,12 @@ def test_new_symbol_on_the_left_is_a_definition(verdicts):
 
 def test_value_mentioned_in_passing_defines_nothing(verdicts):
     assert verdicts("Let $a$ be real. The case $b = 0$ is easy. $$(a + b)^2 = a^2 + b^2$$") == ["refuted"]
+
+
+def test_only_a_word_of_choice_redefines_a_symbol(verdicts):
+    lead = "Let $x > 0$ and $y = x + 1$."
+    assert verdicts(f"{lead} Substituting, $$y = x + 2.$$") == ["refuted"]
+    assert verdicts(f"{lead} Now set $$y = x + 2.$$ Then $$y > 2.$$") == ["proved"]
 
 
 def test_display_after_suppose_is_a_hypothesis(verdicts):

@@ -49,15 +49,17 @@ def spelled(pieces: Sequence[Piece]) -> str:
 
 def mood(text: str) -> str:
     """What the words so far make of a formula that follows them."""
-    current = ""
-    for match in re.finditer(vocabulary.CUES.pattern + r"|(?P<stop>[;:]|,(?! §| and §))", text):
+    current, start = "", 0
+    for match in re.finditer(vocabulary.CUES.pattern + r"|(?P<stop>[;:,])", text):
         found = match.lastgroup or ""
         if found == "stop":
-            current = current if current in ("throughout", "suppose", "let") and match[0] == "," else ""
+            has_begun = "§" in text[start : match.start()]
+            in_list = has_begun and (current == "let" or text.startswith((" §", " and §"), match.end()))
+            current = current if match[0] == "," and (in_list or current in ("throughout", "suppose")) else ""
         elif current == "throughout" and found != "denied":
             pass
         elif not (current in (*_SUPPOSING, "case", "denied", "since") and found in ("where", "range", "every")):
-            current = found
+            current, start = found, match.end()
     return current
 
 
@@ -198,7 +200,13 @@ class _Listener:
             is_exact = scope.exact.issuperset(variable.name for variable in term.free - HIDDEN_OUTCOMES)
             is_placed = self.setting.by_display or self.setting.in_statement
             if current in ("", "since") and not is_new_range:
-                is_condition = not current and is_placed and not is_exact and _isolates_symbol(nodes)
+                is_condition = (
+                    not current
+                    and is_placed
+                    and mood(after.partition(" ")[0]) != "claim"
+                    and not is_exact
+                    and _isolates_symbol(nodes)
+                )
                 kind = replace(kind, firm=kind.firm and is_condition)
             if not kind.firm and (is_exact or (current in ("case", "range", "every") and not is_new_range)):
                 return True

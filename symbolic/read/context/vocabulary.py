@@ -17,8 +17,11 @@ CUES = re.compile(
             "every": "for (?:all|any|every|each|arbitrary), given any, whatever",
             "suppose": "suppos(?:e|ing), assum(?:e|ing|ption), requir(?:e|ing), restrict",
             "let": """let(?:ting)?(?! us), fix(?:ing)?, consider, defin(?:e|ing), denot(?:e|ing), writ(?:e|ing),
-                set(?:ting)?, put(?:ting)?, tak(?:e|ing), choos(?:e|ing), choice, pick(?:ing)?, select, given(?! by),
-                substitut(?:e|ing), plug(?:ging)?, there are, in this section, here and below, wlog,
+                set(?:ting)?, put(?:ting)?,
+                tak(?:e|ing)(?! (?:the |a )?(?:expect|log|square|root|limit|deriv|union|compl|sup|max|min)),
+                choos(?:e|ing), choice, pick(?:ing)?, select, given(?! by),
+                substitut(?:e|ing)(?= §|$), plug(?:ging)?(?: in)?(?= §|$),
+                there are, in this section, here and below, wlog,
                 without loss of generality""",
             "case": """if, when, whenever, in case, in the case, provided, as long as, as soon as, once,
                 at(?! least| most)""",
@@ -158,6 +161,15 @@ OPENS_HYPOTHESIS = re.compile(
     r"\b(?:suppos\w+|assum\w+|if|when|whenever|provided|long as|that|satisf\w+|with|and|let)$"
 )
 OPENS_CLAIM = re.compile(r"\b(?:show|note|prove|see|so|implies|follows|recall|observe|know|find|get) that$")
+DEFINES = re.compile(
+    r"\b"
+    + _any(
+        r"""let, set(?:ting)?, put(?:ting)?, tak(?:e|ing), choos(?:e|ing), choice(?: is)?, pick(?:ing)?, where, with,
+        defin\w+(?:.* (?:as|by))?, writ(?:e|ing), consider"""
+    )
+    + r"[ :]*$"
+)
+"""A displayed `x = ...` right after one of these gives `x` a new meaning."""
 CHOOSES = re.compile(
     r"\b" + _any(r"(?:optim|minimi|maximi)\w+.* (?:at|by|is|for|when|gives|yields), best .* is, solving.*") + r"[ :]*$"
 )

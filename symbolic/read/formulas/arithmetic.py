@@ -79,7 +79,7 @@ def signed_product(reader: Reader, cursor: Cursor) -> Term:
 
 def _times(reader: Reader, left: Term, right: Term) -> Term:
     """Vectors and matrices do not commute, so their product is an unknown function."""
-    if _has_array(reader, left) and _has_array(reader, right):
+    if _has_array(reader, left) and _has_array(reader, right) and _has_matrix(reader, left * right):
         return letters.unknown_function(reader, "product", [left, right])
     return left * right
 
@@ -87,6 +87,11 @@ def _times(reader: Reader, left: Term, right: Term) -> Term:
 def _has_array(reader: Reader, term: Term) -> bool:
     arrays = reader.scope.usage.arrays
     return bool(arrays) and any(variable.name in arrays or variable.name == "transpose" for variable in term.free)
+
+
+def _has_matrix(reader: Reader, term: Term) -> bool:
+    arrays = reader.scope.usage.arrays
+    return any(v.name == "transpose" or (v.name in arrays and v.name[0].isupper()) for v in term.free)
 
 
 def _denominator(reader: Reader, cursor: Cursor) -> Term:
@@ -150,7 +155,7 @@ def raised(reader: Reader, base: Term, exponent: Nodes) -> Term:
     if has(exponent, *_WITHOUT_THEORY, *SEPARATORS, "*") or any(has(n.items, *SEPARATORS) for n in exponent[:1]):
         return letters.unknown_function(reader, "raised", [base, reader.unknown(exponent)])
     power = reader.number(exponent)
-    if _has_array(reader, base):
+    if _has_matrix(reader, base):
         return letters.unknown_function(reader, "power", [base, power])
     return exp(power) if base == e else base**power
 

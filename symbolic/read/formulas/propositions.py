@@ -130,8 +130,10 @@ def _chain(reader: Reader, nodes: Nodes) -> Term:
 
 
 def relation(reader: Reader, left: Nodes, node: Node, right: Nodes) -> Term:
-    if node.text == "=" and has(right, ",") and has(right, "\\dots") and not has(left, ","):
+    if node.text == "=" and has(right, ",") and has(right, "\\dots") and lone_name(left):
         return _member(reader, left, [Node(Kind.GROUP, "\\{", node.at, tuple(right), "\\}")])
+    if has(right, "\\dots") and has(right, ","):
+        raise Unread("cannot tell which relations `\\dots` stands for")
     if has(left, ",") or (has(right, ",") and node.text in ORDERS):
         return _each(reader, left, node, right)
     if node.text in ("\\in", "\\notin"):

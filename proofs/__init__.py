@@ -90,6 +90,7 @@ _BOUNDS: dict[str, str] = {
     "fixed_samples": "all_at_bound expected_maximum tails_at_fixed_count noise_is_centred",
     "etc_upper_bound": "etc_explores etc_explored etc_centred etc_noise etc_largest_noise etc_commits "
     "etc_exploration_cost etc_tuning etc_upper_bound",
+    "etc_gap_bound": "pair_noise wrong_order etc_wrong_arm etc_pulls etc_gap_bound",
     "ucb_near_optimal": "unit_gaussian_is_subgaussian ucb_worst_case ucb_near_optimal",
 }
 _ERRATA: dict[str, str] = {"errata": "strict_regret_bound lower_bound_with_one_arm upper_bound_in_one_round"}

@@ -45,7 +45,7 @@ def is_etc(bandit: Bandit, m: Term, tau: Term) -> Term:
     return bandit.follows(t, a, etc_rule(bandit, m, tau)(t, a))
 
 
-def _setting(s: Proof) -> tuple[Term, Term, Term, Term, Instance]:
+def etc_setting(s: Proof) -> tuple[Term, Term, Term, Term, Instance]:
     """The lemmas call mK, the length of exploration, tau."""
     K, T, m, tau = s.integers("K T m tau")
     s.given(K >= 2, T >= 1, m >= 1, tau >= 0, Eq(tau, m * K))
@@ -58,18 +58,18 @@ def _setting(s: Proof) -> tuple[Term, Term, Term, Term, Instance]:
 @theorem("Exploration is bounded")
 def etc_explores(s: Proof) -> Statement:
     """While it explores, the policy pulls no arm more than m times."""
-    _, T, m, tau, nu = _setting(s)
+    _, T, m, tau, nu = etc_setting(s)
     P, A, n = nu.law, nu.bandit.action, nu.bandit.pulls_by
-    i, t, (u,) = nu.bandit.arm_index("i"), nu.bandit.round_index("t"), s.integers("u")
+    i, t, (u,) = nu.bandit.arm_index("i"), s.index("t", 0, T - 1), s.integers("u")
     s.given(between(0, u, T), u <= tau)
-    s.have(P.almost_surely(Implies(And(Eq(A[t], i), t <= tau), n(t - 1, i) < m)), by=plays_by_rule(t=t, i=i))
+    s.have(P.almost_surely(Implies(And(Eq(A[t + 1], i), t < tau), n(t, i) < m)), by=plays_by_rule(t=t + 1, i=i))
     return s.have(P.almost_surely(n(u, i) <= m), by=induction(u))
 
 
 @theorem("Exploration is even")
 def etc_explored(s: Proof) -> Statement:
     """At the end of exploration each arm has been pulled m times."""
-    K, T, m, tau, nu = _setting(s)
+    K, T, m, tau, nu = etc_setting(s)
     s.given(tau <= T)
     P, i = nu.law, nu.bandit.arm_index("i")
     n = nu.bandit.pulls_by(tau, i)
@@ -81,7 +81,7 @@ def etc_explored(s: Proof) -> Statement:
 @theorem("The mean noise after exploration")
 def etc_centred(s: Proof) -> Statement:
     """After exploration, the total noise of each arm has mean 0."""
-    _, T, m, tau, nu = _setting(s)
+    _, T, m, tau, nu = etc_setting(s)
     s.given(tau <= T)
     P, i = nu.law, nu.bandit.arm_index("i")
     n, S, mu = nu.bandit.pulls_by(tau, i), nu.bandit.total_by(tau, i), nu.mean[i]
@@ -94,7 +94,7 @@ def etc_centred(s: Proof) -> Statement:
 @theorem("The noise after exploration")
 def etc_noise(s: Proof) -> Statement:
     """After exploration, the total noise of each arm is as light-tailed as that of m draws."""
-    _, T, m, tau, nu = _setting(s)
+    _, T, m, tau, nu = etc_setting(s)
     s.given(tau <= T)
     P, i, (eta,) = nu.law, nu.bandit.arm_index("i"), s.reals("eta")
     n, S, mu = nu.bandit.pulls_by(tau, i), nu.bandit.total_by(tau, i), nu.mean[i]
@@ -106,7 +106,7 @@ def etc_noise(s: Proof) -> Statement:
 @theorem("The largest noise after exploration")
 def etc_largest_noise(s: Proof) -> Statement:
     """After exploration, the largest total noise of any arm has mean at most sqrt(2 m log K)."""
-    K, T, m, tau, nu = _setting(s)
+    K, T, m, tau, nu = etc_setting(s)
     s.given(tau <= T)
     P, i, eta = nu.law, nu.bandit.arm_index("i"), sqrt(2 * log(K) / m)
     Y, c = nu.bandit.total_by(tau, i) - m * nu.mean[i], exp(eta**2 * m / 2)
@@ -119,7 +119,7 @@ def etc_largest_noise(s: Proof) -> Statement:
 @theorem("The cost of committing")
 def etc_commits(s: Proof) -> Statement:
     """After exploration, the arm pulled has an expected gap of at most sqrt(2 log(K)/m)."""
-    K, T, m, tau, nu = _setting(s)
+    K, T, m, tau, nu = etc_setting(s)
     t, b = s.integers("t b")
     s.given(tau < t, t <= T)
     P, A, S, mu, gap = nu.law, nu.bandit.action[t], nu.bandit.total_by, nu.mean, nu.gap
@@ -138,7 +138,7 @@ def etc_commits(s: Proof) -> Statement:
 @theorem("The cost of exploring")
 def etc_exploration_cost(s: Proof) -> Statement:
     """With gaps of at most 1, the rounds of exploration cost at most m(K - 1)."""
-    K, T, m, tau, nu = _setting(s)
+    K, T, m, tau, nu = etc_setting(s)
     u, b = s.integers("u b")
     P, A, gap, i, t = nu.law, nu.bandit.action, nu.gap, nu.bandit.arm_index("i"), s.index("t", 1, u)
     s.given(gap[i] <= 1, between(0, u, T), u <= tau)

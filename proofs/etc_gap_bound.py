@@ -58,7 +58,7 @@ def wrong_order(s: Proof) -> Statement:
 @theorem("Committing to a worse arm")
 def etc_wrong_arm(s: Proof) -> Statement:
     """After exploration, the chance of pulling a worse arm is exponentially small in m times its squared gap."""
-    K, T, m, tau, nu = etc_setting(s)
+    _, T, m, tau, nu = etc_setting(s)
     (t, i, b), bandit, P, mu = s.integers("t i b"), nu.bandit, nu.law, nu.mean
     s.given(tau < t, t <= T, bandit.is_arm(i), bandit.is_arm(b), mu[i] < mu[b])
     N, S, M, R = (count(tau, arm) for arm in (i, b) for count in (bandit.pulls_by, bandit.total_by))

@@ -7,6 +7,7 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import Schema, backwards, implied, left, linear, right, unchanged, use
+from symbolic.tactics.instances import instances
 from symbolic.tactics.shapes import as_lambda, closed_parts, opened
 from symbolic.tactics.sums import throughout
 from symbolic.terms import ops
@@ -47,7 +48,10 @@ def _step(context: Context, hypothesis: Theorem, goal: Term, effort: Effort) -> 
         if condition is not None:
             found = _step(inside, kernel.modus_ponens(hypothesis, condition), goal.args[1], effort)
             return found and kernel.discharge(goal.args[0], found)
-    return context.knowing(hypothesis).prove(goal, effort)
+    # What is almost sure at n bears on the step, although the goal speaks only of n + 1.
+    at_n = instances(context, [hypothesis.conclusion], rounds=1) if is_app(goal, ops.ALMOST_EVERYWHERE) else []
+    sure = [fact for fact in at_n if is_app(fact.conclusion, ops.ALMOST_EVERYWHERE)]
+    return context.knowing(hypothesis, *sure).prove(goal, effort)
 
 
 def up_to(context: Context, goal: Term, end: Term, base: Term, effort: Effort) -> Theorem | None:

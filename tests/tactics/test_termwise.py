@@ -14,7 +14,11 @@ A, B, C = map(event, "ABC")
 
 
 def proves(goal, *facts):
-    context = Context(Search(goals.prove, normal, Memory(), Budget(30)), None, map(kernel.assume, facts))
+    context = Context(
+        Search(goals.prove, normal, Memory(), Budget(30), lambda *_: False, work_limit=10_000),
+        None,
+        map(kernel.assume, facts),
+    )
     found = as_written(context, goal)
     return found is not None and found.conclusion == goal
 

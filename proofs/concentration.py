@@ -124,7 +124,6 @@ def sample_mean_deviation(s: Proof) -> Statement:
     noise = arm_noise(eta=sign * sqrt(w / m), i=i, t=t)
     tail = tail_at_count(P=P, S=bandit.total_by(t, i), N=n, m=m, mu=nu.mean[i], sigma=sign, w=w)
     s.have(P(And(far, Eq(n, m))) <= exp(-w / 2), by=[noise, tail])
-    s.have(ForAll(m, P(And(far, Eq(n, m))) <= exp(-w / 2)))
     return (
         s.calc(P(far)).eq(Sum(m, P(And(far, Eq(n, m)))), by=total_probability).le(t * exp(-w / 2), why="term by term")
     )

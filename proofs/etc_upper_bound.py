@@ -174,7 +174,7 @@ def etc_tuning(s: Proof) -> Statement:
 @theorem("Regret of explore-then-commit")
 def etc_upper_bound(s: Proof) -> Statement:
     """On 1-sub-Gaussian arms with gaps of at most 1, explore-then-commit pays for its exploration and for the
-    error of its choice. With the best m, the total is of order T^(2/3)."""
+    error of its choice. With the best m, the total is of order T^(2/3). S is the total reward of an arm."""
     K, T, m = s.integers("K T m")
     s.given(K >= 2, T >= 1, m >= 1)
     nu = s.bandit(arms=K, horizon=T).instance("nu")

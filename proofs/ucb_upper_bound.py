@@ -87,11 +87,13 @@ def ucb_late_pull(s: Proof) -> Statement:
     ahead = And(M > 0, upper_index(bandit, t, b) <= upper_index(bandit, t, i))
     s.have(P.almost_surely(Implies(And(Eq(A[t], i), N > 0), ahead)), by=plays_by_rule(t=t, i=i))
     estimates = optimism(P=P, A=Eq(A[t], i), N=N, Y=Y, M=M, Z=Z, w=w, mu=mu[i], mu_=mu[b], Delta=Delta)
-    tails = [sample_mean_deviation(i=arm, t=t - 1, sigma=sign, w=w) for arm, sign in ((i, 1), (b, -1))]
+    over, under = P(strays(N, Y, mu[i], 1, w)), P(strays(M, Z, mu[b], -1, w))
+    s.have(over <= (t - 1) * exp(-w / 2), by=sample_mean_deviation(i=i, t=t - 1, sigma=1, w=w, p=nu.laws, T=T))
+    s.have(under <= (t - 1) * exp(-w / 2), by=sample_mean_deviation(i=b, t=t - 1, sigma=-1, w=w, p=nu.laws, T=T))
     return (
         s.calc(P(And(Eq(A[t], i), 4 * w / Delta**2 < N)))
-        .le(P(strays(N, Y, mu[i], 1, w)) + P(strays(M, Z, mu[b], -1, w)), by=estimates)
-        .le(2 * (t - 1) * exp(-w / 2), by=tails)
+        .le(over + under, by=estimates)
+        .le(2 * (t - 1) * exp(-w / 2))
         .eq(2 * (t - 1) / T**2)
     )
 

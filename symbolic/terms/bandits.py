@@ -221,7 +221,8 @@ class Instance:
     def is_subgaussian(self) -> Term:
         """Each arm's rewards are 1-sub-Gaussian."""
         i = self.bandit._unused("i", self.laws)
-        return ForAll((i, 1, self.bandit.arms), self.arm[i].subgaussian(self.arm[i].outcome, 1))
+        shown, arm = Notation("#0 is 1-subgaussian", r"#0 \text{ is 1-sub-Gaussian}"), self.arm[i]
+        return ForAll((i, 1, self.bandit.arms), abbreviation(shown, arm.term, value=arm.subgaussian(arm.outcome, 1)))
 
     @property
     def mean(self) -> Indexed[Term]:

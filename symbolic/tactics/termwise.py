@@ -92,7 +92,7 @@ def _apart(context: Context, whole: App, variable: Var, parts: list[tuple[Term, 
         proofs = [context.holds(ops.INTEGRABLE(*place, bind(variable, body))) for _, body in parts]
         if not all(proofs):
             return None
-        _, equation = expectations.combined(*place, variable, parts, [proof for proof in proofs if proof])
+        _, equation = expectations.combined(place[0], variable, parts, [proof for proof in proofs if proof])
     if parts[-1][1] != Num(1):
         return equation
     of_one = whole.op(*place, bind(variable, 1))

@@ -60,9 +60,8 @@ def scores(verbose: bool) -> int:
     for folder in sorted(CASES.iterdir()):
         start, counts = time.process_time(), score(folder, verbose)
         shares = " | ".join(f"{counts[f'right {kind}']}/{counts[kind]}" for kind in ("true", "slips"))
-        print(
-            f"| {folder.name} | {counts['documents']} | {shares} | {counts['wrong']} | {time.process_time() - start:.1f} |"
-        )
+        seconds = time.process_time() - start
+        print(f"| {folder.name} | {counts['documents']} | {shares} | {counts['wrong']} | {seconds:.1f} |")
         wrong += counts["wrong"]
     return wrong
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from textwrap import shorten
 
 from symbolic.read import conditions
@@ -17,13 +18,13 @@ from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import And, is_app
+from symbolic.terms.logic import And, Not, is_app
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
-_SECONDS, _SECONDS_WITH_UNKNOWNS = 60, 3  # most steps about unknown functions stay open, and a paper may have hundreds
+_SECONDS, _FEW_SECONDS = 60, 3  # most steps about unknown functions stay open, and a paper may have hundreds
 _UNSTATED = "not stated"
 
 
@@ -83,6 +84,13 @@ def hypotheses(facts: Iterable[Fact]) -> tuple[Hypothesis, ...]:
     return tuple({fact.term: Hypothesis(fact.term, fact.origin) for fact in facts}.values())
 
 
+@lru_cache(maxsize=256)
+def _has_instance(terms: tuple[Term, ...]) -> bool:
+    from symbolic.numeric.search import search
+
+    return search(And(), terms, seconds=_SECONDS, thorough=False).cases > 0
+
+
 def _opened(step: Step, why: Remark) -> Step:
     found = step.counterexample
     point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if found else ""
@@ -104,14 +112,24 @@ class _Case:
         """The verdict with further hypotheses, or None if they contradict one another."""
         given = (*self.given, *(Hypothesis(term, _UNSTATED) for term in dict.fromkeys(extra)))
         claim = replace(self.question.claim, statement=self.statement, given=given)
-        seconds = _SECONDS_WITH_UNKNOWNS if self.has_unknowns else _SECONDS
+        seconds = _FEW_SECONDS if self.has_unknowns else _SECONDS
         try:
             step = (judge_up_to_constant if is_app(self.statement, ops.LESSSIM) else judge)(claim, seconds=seconds)
         except InputError:
             if not extra and all(fact.exact for fact in self.facts):
                 raise
             return None
-        return step
+        return None if step.holds and self._is_vacuous(step, claim) else step
+
+    def _is_vacuous(self, step: Step, claim: Claim) -> bool:
+        """Whether hypotheses that no directive gave, and of which no instance is found, prove the opposite too."""
+        exact = {fact.term for fact in self.facts if fact.exact}
+        if all(h.term in exact for h in step.used) or _has_instance(tuple(h.term for h in step.used)):
+            return False
+        assert step.statement is not None
+        return judge(
+            replace(claim, statement=Not(step.statement), library=()), refute=False, seconds=_FEW_SECONDS
+        ).holds
 
     def verdict(self) -> Step:
         """The usual conditions are tried first: a step that is open even with them needs no second search."""

@@ -380,10 +380,12 @@ def _whole(reader: Reader, chain: Chain) -> Term:
 
 
 def _caveat(words: _Words, link: Link, right: Nodes, *, is_first: bool) -> str:
-    if link.relation.text in ("=", DEFINED_AS) and re.fullmatch(r"-?\d*\.\d{2,}", written(right)):
+    if link.relation.text in ("=", DEFINED_AS) and re.search(r"\.\d\d", written(right)):
         return "the decimal may be rounded"
     lead = words.lead.rstrip(" :,")
     found = vocabulary.NOT_ALWAYS.search(f"{lead} {words.trailing}")
-    found = found or (vocabulary.TO_BE_MET.search(lead) if is_first else None)
+    found = found or (
+        vocabulary.TO_BE_MET.search(lead) or vocabulary.SPOKEN_OF.match(words.trailing) if is_first else None
+    )
     phrase = found[0].partition("§")[0].strip() if found else ""
     return phrase and f'"{phrase}" suggests that it is not claimed for all values'

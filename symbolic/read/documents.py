@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from types import MappingProxyType
 
@@ -26,7 +27,8 @@ from symbolic.script.theorems import Theorem
 from symbolic.terms.remarks import Remark, remark
 
 _FIRST = {"integer": 0, "function": 0, "bandit": 1, "measure": 1, "random": 2, "event": 2}
-_IN_BITS = re.compile(r"\bbits?\b|base (?:2|two|§)|binary log")
+_IN_BITS = re.compile(r"\bbits?\b|base (?:2|two|§)|binary log|\bentropy")
+_IN_NATS = re.compile(r"natural log|logarithms are natural")
 _ARRAYS = re.compile(
     r"(?:matrix|matrices|vectors?) (§\d+)|(§\d+) (?:be|is|are) (?:\w+ ){0,4}(?:matrix|matrices|vectors?)\b"
 )
@@ -58,10 +60,11 @@ def check_document(
 
 
 def _usage(parts: Sequence[Part]) -> Usage:
-    usage = Usage()
+    usage, is_natural = Usage(), False
     for sentence in (part for part in parts if isinstance(part, list)):
         text = spelled(sentence)
         usage.counts_bits |= _IN_BITS.search(text) is not None
+        is_natural |= _IN_NATS.search(text) is not None or any(isinstance(piece, Directive) for piece in sentence)
         arrays = {key for match in _ARRAYS.finditer(text) for key in match.groups() if "probability vector" not in text}
         for number, piece in enumerate(sentence):
             if isinstance(piece, Inline):
@@ -74,6 +77,7 @@ def _usage(parts: Sequence[Part]) -> Usage:
                     usage.note(formula(piece.tokens if isinstance(piece, Display) else keyword(piece)[1]))
                 except Unread:
                     continue
+    usage.counts_bits &= not is_natural
     return usage
 
 
@@ -102,13 +106,19 @@ def _walk(parts: Sequence[Part], frames: Frames, checker: Checker) -> None:
             if display is not None:
                 waiting.append((trailing, Setting(True, frames.in_statement)))
                 catch_up()
-                checker.check(display, spelled(lead), spelled(trailing))
+                checker.check(display, spelled(lead), spelled(trailing or _words_after(display, part)))
                 frames.block += 1
                 frames.scope.stated.clear()
         if any(isinstance(piece, Display) for piece in part):
             end_sentence(frames.scope)
     catch_up()
     checker.retry_theorems()
+
+
+def _words_after(display: Display, sentence: Sentence) -> Sentence:
+    """The first few, which may show that the sentence speaks of the display and does not claim it."""
+    position = next(number for number, piece in enumerate(sentence) if piece is display)
+    return list(takewhile(lambda piece: isinstance(piece, str), sentence[position + 1 : position + 4]))
 
 
 def _proof_follows(parts: Sequence[Part], number: int) -> bool:

@@ -77,6 +77,8 @@ def test_missing_sign_is_a_condition_but_a_stated_range_is_not(check, verdicts):
         r"Let $n \ge 1$ and $d > 0$. It suffices that $$n d^2 \ge 8.$$",
         r"Let $T \ge 1$. With probability one half, $$2T \le T.$$",
         r"$$\log 2 = 0.693$$",
+        r"Let $s, T > 0$. We choose the rate so that $$sT = 1/s.$$",
+        r"Let $x > 0$. The bound $$x^2 \le x$$ is equivalent to a simpler one.",
         r"Let $x > 0$ and $x \in S$. $$x^2 \le x$$",
         r"Let $a, b > 0$. We call the pair close when, for $t > 0$, $$at \le b + t.$$",
     ],
@@ -86,6 +88,17 @@ def test_failing_point_is_shown_but_no_alarm_if_the_text_may_exclude_it(check, t
     assert step.verdict == "open"
     assert str(step.reason).startswith("as read, it fails")
     assert "stepcheck:" in str(step.repair)
+
+
+def test_logarithm_in_notes_on_entropy_may_be_binary(verdicts):
+    assert verdicts(r"The entropy is $$\log 8 = 3.$$") == ["open"]
+    assert verdicts(r"Logarithms are natural. The entropy is $$\log 8 = 3.$$") == ["refuted"]
+
+
+@pytest.mark.parametrize("said", ["$g_a > 0$", r"$g_a > 0$ for all $a \in [K]$"])
+def test_prose_that_no_values_meet_proves_nothing(verdicts, said):
+    lead = rf"Let $K \ge 2$ and $g_a = \max_{{b \in [K]}} m_b - m_a$. Suppose that {said}."
+    assert verdicts(lead + r"$$\sum_{a=1}^K g_a \le -1$$") != ["proved"]
 
 
 def test_consequence_of_an_open_step_raises_no_alarm(verdicts):

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from symbolic.read.context.ranges import bounds, head, is_superseded, relations, subject
+from symbolic.read.context.ranges import bounds, is_superseded, relations, subject
 from symbolic.read.formulas.letters import INDEX_LETTERS
 from symbolic.read.formulas.reader import only_reading, readings
 from symbolic.read.formulas.scope import Fact, Scope, at_every_outcome
 from symbolic.read.tex.nodes import Kind, Node, Nodes, Unread, has, letters, sign, written
 from symbolic.terms import ops
-from symbolic.terms.abbreviations import erased
+from symbolic.terms.abbreviations import erased, is_abbreviation
 from symbolic.terms.logic import And, conjuncts, is_app
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import Call, Term, subterms
+from symbolic.terms.tree import Call, Term, children, subterms
 
 INTRODUCING = ("let", "for", "for all", "throughout")
 LOCAL = "if"
@@ -31,7 +32,7 @@ def read_hypothesis(scope: Scope, nodes: Nodes) -> Term:
 def free_indices(scope: Scope, nodes: Nodes) -> list[str]:
     """The letters that only say which member of a sequence is meant, as `i` does in `a_i > 0`."""
     term = read_hypothesis(scope.child(), nodes)
-    members = [part for part in subterms(term) if isinstance(part, Call) and head(part) is not None]
+    members = list(_members(term))
     found = []
     for index in sorted(term.free, key=str):
         is_letter = index.sort is INT and index.name in INDEX_LETTERS and index.name.islower()
@@ -42,6 +43,14 @@ def free_indices(scope: Scope, nodes: Nodes) -> list[str]:
             found.append((index.name, {member.function for member in uses}))
     shared = any(a is not b and a[1] & b[1] for a in found for b in found)
     return [] if shared else [name for name, _ in found]
+
+
+def _members(term: Term) -> Iterator[Call]:
+    """Those of arbitrary sequences. What is said of one defined by a formula, such as a gap, may fit few indices."""
+    if isinstance(term, Call):
+        yield term
+    for part in () if is_abbreviation(term) else children(term):
+        yield from _members(part)
 
 
 def for_all(names: list[str], nodes: Nodes) -> list[Node]:

@@ -137,10 +137,20 @@ TO_BE_MET = re.compile(
         (?:need|want|require|ask|ensure|guarantee) that, solv(?:e|es|ing), solution, equivalent(?:ly| to)?$,
         conditions?(?: is| reads| becomes)?$, constraints?, subject to, derivative.* (?:zero|vanish\w*|§\d+),
         stationary, contradiction, equality(?: holds)? (?:if|when|iff), exactly when, only if, only when, iff, until,
-        equating, the equation$, consider$, updat\w+, increment\w*"""
+        equating, the equation$, consider$, updat\w+, increment\w*,
+        (?:cho\w+|pick\w*|select\w*|set|tak\w+|tun\w+|normali\w+) .*so that$, such that$,
+        (?<=\w )for which$, where$, if$, when$"""
     )
 )
 """The first relation of a display after one of these may be a condition to be met, and no claim."""
+SPOKEN_OF = re.compile(
+    "(?:, )?"
+    + _any(
+        """then, implies, is equivalent, is satisfied, is met, is false, fails, does not, cannot, has, can only, iff,
+        (?:holds |is true )?(?:only |exactly )?(?:if|when|whenever|provided|as long as|for (?:small|large))(?!.*§)"""
+    )
+)
+"""Likewise if the words after it start in one of these ways."""
 NOT_ALWAYS = re.compile(
     r"\b"
     + _any(

@@ -89,11 +89,11 @@ def _are_independent(model: Model, law: Measure, *variables: Value) -> bool:
 
 
 def _follows(model: Model, arms: Real, horizon: Real, policy: Policy, rule: Value) -> bool:
-    """A rule that looked at the round itself or a later one could not be evaluated on the rounds before it."""
+    """The policy sees only the earlier rounds, but the rule must hold however the history goes on."""
 
     def obeys(time: int, run: Run) -> bool:
-        past = any_history(run).before(time)
-        return all(rule(time)(arm)(past) for arm in policy.chances(integer(arms), time, past))
+        history = any_history(run)
+        return all(rule(time)(arm)(history) for arm in policy.chances(integer(arms), time, history.before(time)))
 
     return sign(arms) > 0 and all(
         obeyed

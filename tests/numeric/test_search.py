@@ -285,3 +285,9 @@ def test_what_cannot_be_confirmed_is_not_reported(claim, hypotheses):
 def test_a_claim_that_fails_in_few_places_is_refuted(claim, given):
     problem = read_problem([claim], given)
     assert found(problem.terms[0], [hypothesis.term for hypothesis in problem.hypotheses]).undefined is None
+
+
+def test_no_policy_is_said_to_follow_a_rule_about_the_round_itself():
+    rule = event("R", HISTORY)
+    hypotheses = [Eq(K, 1), T >= 1, bandit.follows(s, arm, rule)]
+    assert found(nu.law.almost_surely(rule), hypotheses) is None

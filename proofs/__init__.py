@@ -84,8 +84,8 @@ _BOUNDS: dict[str, str] = {
     "instance_lower_bound": "instance_lower_bound",
     "best_arm_lower_bound": "best_arm_lower_bound",
     "played_arms": "plays_by_rule action_is_allowed",
-    "concentration": "exponential_supermartingale weighted_noise arm_noise tail_at_count total_probability "
-    "sample_mean_deviation",
+    "concentration": "one_more_round exponential_supermartingale weighted_noise arm_noise tail_at_count "
+    "total_probability sample_mean_deviation",
     "ucb_upper_bound": "late_pulls optimism ucb_late_pull ucb_pulls gap_free_bound ucb_upper_bound",
     "fixed_samples": "all_at_bound expected_maximum tails_at_fixed_count noise_is_centred",
     "etc_upper_bound": "etc_explores etc_explored etc_centred etc_noise etc_largest_noise etc_commits "

@@ -26,6 +26,22 @@ from symbolic.script import (
 x = outcome(REAL)
 
 
+@theorem("One round of the supermartingale")
+def one_more_round(s: Proof) -> Statement:
+    """If the exponential of a score has mean at most 1 under each arm, a round does not raise that of the total."""
+    K, T, t, u = s.integers("K T t u")
+    bandit = s.bandit(arms=K, horizon=T)
+    nu, g, i = bandit.instance("nu"), bandit.score("g"), bandit.arm_index("i")
+    A, X, P, p = bandit.action, bandit.reward, nu.law, nu.arm
+    M = s.let_sequence("M", lambda t: exp(Sum((u, 1, t), g(A[u], X[u]))))
+    s.given(K >= 1, t >= 0, t < T, p[i].E(exp(g(i, x))) <= 1, P.integrable(M(t)))
+    return (
+        s.calc(P.E(M(t + 1)))
+        .eq(P.E(M(t) * p[A[t + 1]].E(exp(g(A[t + 1], x)))), why="the reward has the law of the arm pulled")
+        .le(P.E(M(t)), why="the hypothesis on that arm")
+    )
+
+
 @theorem("The exponential supermartingale")
 def exponential_supermartingale(s: Proof) -> Statement:
     """If the exponential of a score has mean at most 1 under each arm, so has that of the total score of any policy."""
@@ -39,11 +55,7 @@ def exponential_supermartingale(s: Proof) -> Statement:
     M = s.let_sequence("M", lambda t: exp(Sum((u, 1, t), g(A[u], X[u]))))
     s.have(ForAll(t, P.integrable(M(t))), by=induction(), why="by induction, in Tonelli's form of the reward's law")
     with s.suppose(t < T):
-        (
-            s.calc(P.E(M(t + 1)))
-            .eq(P.E(M(t) * p[A[t + 1]].E(exp(g(A[t + 1], x)))), why="the reward has the law of the arm pulled")
-            .le(P.E(M(t)), why="the hypothesis on that arm")
-        )
+        s.have(P.E(M(t + 1)) <= P.E(M(t)), by=one_more_round(t=t, g=g))
     return s.have(P.E(M(t)) <= 1, by=induction(t))
 
 

@@ -60,11 +60,9 @@ def etc_wrong_arm(s: Proof) -> Statement:
     """After exploration, the chance of pulling a worse arm is exponentially small in m times its squared gap."""
     _, T, m, tau, nu = etc_setting(s)
     (t, i, b), bandit, P, mu = s.integers("t i b"), nu.bandit, nu.law, nu.mean
-    s.given(tau < t, t <= T, bandit.is_arm(i), bandit.is_arm(b), mu[i] < mu[b])
+    s.given(tau < t, t <= T, bandit.is_arm(i), bandit.is_arm(b), Ne(i, b), mu[i] <= mu[b])
     N, S, M, R = (count(tau, arm) for arm in (i, b) for count in (bandit.pulls_by, bandit.total_by))
     pulled = Eq(bandit.action[t], i)
-    with s.suppose(Eq(i, b)):
-        s.have(Or(), why="the two arms have different means")
     s.have(P.almost_surely(Eq(m, N)), by=etc_explored(i=i))
     s.have(P.almost_surely(Eq(m, M)), by=etc_explored(i=b))
     s.have(P.almost_surely(Implies(And(pulled, t > tau), R <= S)), by=plays_by_rule(t=t, i=i))

@@ -71,6 +71,8 @@ def supposes(lead: str) -> bool:
 
 
 def hear(scope: Scope, pieces: Sequence[Piece], setting: Setting) -> list[Check]:
+    if not setting.by_display and vocabulary.EXAMPLE.match(spelled(pieces)):
+        return []
     listener = _Listener(scope, pieces, setting)
     listener.listen()
     return listener.checks
@@ -137,7 +139,7 @@ class _Listener:
         if current in ("claim", "denied"):
             return replace(kind, firm=False)
         if self.setting.beside:
-            return replace(kind, cue=LOCAL if current in ("case", "since") else "for")
+            return replace(kind, cue=LOCAL if current in ("case", "since", "every") else "for")
         if self.setting.in_statement and current != "since":
             return replace(kind, cue="suppose" if current == "case" else _CUES.get(current, "let"))
         if current in ("case", "since"):

@@ -37,6 +37,8 @@ CUES = re.compile(
     + ")"
 )
 
+EXAMPLE = re.compile(_any("for example, for instance, as an example, e g"))
+"""A sentence that starts so says nothing that lasts."""
 CONDITIONS = re.compile(
     r"\b"
     + _any(

@@ -241,7 +241,7 @@ def _is_call(reader: Reader, symbol: Symbol, group: Node, head: Node, *, defined
     if is_number or head.text in letters(group.items):
         return key in scope.usage.called and not is_number and key not in scope.usage.bare
     if head.kind is not Kind.LETTER or _ASYMPTOTIC.fullmatch(symbol.name):
-        return key not in scope.usage.bare or symbol.name in ("O", "o")
+        return key not in scope.usage.bare or symbol.stem in ("O", "o")
     if key in scope.usage.called:
         is_close = key in scope.usage.bare and symbol.stem not in _FUNCTION_LETTERS and group.text == "("
         return not (is_close and reader.second_reading(question))

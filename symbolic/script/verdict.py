@@ -19,10 +19,10 @@ from symbolic.tactics.derived import cut
 from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.hints import Hint, Lemma, premises
 from symbolic.tactics.prover import Cited, Earlier, Prover
+from symbolic.terms import definitions
 from symbolic.terms.errors import InputError
-from symbolic.terms.logic import And, Implies, closure
+from symbolic.terms.logic import TRUE, And, Implies, closure, is_app
 from symbolic.terms.remarks import Remark, joined, remark
-from symbolic.terms.sorts import is_measure
 from symbolic.terms.tree import Term, Var, subterms
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ class Memory:
     search: context.Memory = field(default_factory=context.Memory)
     earlier: dict[Step, Earlier] = field(default_factory=dict)
     trusted: dict[Term, tuple[Step, ...]] = field(default_factory=dict)  # what is assumed, and on whose word
+    instances: dict[tuple[Term, ...], bool] = field(default_factory=dict)
     consistent: set[tuple[Term, ...]] = field(default_factory=set)
 
 
@@ -123,8 +124,8 @@ class _Trial:
         found = found or self.refuted(thorough=True)
         # A step about probabilities is more often a lemma's instance than a matter of calculus.
         later = [partial(self.proved, Effort.THOROUGH)] * (not self.claim.expected) + [self.proved_by_library]
-        of_measures = any(is_measure(part.sort) for part in subterms(self.claim.statement))
-        for attempt in later[:: -1 if of_measures else 1]:
+        of_events = any(is_app(part, definitions.PROBABILITY) for part in subterms(self.claim.statement))
+        for attempt in later[:: -1 if of_events else 1]:
             found = found or attempt()
         return found or replace(self.step, reason=self.remainder())
 
@@ -229,12 +230,7 @@ class _Trial:
         trusted = [statement for statement in self.memory.trusted if statement in proof.hypotheses]
         if not kernel.accepts(proof, self.claim.statement, (*self.hypotheses, *trusted)):
             return None
-        if self.cases == 0 and self.hypotheses:
-            with suppress(OutOfTime):
-                self.refuted(thorough=True)
-        untested = (
-            remark("no instance of the hypotheses was found") if self.cases == 0 and self.hypotheses else Remark()
-        )
+        untested = Remark() if self.has_instance() else remark("no instance of the hypotheses was found")
         return replace(
             self.step,
             verdict=Verdict.PROVED,
@@ -246,6 +242,15 @@ class _Trial:
             rests_on=tuple(dict.fromkeys(step for statement in trusted for step in self.memory.trusted[statement])),
             cites=tuple(dict.fromkeys(cites)),
         )
+
+    def has_instance(self) -> bool:
+        """False if a search for a model of the hypotheses was made, and failed."""
+        if self.cases != 0 or not self.hypotheses:
+            return True
+        if self.hypotheses not in self.memory.instances:
+            with suppress(OutOfTime):
+                self.memory.instances[self.hypotheses] = self.findings(TRUE, thorough=True).cases > 0
+        return self.memory.instances.get(self.hypotheses, False)
 
     def remainder(self) -> Remark:
         left = remark("left to show: {}", self.claim.statement if self.prover is None else self.prover.left)

@@ -7,7 +7,8 @@ from functools import cache, partial
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.kernel.arithmetic import attempt
-from symbolic.tactics import averages, estimates, indices, induction, real, tangents, termwise
+from symbolic.tactics import averages, densities, estimates, indices, induction, real, tangents, termwise
+from symbolic.tactics.chaining import by_known_bound
 from symbolic.tactics.context import MAX_NESTING, Context, Effort, is_rule
 from symbolic.tactics.derived import backwards, linear, pieces, right, unchanged
 from symbolic.tactics.effort import Budget, OutOfTime, Proof
@@ -24,7 +25,7 @@ from symbolic.terms.tree import Term, Var, children, replace
 
 POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
 REAL_WORK = {Effort.ROUTINE: 50, Effort.THOROUGH: 400}
-SECONDS_A_UNIT = 0.012
+SECONDS_A_UNIT = 0.008
 MAX_HARD_FACTS = 6
 MAX_LATEST = 6
 """How many of the suppositions made on the way to a goal may call for instances, as its own terms do."""
@@ -47,6 +48,7 @@ def close(context: Context, goal: Term, effort: Effort) -> Theorem | None:
     if found is None and effort > Effort.SIDE:
         found = None if context.nesting else termwise.as_written(context, goal)
         found = found or _without_normal_forms(context, goal, effort)
+        found = found or (None if speculative else by_known_bound(context, goal, effort))
     if found is not None:
         return found
     if (
@@ -215,7 +217,7 @@ class _Goal:
         ]
         last: list[Callable[[], Theorem | None]] = [self.by_cases]
         if self.effort is Effort.THOROUGH:
-            whole.append(partial(self.attempt, Effort.THOROUGH))
+            whole.append(self.by_calculus)
             last.append(self.both_ways)
         elif not context.nesting:
             whole.insert(1, self.by_induction)
@@ -254,6 +256,11 @@ class _Goal:
         self.add(estimates.comparisons(context, [self.target, *related]))
         self.link(self.add(instances(context.knowing(*self.rules), [self.target, *latest], rounds=1)))
         return self.attempt(Effort.ROUTINE) if len(self.facts) > count else None
+
+    def by_calculus(self) -> Theorem | None:
+        tails = filter(densities.is_tail, estimates.binders([self.target]))
+        self.add(fact for tail in tails for fact in densities.closed_form(self.context, tail, tails=True))
+        return self.attempt(Effort.THOROUGH)
 
     def by_tangents(self, related: list[Term]) -> Theorem | None:
         if self.context.nesting > 1:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -60,13 +62,14 @@ class Search:
     under_way: set[tuple[Term, Effort]] = field(default_factory=set)
     work: int = 0  # in subgoals, with each call of the real prover counted at its cost
     work_limit: int = 0
+    time_limit: float = math.inf  # on the processor's clock, for when subgoals are far dearer than usual
     generosity: float = 1  # how many times the usual work this attempt may do
     attempts: int = 0  # how many more speculative subgoals it may try
 
     def spend(self, work: int) -> None:
         self.budget.left()
         self.work += work
-        if self.work > self.work_limit:
+        if self.work > self.work_limit or time.process_time() > self.time_limit:
             raise Exhausted
 
     def may_attempt(self, cost: int = 1) -> bool:

@@ -13,7 +13,9 @@ from symbolic.tactics.shapes import as_lambda, closed_parts, is_arithmetic, is_f
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import REAL, is_law, is_number
-from symbolic.terms.tree import App, Term, Var, bind, replace
+from symbolic.terms.tree import App, Term, Var, bind, children, replace, subterms, unfolded
+
+CLOSED_FORM_WORK = 30
 
 
 def _is_concrete(measure: Term) -> bool:
@@ -28,15 +30,37 @@ def _numerical_facts(context: Context, term: Term) -> list[Theorem]:
     )
 
 
-def closed_form(context: Context, term: App) -> list[Theorem]:
+def is_tail(term: App) -> bool:
+    """Whether an integral is over an event of a continuous law. Its closed form is dear, and seldom any help."""
+    law = term.args[0]
+    if term.op is not ops.INTEGRAL or not is_family_member(law) or not isinstance(law, App):
+        return False
+    continuous = children(law if law.op is ops.WITH_DENSITY else unfolded(law))[0] == ops.LEBESGUE()
+    return continuous and any(is_app(part, definitions.INDICATOR) and part.loose for part in subterms(term.args[1]))
+
+
+def closed_form(context: Context, term: App, tails: bool = False) -> list[Theorem]:
     """What can be derived about an integral or divergence of laws that are given by formulas."""
+    if is_tail(term) and not tails:
+        return []
     if not all(map(_is_concrete, term.args if term.op is definitions.KL else term.args[:1])):
         return []
 
     def derive() -> list[Theorem]:
         from symbolic.tactics import integrals
 
-        proof = integrals.closed_form(term, _numerical_facts(context, term), context.search.budget)
+        facts, failures = _numerical_facts(context, term), context.search.failures
+        key = (
+            "closed form",
+            term,
+            frozenset(fact.conclusion for fact in facts if not fact.conclusion.free.isdisjoint(term.free)),
+        )
+        if key in failures:
+            return []
+        context.search.spend(CLOSED_FORM_WORK)
+        proof = integrals.closed_form(term, facts, context.search.budget)
+        if proof is None:
+            failures.add(key)
         return list(pieces(proof.theorem)) if proof else []
 
     remembered = context.recall(("closed form", term))
@@ -61,7 +85,7 @@ def evaluated(context: Context, term: App) -> Theorem | None:
     for fact in closed_form(context, term):
         if is_app(fact.conclusion, ops.EQ) and left(fact) == term:
             return fact
-    context.search.memory.misses += _is_concrete(term.args[0])
+    context.search.memory.misses += _is_concrete(term.args[0]) and not is_tail(term)
     for equivalence, equation in through_distribution(context, term) if term.op is ops.INTEGRAL else ():
         integrable = context.holds(right(equivalence))
         if integrable is not None:

@@ -15,7 +15,7 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Term, substitute
 
-MAX_FACTS = 120
+MAX_FACTS, MAX_UNASKED = 120, 2
 
 
 def instances(context: Context, terms: Sequence[Term], rounds: int = 2) -> list[Theorem]:
@@ -128,6 +128,8 @@ def informed(context: Context, goal: Term, effort: Effort) -> Context:
         for lemma in context.lemmas:
             place = place if lemma.is_alternative or len(place.terms) == len(terms) else Targets(tuple(terms))
             choices = [values for values in lemma.choices(place, facts) if not _is_circular(lemma, values, goal)]
+            if lemma.is_unasked:
+                choices = [values for values in choices if lemma.fits(values, place)][:MAX_UNASKED]
             care = effort if lemma.insists else Effort.SIDE
             found = [theorem for values in choices if (theorem := _instance(current, lemma, values, care))]
             current = current.knowing(*found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -27,7 +28,7 @@ from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, on_space, subterms
 
-WORK = 2_000
+WORK, SECONDS = 2_000, 4
 """How much work one attempt at a claim usually may do. A thousand is about a second."""
 ATTEMPTS = 60
 """How many speculative subgoals (a pointwise bound, a case split, an induction) one goal may try."""
@@ -134,7 +135,7 @@ class Prover:
 
     def widen(self, library: Iterable[Lemma]) -> bool:
         """Also use the library, and earlier steps at all values of all their variables. False if that adds nothing."""
-        lemmas = [rule for lemma in library for rule in self._from_lemma(lemma, insists=False)]
+        lemmas = [replace(rule, is_unasked=True) for lemma in library for rule in self._from_lemma(lemma, False)]
         for step in self.earlier:
             lemmas += self._rules(*step.general(frozenset(), frozenset()))
         self.context = self._with_lemmas(self.context, lemmas)
@@ -143,6 +144,7 @@ class Prover:
     def attempt(self, effort: Effort, generosity: float = 1) -> Theorem | None:
         """What the claim means, if it can be proved with so many times the usual work."""
         self.search.work_limit, self.search.generosity = self.search.work + int(WORK * generosity), generosity
+        self.search.time_limit = time.process_time() + SECONDS * generosity
         try:
             return self._attempt(effort)
         except Exhausted:

@@ -28,7 +28,7 @@ from symbolic.tactics.shapes import (
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, conjuncts, is_app
-from symbolic.terms.sorts import INT, REAL, fits, is_function
+from symbolic.terms.sorts import INT, REAL, fits, is_function, is_number
 from symbolic.terms.tree import App, Call, Term, Var, substitute, subterms
 
 MAX_INSTANCES = 16
@@ -192,6 +192,7 @@ class Rule:
     namesakes: Values = field(default_factory=dict)  # what an unknown is if nothing else says
     insists: bool = False  # the author asked for it, so try it even where the goal shares nothing with it
     is_alternative: bool = False  # another form of the rule before it, so it does not build on that one
+    is_unasked: bool = False  # one of a whole library, so only a close fit is worth its cost
 
     def choices(self, goal: Targets, facts: Targets | None = None) -> list[Values]:
         """Values for the unknowns at which the rule speaks of the goal's terms."""
@@ -219,6 +220,11 @@ class Rule:
                 :MAX_INSTANCES
             ]
         return list(found.values())[:MAX_INSTANCES]
+
+    def fits(self, values: Values, goal: Targets) -> bool:
+        """Whether the goal has at least half of the quantities that the rule speaks of, at these values."""
+        found = [substitute(anchor, values) for anchor in self.pattern.anchors if is_number(anchor.sort)]
+        return 2 * sum(anchor in goal.like(anchor) for anchor in found) >= len(found)
 
     def _shared(self, values: Values, goal: Targets) -> int:
         """How many of the rule's anchors the goal has, at these values."""

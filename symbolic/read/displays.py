@@ -28,7 +28,7 @@ from symbolic.read.tex.tokens import Token, spelling
 from symbolic.script.outline import combined
 from symbolic.script.steps import Place, Step, Verdict
 from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import Claim, Memory
+from symbolic.script.verdict import ADVICE, Claim, Memory
 from symbolic.tactics.hints import Hint, Lemma
 from symbolic.terms import ops
 from symbolic.terms.logic import TRUE, And, Iff, is_app
@@ -327,7 +327,7 @@ class Checker:
             )
         except Unread:
             return
-        ends = decide(Question(found, self.scope, self._claim(node.at, "")))
+        ends = decide(Question(found, self.scope, replace(self._claim(node.at, ""), generosity=ADVICE, repair=False)))
         outcome = "still hold" if ends.holds else "fail too" if ends.verdict in ALARMS else "could not be settled"
         said = remark("the two ends of the chain {}: {}", outcome, found[0].value)
         for position, step in run.wrong:

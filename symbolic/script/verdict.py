@@ -71,6 +71,7 @@ class Claim:
     memory: Memory = field(default_factory=Memory)
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
     repair: bool = True  # if it is false, look for a small change that makes it true
+    generosity: float = 1  # how many times the usual work it is worth
     on_the_clock: bool = False  # its time limit is in real time, not in time spent on it
 
 
@@ -94,10 +95,10 @@ def follows_routinely(statement: Term, given: Sequence[Hypothesis], earlier: Seq
 
 
 def _routinely(claim: Claim, budget: Budget) -> bool:
-    trial = _Trial(claim, budget, refute=False)
+    trial = _Trial(replace(claim, generosity=ADVICE, expected=False), budget, refute=False)
     trial.prover = trial.new_prover()
     try:
-        return trial.proved(Effort.ROUTINE, ADVICE) is not None
+        return trial.proved(Effort.ROUTINE) is not None
     except OutOfTime:
         return False
 
@@ -211,9 +212,9 @@ class _Trial:
         variant = replace(self.claim, statement=statement, given=(*self.claim.given, *map(Hypothesis, needs)))
         return _routinely(variant, Budget(self.budget.left() / 2))
 
-    def proved(self, effort: Effort, generosity: float = 0) -> Step | None:
+    def proved(self, effort: Effort) -> Step | None:
         assert self.prover is not None
-        proof = self.prover.attempt(effort, generosity or (EXPECTED if self.claim.expected else 1))
+        proof = self.prover.attempt(effort, self.claim.generosity * (EXPECTED if self.claim.expected else 1))
         if proof is None:
             return None
         cites = []

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics.derived import cut, pieces, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.real import laws
@@ -20,6 +21,7 @@ from symbolic.terms.tree import App, Num, Op, Term
 
 MOST_FACTS, DIGITS = 24, 9
 _EFFORT, _FIRM_EFFORT, _SECONDS = 4_000, 20_000, 0.3
+_FEW_FACTS = 12
 GT, GE, NE = ops.GT, ops.GE, ops.NE
 # For the sign of a compound term, signs of its parts that suffice.
 _PART_SIGNS: Mapping[tuple[Op, Op], Sequence[tuple[Op, ...]]] = {
@@ -156,9 +158,12 @@ def _weakening(relation: Op) -> laws.Law:
 @lru_cache(maxsize=50_000)
 def _follows(goal: Term, statements: tuple[Term, ...], firmly: bool) -> Theorem | None:
     facts = [*map(kernel.assume, statements), *basics(goal, *statements)]
-    if firmly:
-        return kernel.arithmetic(goal, facts, "real", effort=_FIRM_EFFORT, seconds=_SECONDS)
-    return kernel.arithmetic(goal, facts, effort=_EFFORT, seconds=_SECONDS)
+    if not firmly:
+        answer = attempt(goal, facts, "mixed", effort=_EFFORT, seconds=_SECONDS, watch=[goal])
+        # Whether so short a search settles a product is partly luck, so it does not have the last word.
+        if answer is not None or len(statements) > _FEW_FACTS:
+            return answer if isinstance(answer, Theorem) else None
+    return kernel.arithmetic(goal, facts, "real", effort=_FIRM_EFFORT if firmly else _EFFORT, seconds=_SECONDS)
 
 
 def basics(*terms: Term) -> list[Theorem]:

@@ -23,6 +23,7 @@ from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Term, Var, children, replace
 
+Tactic = Callable[[], Theorem | None]
 POLYNOMIAL_EFFORT, THOROUGH_COST = 8_000, 15
 REAL_WORK = {Effort.ROUTINE: 50, Effort.THOROUGH: 400}
 SECONDS_A_UNIT = 0.008
@@ -208,14 +209,17 @@ class _Goal:
 
     def taken_apart(self, related: list[Term], latest: list[Term]) -> Theorem | None:
         context = self.context
-        first = [self.by_parts, self.on_one_range, partial(self.by_cases, on_sums=True)]
-        shallow = [partial(self.pointwise, context.shallow), partial(self.pointwise, context.shallow, with_facts=True)]
+        first: list[Tactic] = [self.by_parts, self.on_one_range, partial(self.by_cases, on_sums=True)]
+        shallow: list[Tactic] = [
+            partial(self.pointwise, context.shallow),
+            partial(self.pointwise, context.shallow, with_facts=True),
+        ]
         gathering = [*shallow, partial(self.pointwise, context.deeper)]
-        whole: list[Callable[[], Theorem | None]] = [
+        whole: list[Tactic] = [
             partial(self.with_estimates, related, latest),
             partial(self.by_tangents, related),
         ]
-        last: list[Callable[[], Theorem | None]] = [self.by_cases]
+        last: list[Tactic] = [self.by_cases]
         if self.effort is Effort.THOROUGH:
             whole.append(self.by_calculus)
             last.append(self.both_ways)

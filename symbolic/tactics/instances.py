@@ -108,11 +108,20 @@ def _instance(context: Context, rule: Rule, values: Values, effort: Effort) -> T
 
     def build() -> Theorem | None:
         theorem = rule.at(values, prove)
+        if theorem is not None and _is_out_of_range(theorem.conclusion):
+            return None
         if theorem is not None and not is_app(theorem.conclusion, ops.IMPLIES):
             context.remember(key, theorem)
         return theorem
 
     return context.recall(key) or context.once((key, effort), build, None)
+
+
+def _is_out_of_range(instance: Term) -> bool:
+    """Whether an instance about a whole history hangs on an index that may be out of range. Its normal form would
+    call for the instance at the next index, and so on without end."""
+    conditional = is_app(instance, ops.IMPLIES) and is_about_indices(instance.args[0])
+    return conditional and any(is_app(part, ops.HISTORY_LAW) for part in closed_parts(instance))
 
 
 def informed(context: Context, goal: Term, effort: Effort) -> Context:

@@ -33,6 +33,7 @@ def normal(context: Context, term: Term, expand: bool) -> Theorem:
     memory = context.search.memory
 
     def work() -> tuple[Theorem, bool]:
+        context.search.spend(0)
         misses = memory.misses
         try:
             equation = _normal(context, term, expand)

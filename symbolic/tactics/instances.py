@@ -108,7 +108,7 @@ def _instance(context: Context, rule: Rule, values: Values, effort: Effort) -> T
 
     def build() -> Theorem | None:
         theorem = rule.at(values, prove)
-        if theorem is not None and _is_out_of_range(theorem.conclusion):
+        if theorem is not None and effort is Effort.EVIDENT and _is_out_of_range(theorem.conclusion):
             return None
         if theorem is not None and not is_app(theorem.conclusion, ops.IMPLIES):
             context.remember(key, theorem)

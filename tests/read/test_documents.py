@@ -13,6 +13,7 @@ COUNTS = "% stepcheck: bandit arms K; horizon T; action A_t; pulls N_i(T)\n"
         ("We have", r"where $x \in (0, \infty)$ and $y > x$.", ["0 < x", "y > x"]),
         ("We have", "For $x > 1$ there is more to say.", []),
         ("Let $x > 0$. For example, take $x = 2$. In general,", "", ["x > 0"]),
+        (r"With $x = 1/2$ we get $$1 < 2.$$ For $x \le 1/2$,", "", ["x <= 1/2"]),
         ("Equality holds when $x = 1$. Now", "", []),
         (r"Let $x > 0$. Since $\log(1 + x) \ge x$,", "", ["x > 0"]),
         (r"Let $x > 0$. Taking logarithms, $x \le y$ becomes", "", ["x > 0"]),

@@ -110,7 +110,7 @@ def let(scope: Scope, left: Nodes, right: Nodes, kind: Fact) -> Check | None:
         if symbol is not None and not symbol.slots:
             raise Unread(f"`{written(left)}` is defined by itself")
         _constrain(scope, left, right, kind)
-    elif is_in_use(scope, symbol) or kind.cue == LOCAL:
+    elif is_in_use(scope, symbol) or kind.cue == LOCAL or _is_passing_value(scope, symbol, right, kind):
         if symbol.slots:
             _constrain(scope, left, right, kind)
             return None
@@ -118,6 +118,12 @@ def let(scope: Scope, left: Nodes, right: Nodes, kind: Fact) -> Check | None:
     else:
         _define(scope, symbol, right, kind)
     return None
+
+
+def _is_passing_value(scope: Scope, symbol: Symbol, right: Nodes, kind: Fact) -> bool:
+    """A numeral that the prose gives a letter is a hypothesis, which a report shows and a later range replaces."""
+    is_numeral = not any(node.kind in (Kind.LETTER, Kind.WORD) for node in tex.everywhere(right))
+    return is_numeral and not kind.exact and not symbol.slots and scope.entry(symbol) is None
 
 
 def _constrain(scope: Scope, left: Nodes, right: Nodes, kind: Fact) -> None:

@@ -124,12 +124,16 @@ def _make_room(scope: Scope, name: str, new: Term, kind: Fact) -> Fact:
             kept.append(fact)
         elif fact.firm and kind.cue == LOCAL and is_superseded(fact.term, new):
             kept.append(replace(fact, asleep=True))
-        elif fact.firm and not is_superseded(fact.term, new) and (is_recent or not afresh):
+        elif fact.firm and not is_superseded(fact.term, new) and (is_recent or not (afresh or _is_value(fact, name))):
             kept.append(fact)
     scope.facts = kept
     if afresh and not kind.exact and kind.cue != "for":
         reintroduce(scope, [name], kind, ranges=False)
     return kind
+
+
+def _is_value(fact: Fact, name: str) -> bool:
+    return fact.picks == name and is_app(fact.term, ops.EQ) and not fact.term.args[1].free
 
 
 def reintroduce(scope: Scope, names: list[str], kind: Fact, *, ranges: bool = True) -> None:

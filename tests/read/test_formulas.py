@@ -49,6 +49,7 @@ def test_formula_is_read_as_its_author_means(read, formula, reading):
         (BANDIT, r"R_T - T\mu^\star + \mathbb{P}_\nu[A_1 \ne 2]", "R[T] - T*mu_star + P_nu(A[1] != 2)"),
         (MEASURES, r"Q(A^c) + \int_A \sqrt{p(x)} dx", "Q(not A) + Integral(Ind(A)*sqrt(p), lambda)"),
         ([r"let S = \{i \in [9] : a_i > 0\}"], r"\sum_{i \in S} a_i", "Sum(Ind(a[i] > 0)*a[i], (i, 1, 9))"),
+        ([*BANDIT, "event A"], r"\mathbb{E}[\mathbb{E}[X_1 \mid A_1]]", "E_nu[E_nu[X[1] | A[1]]]"),
         (["let w_i^t = t + i"], "w_2^3", "w[2, 3]"),
     ],
 )

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from symbolic.read.formulas import integrals, laws
 from symbolic.read.formulas.letters import declared, is_differential, partial, point
 from symbolic.read.formulas.reader import Reader, is_uncertain
-from symbolic.read.formulas.scope import COORDINATE
-from symbolic.read.formulas.symbols import BELOW, Cursor, lone_name, take_symbol, whole_symbol
+from symbolic.read.formulas.scope import COORDINATE, domains
+from symbolic.read.formulas.symbols import BELOW, BESIDE, Cursor, lone_name, take_symbol, whole_symbol
 from symbolic.read.tex.cleaning import INDICATOR
 from symbolic.read.tex.nodes import RELATIONS, Kind, Node, Nodes, Unread, everywhere, has, split, written
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl, outcome
 from symbolic.terms.logic import And
-from symbolic.terms.sorts import PROP, REAL, final
+from symbolic.terms.sorts import INT, PROP, REAL, final
 from symbolic.terms.tree import App, Call, Term, substitute, with_arguments
 
 _EXPECTATIONS = ("E_bb", "E_bf", "E")
@@ -147,9 +147,17 @@ def is_event(reader: Reader, nodes: Nodes) -> bool:
         return False
     symbol = take_symbol(Cursor(nodes))
     names = {symbol.variable_name, symbol.with_numerals_in_name().name, symbol.name.replace("_bar", "")}
-    sorts = [typed.sort for typed in reader.scope.typed.values() if typed.name in names]
-    sorts += [entry.value.sort for name in names for entry in reader.scope.entries.get(name, ())]
-    return any(final(sort) is PROP for sort in sorts)
+    scope = reader.scope
+    is_indexed = bool(symbol.slots if symbol.name in scope.usage.sequences else symbol.with_numerals_in_name().slots)
+
+    def has_shape(positions: Iterable[bool]) -> bool:
+        return any(positions) == is_indexed
+
+    events = [typed for typed in scope.typed.values() if typed.name in names and final(typed.sort) is PROP]
+    defined = [entry for name in names for entry in scope.entries.get(name, ()) if entry.value.sort is PROP]
+    return any(has_shape(sort in (INT, REAL) for sort in domains(event.sort)) for event in events) or any(
+        has_shape(position != BESIDE for position, _ in entry.pattern) for entry in defined
+    )
 
 
 def _covariance(reader: Reader, measure: Measure, drawn: str, group: Node) -> Term:

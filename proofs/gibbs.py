@@ -45,7 +45,7 @@ def gibbs(s: Proof) -> Statement:
         s.have(P.almost_surely(Eq(log(r), 1 - 1 / r)), why="the gap to the tangent is nonnegative and has mean 0")
         s.have(P.almost_surely(Eq(r, 1)), why="the tangent touches at one point")
         below = s.calc(P(A)).eq(P.E(Ind(A) / r)).le(Q(A), why="change of measure").end()
-        s.have(P(Not(A)) <= Q(Not(A)), by=below)
+        s.have(P(Not(A)) <= Q(Not(A)), by=below(A=Not(A)))
         s.have(Eq(P(A), Q(A)))
         s.have(P.equals(Q))
     with s.suppose(P.equals(Q)):

@@ -7,7 +7,7 @@ from symbolic.kernel import Theorem
 from symbolic.tactics import densities
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import backwards, guarded, implied, left, linear, right, use
-from symbolic.tactics.instances import instances
+from symbolic.tactics.instances import informed, instances
 from symbolic.tactics.shapes import as_lambda, closed_parts, is_family_member, opened, pairs_of_laws
 from symbolic.terms import ops
 from symbolic.terms.build import Ind
@@ -155,6 +155,9 @@ def prove_almost_surely(context: Context, goal: App, effort: Effort) -> Theorem 
     if surely is not None or effort is Effort.EVIDENT:
         return surely and weakened(measure, point, [], surely)
     found = almost_surely(context, measure, point, body, lambda inner: inner.prove(body, min(effort, Effort.SIDE)))
+    if found is None and effort > Effort.SIDE and any(lemma.insists for lemma in context.lemmas):
+        # A cited lemma most likely speaks of this outcome.
+        found = almost_surely(context, measure, point, body, lambda inner: informed(inner, body, effort).holds(body))
     found = found or _index_by_index(context, measure, point, body, effort)
     if found is not None or effort is Effort.SIDE:
         return found

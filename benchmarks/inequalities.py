@@ -33,10 +33,11 @@ import z3
 
 import symbolic
 from symbolic.api.inputs import read_problem
+from symbolic.terms.defining import unfolded
 from symbolic.terms.definitions import BINARY_KL
 from symbolic.terms.logic import is_app
 from symbolic.terms.sympy_bridge import Bridge
-from symbolic.terms.tree import Term, transform, unfolded
+from symbolic.terms.tree import Term, transform
 
 Case = dict[str, Any]
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined"}

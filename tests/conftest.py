@@ -1,3 +1,4 @@
+import gc
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,14 @@ from typing import NamedTuple
 import pytest
 
 from symbolic.cli.app import main
+
+
+@pytest.fixture(autouse=True)
+def _settled_heap():
+    """Terms are kept for the life of the process, and scanning them all again after each test takes seconds."""
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 class Finished(NamedTuple):

@@ -16,11 +16,12 @@ from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import integers, reals, surely
+from symbolic.terms.defining import define
 from symbolic.terms.definitions import TOTAL_VARIATION
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Index
 from symbolic.terms.sorts import INT, OUTCOME, POLICY, REAL, function
-from symbolic.terms.tree import Var, define, substitute
+from symbolic.terms.tree import Var, substitute
 
 # ruff: noqa: F405
 a, b, n, K, T = integers("a b n K T")

@@ -5,9 +5,10 @@ from functools import cache
 from symbolic.kernel.theorem import Rejected, Theorem, derive
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import And, ForAll, Implies, Ne, Or, between, closure
 from symbolic.terms.sorts import INT, REAL
-from symbolic.terms.tree import App, Lam, Num, Term, Var, fresh, opened, unfolded
+from symbolic.terms.tree import App, Lam, Num, Term, Var, fresh, opened
 
 _ZERO, _ONE = Num(0), Num(1)
 

@@ -6,8 +6,9 @@ from functools import cache
 from symbolic.kernel.theorem import Theorem
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.defining import unfolded, with_arguments
 from symbolic.terms.logic import And, Eq, Ne, Not, Or, between, conjuncts
-from symbolic.terms.tree import App, Lam, Num, Term, bind, children, opened, unfolded, with_arguments
+from symbolic.terms.tree import App, Lam, Num, Term, bind, children, opened
 from symbolic.terms.vectors import positive_definite
 
 _EXTREMA = (ops.ARGMAX, definitions.ARGMIN, definitions.MAXIMUM, definitions.MINIMUM)

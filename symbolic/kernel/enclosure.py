@@ -10,9 +10,10 @@ from symbolic.kernel.calculus import derivative
 from symbolic.kernel.theorem import Rejected, Theorem, derive
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import Implies, between
 from symbolic.terms.sorts import INT, REAL
-from symbolic.terms.tree import App, Num, Op, Term, Var, unfolded
+from symbolic.terms.tree import App, Num, Op, Term, Var
 
 MAX_BITS = 4_096
 Box = Mapping[Term, tuple[Fraction, Fraction]]

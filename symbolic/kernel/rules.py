@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symbolic.kernel.measurability import require_measurable
 from symbolic.kernel.theorem import Rejected, Theorem, derive
-from symbolic.terms import ops, sorts, tree
+from symbolic.terms import defining, ops, sorts, tree
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Not, is_app
 from symbolic.terms.tree import App, Call, Lam, Op, Term, Var, bind
@@ -94,9 +94,9 @@ def specialise(theorem: Theorem, *values: Term) -> Theorem:
 
 def on_space(theorem: Theorem, space: sorts.Sort) -> Theorem:
     """What holds, on no hypothesis about outcomes, on an arbitrary space holds on a particular one."""
-    if space not in sorts.SPACES or any(tree.on_space(h, space) != h for h in theorem.hypotheses):
+    if space not in sorts.SPACES or any(defining.on_space(h, space) != h for h in theorem.hypotheses):
         raise Rejected(f"cannot move {theorem} to the space {space}")
-    return derive(tree.on_space(theorem.conclusion, space), [theorem])
+    return derive(defining.on_space(theorem.conclusion, space), [theorem])
 
 
 def witness(existential: Term, value: Term, theorem: Theorem) -> Theorem:
@@ -173,7 +173,7 @@ def congruence(term: App | Call, equations: Sequence[Theorem | None]) -> Theorem
 
 def unfold(term: App) -> Theorem:
     """|- a defined constant at its arguments = what it stands for."""
-    return derive(Eq(term, tree.unfolded(term)))
+    return derive(Eq(term, defining.unfolded(term)))
 
 
 def erase(term: Term) -> Theorem:

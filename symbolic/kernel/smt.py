@@ -11,9 +11,10 @@ from functools import cache
 
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP, is_function
-from symbolic.terms.tree import App, Lam, Num, Op, Term, children, subterms, unfolded
+from symbolic.terms.tree import App, Lam, Num, Op, Term, children, subterms
 
 MAX_POWER = 64
 _SYMBOLS = {

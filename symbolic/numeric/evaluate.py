@@ -29,9 +29,10 @@ from symbolic.numeric.primitives import MEANINGS, NoValue, indices
 from symbolic.numeric.shortcuts import SHORTCUTS
 from symbolic.terms import families, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
+from symbolic.terms.defining import on_space
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, OUTCOME, PROP, Sort
-from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, bind, children, on_space, space_of, subterms
+from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, bind, children, space_of, subterms
 
 HOLDS_AT_SIGN = {
     ops.EQ: (True, False, False),

@@ -10,8 +10,9 @@ from typing import Any
 import mpmath
 
 from symbolic.terms import ops
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
-from symbolic.terms.tree import App, Bound, Lam, Num, Op, Term, children, subterms, unfolded
+from symbolic.terms.tree import App, Bound, Lam, Num, Op, Term, children, subterms
 
 DIGITS, TOLERANCE, MOST_TERMS = 25, 1e-10, 100_000
 _NEGLIGIBLE, _HUGE_EXPONENT = 1e-22, 1e14

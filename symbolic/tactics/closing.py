@@ -214,7 +214,7 @@ class _Goal:
             partial(self.pointwise, context.shallow),
             partial(self.pointwise, context.shallow, with_facts=True),
         ]
-        gathering = [*shallow, partial(self.pointwise, context.deeper)]
+        gathering: list[Tactic] = [*shallow, partial(self.pointwise, context.deeper)]
         whole: list[Tactic] = [
             partial(self.with_estimates, related, latest),
             partial(self.by_tangents, related),
@@ -223,10 +223,12 @@ class _Goal:
         if self.effort is Effort.THOROUGH:
             whole.append(self.by_calculus)
             last.append(self.both_ways)
-        elif not context.nesting:
+        elif not context.nesting and not any(lemma.is_unasked for lemma in context.lemmas):
             whole.insert(1, self.by_induction)
         # Gathering is for a goal that is linear in its sums and integrals, and estimates are for one that is not.
-        middle = [*gathering, *whole] if is_linear_in_binders(self.goal) else [*shallow[:1], *whole, *gathering[1:]]
+        middle: list[Tactic] = (
+            [*gathering, *whole] if is_linear_in_binders(self.goal) else [*shallow[:1], *whole, *gathering[1:]]
+        )
         return next(filter(None, (tactic() for tactic in (*first, *middle, *last))), None)
 
     def by_parts(self) -> Theorem | None:

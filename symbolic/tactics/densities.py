@@ -11,9 +11,10 @@ from symbolic.tactics.facts import is_arithmetic_fact, relevant
 from symbolic.tactics.instances import instances
 from symbolic.tactics.shapes import as_lambda, closed_parts, is_arithmetic, is_family_member, opened
 from symbolic.terms import definitions, ops
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import REAL, is_law, is_number
-from symbolic.terms.tree import App, Term, Var, bind, children, replace, subterms, unfolded
+from symbolic.terms.tree import App, Term, Var, bind, children, replace, subterms
 
 CLOSED_FORM_WORK = 30
 

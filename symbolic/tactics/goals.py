@@ -15,9 +15,10 @@ from symbolic.tactics.properties import by_logic
 from symbolic.tactics.shapes import as_lambda, atoms, closed_parts, is_numerical, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Abs, Ind
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Implies, Not, Or, conjuncts, is_app
-from symbolic.terms.sorts import PROP, fits, is_law
-from symbolic.terms.tree import App, Term, Var, bind, unfolded
+from symbolic.terms.sorts import PROP, fits, is_law, is_number
+from symbolic.terms.tree import App, Term, Var, bind
 
 MAX_WITNESSES = 6
 _p = Var("p", PROP)
@@ -226,9 +227,10 @@ def _connective(context: Context, goal: App, effort: Effort) -> Theorem | None:
 
 
 def _candidates(context: Context, goal: App) -> list[tuple[Term, ...]]:
-    """Witnesses worth a try: the goal's own terms, the best index of its range, and the variables in use."""
+    """Witnesses worth a try: the goal's own terms, the neighbours of the first, and the variables in use."""
     binder = as_lambda(goal.args[0])
     own = [part for part in closed_parts(goal) if fits(part.sort, binder.domain)]
+    own[1:1] = [own[0] + 1, own[0] - 1] if own and is_number(own[0].sort) else []
     in_use = sorted((variable for variable in context.free if fits(variable.sort, binder.domain)), key=lambda v: v.name)
     return [(term,) for term in list(dict.fromkeys([*own, *in_use]))[:MAX_WITNESSES]]
 

@@ -20,10 +20,11 @@ from symbolic.tactics.polynomials import Polynomial
 from symbolic.tactics.shapes import as_lambda, atoms, head, new_variable, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import FALSE, Eq, Implies, between, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_law, is_number
-from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, subterms, transform, unfolded
+from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, subterms, transform
 
 MAX_CARRIERS, MAX_MULTIPLES = 3, 4
 m, n, d, r, s = reals("m n d r s")

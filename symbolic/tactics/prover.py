@@ -22,11 +22,12 @@ from symbolic.tactics.shapes import gist, is_about_indices, is_arithmetic, is_nu
 from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
+from symbolic.terms.defining import on_space
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import FALSE, And, Not, conjuncts, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
-from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, on_space, subterms
+from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, subterms
 
 WORK, SECONDS = 2_000, 4
 """How much work one attempt at a claim usually may do. A thousand is about a second."""
@@ -144,7 +145,7 @@ class Prover:
     def attempt(self, effort: Effort, generosity: float = 1) -> Theorem | None:
         """What the claim means, if it can be proved with so many times the usual work."""
         self.search.work_limit, self.search.generosity = self.search.work + int(WORK * generosity), generosity
-        self.search.time_limit = time.process_time() + SECONDS * generosity
+        self.search.time_limit = time.process_time() + SECONDS * max(generosity, 1)
         try:
             return self._attempt(effort)
         except Exhausted:

@@ -222,9 +222,16 @@ class Rule:
         return list(found.values())[:MAX_INSTANCES]
 
     def fits(self, values: Values, goal: Targets) -> bool:
-        """Whether the goal has at least half of the quantities that the rule speaks of, at these values."""
-        found = [substitute(anchor, values) for anchor in self.pattern.anchors if is_number(anchor.sort)]
-        return 2 * sum(anchor in goal.like(anchor) for anchor in found) >= len(found)
+        """Whether the goal has a third of the quantities that the rule speaks of, at these values."""
+        anchors = [anchor for anchor in self.pattern.anchors if is_number(anchor.sort)]
+        found = sum(self._is_in(anchor, values, goal) for anchor in anchors)
+        return 3 * found >= len(anchors)
+
+    def _is_in(self, anchor: Term, values: Values, goal: Targets) -> bool:
+        matched = (more for target in goal.like(anchor) for more in matches(anchor, target, self.pattern.unknowns, {}))
+        return any(all(values.get(unknown) == value for unknown, value in more.items()) for more in matched) or (
+            substitute(anchor, values) in goal.like(anchor)
+        )
 
     def _shared(self, values: Values, goal: Targets) -> int:
         """How many of the rule's anchors the goal has, at these values."""

@@ -29,11 +29,12 @@ from symbolic.tactics.pointwise import as_difference
 from symbolic.tactics.shapes import atoms, dependent_parts, opened
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
+from symbolic.terms.defining import unfolded
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, Eq, If, Implies, Ne, Not, is_app
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import REAL, is_number
-from symbolic.terms.tree import App, Num, Op, Term, Var, fresh, replace, substitute, unfolded
+from symbolic.terms.tree import App, Num, Op, Term, Var, fresh, replace, substitute
 
 MAX_TOTALS, MAX_READINGS, MAX_TRIED = 6, 12, 2
 _KINKS = (definitions.ABS, definitions.MIN, definitions.MAX)

@@ -1,9 +1,10 @@
 """The defined constants. Each is worth what its body is worth, and adds nothing to what must be trusted."""
 
 from symbolic.terms import ops
+from symbolic.terms.defining import define
 from symbolic.terms.logic import And, Eq, ForAll, If, Implies, Product, between
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, function, law
-from symbolic.terms.tree import Notation, Num, Var, bind, define
+from symbolic.terms.tree import Notation, Num, Var, bind
 
 x, y, a, b, p, q = (Var(name) for name in "xyabpq")
 i, t, low, high, K, T = (Var(name, INT) for name in ("i", "t", "low", "high", "K", "T"))

@@ -5,11 +5,12 @@ from types import MappingProxyType
 
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, Measure, exp, family_member, gamma, log, pi, reals, sqrt
+from symbolic.terms.defining import define
 from symbolic.terms.definitions import BINOMIAL as choose
 from symbolic.terms.definitions import FACTORIAL as factorial
 from symbolic.terms.logic import And, Eq, If, between
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import Op, Term, TermLike, Var, bind, define
+from symbolic.terms.tree import Op, Term, TermLike, Var, bind
 
 x, mean, variance, p, rate, shape, scale, loc, a, b, lo, hi = reals("x mean variance p rate shape scale loc a b lo hi")
 n = Var("n", INT)

@@ -57,25 +57,12 @@ class Op:
         return self.name
 
 
-_constant = cache(Op)
+interned = cache(Op)
 
 
 def constant(name: str, parameters: Sequence[Sort], result: Sort, notation: Notation | None = None) -> Op:
     """A constant that only axioms give a meaning."""
-    return _constant(name, tuple(parameters), result, None, notation)
-
-
-def define(
-    name: str, parameters: Sequence[Var], body: Term, domain: Term | None = None, notation: Notation | None = None
-) -> Op:
-    """A constant that stands for `body`. It is new whatever its name, and cannot mention itself."""
-    stray = body.free.union(domain.free if domain is not None else ()).difference(parameters)
-    if stray or body.loose or len({p.name for p in parameters}) != len(parameters) or is_function(body.sort):
-        raise SortError(f"{name} must be a value that depends on its parameters alone, each with its own name")
-    if _mentions_outcomes(body) and not any(_is_generic_measure(parameter.sort) for parameter in parameters):
-        raise SortError(f"{name} speaks of outcomes, so one of its parameters must be a measure on them")
-    signature = tuple(parameter.sort for parameter in parameters)
-    return _constant(name, signature, body.sort, Definition(tuple(parameters), body, domain), notation)
+    return interned(name, tuple(parameters), result, None, notation)
 
 
 class Term:
@@ -290,12 +277,8 @@ def as_term(value: TermLike) -> Term:
 # Sort checking
 
 
-def _is_generic_measure(sort: Sort) -> bool:
+def is_generic_measure(sort: Sort) -> bool:
     return sorts.is_measure(sorts.final(sort)) and sorts.final(sort).parts[0] is OUTCOME
-
-
-def _mentions_outcomes(term: Term) -> bool:
-    return any(sorts.on_space(part.sort, REAL) is not part.sort for part in subterms(term))
 
 
 def _require_first_order(sort: Sort) -> None:
@@ -326,7 +309,7 @@ def _call_sort(callee: Term, argument: Term) -> Sort:
 def space_of(op: Op, args: Sequence[Term]) -> Sort:
     """The space that stands for OUTCOME in this use of a constant: that of its first such measure."""
     for parameter, argument in zip(op.parameters, args, strict=True):
-        if _is_generic_measure(parameter) and sorts.is_measure(sorts.final(argument.sort)):
+        if is_generic_measure(parameter) and sorts.is_measure(sorts.final(argument.sort)):
             return sorts.final(argument.sort).parts[0]
     return OUTCOME
 
@@ -478,40 +461,6 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
 def replace(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Put closed terms for closed subterms, outermost first."""
     return transform(term, lambda part, _: replacements.get(part))
-
-
-@cache
-def on_space(term: Term, space: Sort) -> Term:
-    """The term with `space` in place of the arbitrary space of outcomes."""
-    match term:
-        case Var(name):
-            return Var(name, sorts.on_space(term.sort, space))
-        case Bound(index):
-            return Bound(index, sorts.on_space(term.sort, space))
-        case Lam(domain, body):
-            return Lam(sorts.on_space(domain, space), on_space(body, space), term.name)
-        case Call(callee, argument):
-            return Call(on_space(callee, space), on_space(argument, space))
-        case App(op, args):
-            return App(op, tuple(on_space(argument, space) for argument in args))
-    return term
-
-
-def with_arguments(part: Term, term: App) -> Term:
-    """The body or domain of a definition, at the arguments that `term` gives it."""
-    assert term.op.definition is not None
-    space = space_of(term.op, term.args)
-    parameters = [Var(p.name, sorts.on_space(p.sort, space)) for p in term.op.definition.parameters]
-    return substitute(
-        part if space is OUTCOME else on_space(part, space), dict(zip(parameters, term.args, strict=True))
-    )
-
-
-def unfolded(term: App) -> Term:
-    """What a defined constant stands for."""
-    if term.op.definition is None:
-        raise SortError(f"{term.op.name} has no definition")
-    return with_arguments(term.op.definition.body, term)
 
 
 def fresh(name: str, sort: Sort, *taken: frozenset[Var]) -> Var:

@@ -6,9 +6,10 @@ matrix is a function of two indices.
 
 from symbolic.terms import ops, sorts
 from symbolic.terms.build import Measure, exp, integers, outcome, pi, probability, sqrt
+from symbolic.terms.defining import define
 from symbolic.terms.logic import And, Eq, Exists, ForAll, Implies, Index, Ne, Sum
 from symbolic.terms.sorts import INT, REAL, VECTOR, function
-from symbolic.terms.tree import Term, TermLike, Var, bind, define, fresh
+from symbolic.terms.tree import Term, TermLike, Var, bind, fresh
 
 (n,) = integers("n")
 i, j = Index("i", 1, n), Index("j", 1, n)

@@ -8,10 +8,11 @@ from symbolic import kernel
 from symbolic.kernel import Rejected, Theorem, assume
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, exp, floor, integers, log, outcome, probability, random_variable, reals
+from symbolic.terms.defining import define
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Not, Sum
 from symbolic.terms.sorts import OUTCOME, PROP, REAL, function, law
-from symbolic.terms.tree import Bound, Num, Var, bind, define
+from symbolic.terms.tree import Bound, Num, Var, bind
 
 x, y, z = reals("x y z")
 n, t = integers("n t")

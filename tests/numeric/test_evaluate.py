@@ -22,12 +22,13 @@ from symbolic.read.plain import read_term
 from symbolic.terms import ops
 from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import KL, Ind, finite
+from symbolic.terms.defining import unfolded
 from symbolic.terms.definitions import SERIES
 from symbolic.terms.families import FAMILIES, Bernoulli, Normal
 from symbolic.terms.logic import Eq, If, Sum
 from symbolic.terms.sorts import INT
 from symbolic.terms.sympy_bridge import to_sympy
-from symbolic.terms.tree import Num, Var, bind, unfolded
+from symbolic.terms.tree import Num, Var, bind
 
 
 def worth(text):

@@ -29,8 +29,9 @@ from symbolic.numeric.simulation.intervals import (
     whole,
 )
 from symbolic.terms import definitions, ops, sorts
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import conjuncts, is_app
-from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, opened, subterms, unfolded
+from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, opened, subterms
 
 Values: TypeAlias = Mapping[Var, Any]
 

@@ -25,11 +25,12 @@ from symbolic.tactics.real.polynomials import Quotient
 from symbolic.tactics.real.structure import is_interpreted, leaves
 from symbolic.terms import ops
 from symbolic.terms.build import Abs
+from symbolic.terms.defining import unfolded, with_arguments
 from symbolic.terms.definitions import ABS
 from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, And, Eq, If, Ne, is_app
 from symbolic.terms.remarks import Remark, remark
-from symbolic.terms.tree import App, Num, Op, Term, Var, unfolded, with_arguments
+from symbolic.terms.tree import App, Num, Op, Term, Var
 
 
 class NoDensity(Exception):

@@ -23,11 +23,12 @@ from symbolic.tactics.real.structure import (
     variables,
 )
 from symbolic.terms import definitions, ops
+from symbolic.terms.defining import unfolded
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import FALSE, TRUE, Eq, Implies, Ne, Not, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL, is_number
-from symbolic.terms.tree import App, Term, subterms, unfolded
+from symbolic.terms.tree import App, Term, subterms
 
 
 def unless_false(problem: Problem) -> Attempts:

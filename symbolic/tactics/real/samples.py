@@ -22,9 +22,10 @@ from symbolic.tactics.real.structure import (
     variables,
 )
 from symbolic.terms import definitions, ops
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP
-from symbolic.terms.tree import App, Num, Op, Term, opened, unfolded
+from symbolic.terms.tree import App, Num, Op, Term, opened
 
 Point: TypeAlias = dict[int, float]  # by the key of an unknown
 _Function: TypeAlias = Callable[[Point], Any]

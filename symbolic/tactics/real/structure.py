@@ -7,9 +7,10 @@ from typing import TypeGuard
 
 from symbolic.kernel.smt import MAX_POWER, is_first_order
 from symbolic.terms import ops
+from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP, is_number
-from symbolic.terms.tree import App, Bound, Lam, Num, Term, Var, children, unfolded
+from symbolic.terms.tree import App, Bound, Lam, Num, Term, Var, children
 
 ZERO: Term = Num(0)
 ONE: Term = Num(1)

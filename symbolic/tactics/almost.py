@@ -23,7 +23,7 @@ def almost_surely(
 ) -> Theorem | None:
     """Whatever `argue` proves at the point holds almost everywhere. `about` says which facts may help it."""
     facts = [*_plain_facts(context, measure), *_ratios(context, measure, about), *_stated(context, measure, about)]
-    facts += _where_dense(context, measure) if not is_law(measure.sort) else []
+    facts += _where_dense(context, measure, about) if not is_law(measure.sort) else []
     return _from(context, measure, point, list({fact.conclusion: fact for fact in facts}.values())[-MAX_FACTS:], argue)
 
 
@@ -82,11 +82,12 @@ def _plain_facts(context: Context, measure: Term) -> list[Theorem]:
     return context.listed(("almost surely", measure), find)
 
 
-def _where_dense(context: Context, base: Term) -> Iterator[Theorem]:
+def _where_dense(context: Context, base: Term, about: Term) -> Iterator[Theorem]:
     """What holds almost surely under a law holds almost everywhere that its density is positive."""
     for density in context.stating(ops.HAS_DENSITY):
         if densities.parts(density)[2] == base:
-            for fact in _plain_facts(context, densities.parts(density)[0]):
+            law = densities.parts(density)[0]
+            for fact in (*_plain_facts(context, law), *_ratios(context, law, about)):
                 axiom = use("density_null_sets", *densities.parts(density), right(fact))
                 yield kernel.convert(kernel.modus_ponens(axiom, density), fact)
 

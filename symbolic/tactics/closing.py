@@ -259,6 +259,7 @@ class _Goal:
         context, count = self.context, len(self.facts)
         self.add(estimates.signs(context, [self.goal, *related]))
         self.instantiate(self.add(estimates.last_factors(context, [self.target])))
+        self.add(() if context.nesting else estimates.extremes(context, self.target))
         self.add(estimates.comparisons(context, [self.target, *related]))
         self.link(self.add(instances(context.knowing(*self.rules), [self.target, *latest], rounds=1)))
         return self.attempt(Effort.ROUTINE) if len(self.facts) > count else None

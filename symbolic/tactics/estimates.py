@@ -10,7 +10,7 @@ from symbolic.tactics import densities, induction, polynomials, sums
 from symbolic.tactics.context import Context, Effort
 from symbolic.tactics.derived import guarded, right, use
 from symbolic.tactics.pointwise import by_gathering, equivalents, has_binders, signed, spelled_out
-from symbolic.tactics.shapes import as_lambda, atoms
+from symbolic.tactics.shapes import as_lambda, atoms, closed_parts
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import is_law
@@ -72,6 +72,15 @@ def comparisons(context: Context, terms: Sequence[Term]) -> Iterator[Theorem]:
             )
             if smaller is not None:
                 yield smaller
+
+
+def extremes(context: Context, term: Term) -> Iterator[Theorem]:
+    """A largest term is at least the average."""
+    for best in [part for part in closed_parts(term) if is_app(part, ops.ARGMAX)][:2]:
+        low, high, sequence = best.args
+        above = (high - low + 1) * sequence(best) >= ops.SUM(*best.args)
+        if (found := by_gathering(context.shallow, above, Effort.ROUTINE)) is not None:
+            yield found
 
 
 def _links(equation: Theorem, found: list[App]) -> bool:

@@ -272,6 +272,13 @@ def _gather(
         options.append((count, count * body + remainder, Num(0)) if share is None else (Num(1), body + share, Num(0)))
     elif rest and is_law(carrier.place[0].sort):
         options.append((Num(1), body + remainder, Num(0)))
+    elif rest and (weights := _densities_against(context, carrier.place[0])):
+        # A constant goes under the integral as a multiple of a density, or of the average of them all.
+        masses = (equivalents(context, ops.INTEGRAL(*carrier.place, weight)) for weight in weights)
+        context = context.knowing(*(link for mass in masses for link in mass))
+        spread = [weight(variable) for weight in weights]
+        spread += [polynomials.total(spread) / len(spread)] * (len(spread) > 1)
+        options += [(Num(1), body + remainder * weight, Num(0)) for weight in spread]
     if not options or carrier.op is ops.SUM or has_binders(remainder):
         options.insert(0, (Num(1), body, remainder))
     moved = [
@@ -302,6 +309,11 @@ def _gather(
             given = [next(pieces(sign)), positive, spare, slack, same]
             return _CONCLUDE[relation](binder, weight, difference, outside, left(slack), given=given)
     return None
+
+
+def _densities_against(context: Context, base: Term) -> list[Term]:
+    known = map(densities.parts, context.stating(ops.HAS_DENSITY))
+    return [density for _, density, theirs in known if theirs == base][:2]
 
 
 def has_binders(term: Term) -> bool:

@@ -128,6 +128,39 @@ def a_bounded_variable_has_a_mean(s):
     return P.E(X**2) <= P.E(X)
 
 
+def two_densities(s):
+    P, Q, base, f, g = probability("P"), probability("Q"), measure("m"), random_variable("f"), random_variable("g")
+    s.given(P.has_density(f, base), Q.has_density(g, base))
+    return P, Q, base, f, g
+
+
+@case
+def a_divergence_of_positive_densities(s):
+    P, Q, base, f, g = two_densities(s)
+    s.given(f > 0, g > 0, finite(KL(P, Q)))
+    return Eq(KL(P, Q), base.E(f * log(f / g)))
+
+
+@case
+def the_smaller_and_the_larger_density(s):
+    _, _, base, f, g = two_densities(s)
+    return Eq(base.E(minimum(f, g)) + base.E(maximum(f, g)), 2)
+
+
+@case
+def some_arm_gets_at_most_its_share(s):
+    L, H, bandit, xi, b, _ = any_bandit(s, means=False)
+    return Min(b, xi.law.E(bandit.pulls[b])) <= H / L
+
+
+@case
+def going_on_from_an_earlier_bound(s):
+    _, H, _, xi, _, _ = any_bandit(s)
+    (d,) = s.reals("d")
+    s.given(d > 0, xi.regret <= H * d * exp(-H * d**2))
+    return xi.regret <= sqrt(H) / 2
+
+
 @case
 def sums_are_linear(s):
     (n,), (f, g), (c,) = s.integers("n"), s.sequences("f g"), s.reals("c")

@@ -12,10 +12,11 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from random import Random
 
 import proofs
-from symbolic.numeric.search import search
+from symbolic.numeric.search import LAST_LOOKS, Counterexample, search
 from symbolic.script.checking import Checker
 from symbolic.script.outline import Line
 from symbolic.script.steps import Hypothesis, Step, Verdict
@@ -108,17 +109,25 @@ def mutants_of(line: Line, step: Step) -> Iterator[Mutant]:
 
 
 def outcome(mutant: Mutant, checker: Checker, seconds: float) -> str:
+    """The searches that `judge` makes for a step of a script, and a proof attempt even if one of them succeeds."""
     hypotheses = [hypothesis.term for hypothesis in mutant.given]
-    looks = (search(mutant.statement, hypotheses, seconds=60, thorough=thorough) for thorough in (False, True))
-    found = next((look.counterexample for look in looks if look.counterexample), None)
+
+    def found_by(looks: Iterable[tuple[bool, int]]) -> Counterexample | None:
+        made = (search(mutant.statement, hypotheses, seconds=60, thorough=deep, seed=seed) for deep, seed in looks)
+        return next((look.counterexample for look in made if look.counterexample), None)
+
+    found = found_by([(False, 0), (True, 0)])
     hints, earlier = list(checker._hints(mutant.line)), tuple(checker.steps.values())
-    claim = Claim(
-        mutant.statement, mutant.given, mutant.line.place, earlier, hints, memory=checker._memory, expected=True
-    )
+    # As in a user's file, a step may use the library unasked: here, the theorems before its own.
+    before = takewhile(lambda name: name != mutant.line.place.theorem, proofs.LIBRARY)
+    library = () if found else (proofs.LIBRARY[name].lemma for name in before)
+    place, memory = mutant.line.place, checker._memory
+    claim = Claim(mutant.statement, mutant.given, place, earlier, hints, library, memory, expected=True)
     try:
-        proved = judge(claim, seconds=seconds if found else 5 * seconds, refute=False).verdict is Verdict.PROVED
+        proved = judge(claim, seconds=seconds if found else 8 * seconds, refute=False).verdict is Verdict.PROVED
     except InputError:  # a hint no longer fits
         proved = False
+    found = found or (None if proved else found_by((True, seed) for seed in LAST_LOOKS))
     if found is None:
         return "proved" if proved else "open"
     return "proved and false" if proved else "refuted" if found.undefined is None else "undefined"
@@ -147,7 +156,7 @@ def main() -> int:
     parser.add_argument("--mutants", type=int, default=560, help="about how many; every step gets at least one")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--seconds", type=float, default=0.5, help="to prove a refuted mutant; others get five times this"
+        "--seconds", type=float, default=0.5, help="to prove a refuted mutant; others get eight times this"
     )
     parser.add_argument("--list", action="store_true", help="also list the mutants that stay open")
     options = parser.parse_args()

@@ -39,13 +39,13 @@ _LECTURE: dict[str, str] = {
     "products": "positive_factors log_ratio_of_products",
     "log_likelihood_ratio": "log_likelihood_ratio",
     "divergence_decomposition": "divergence_decomposition",
+    "regret_decomposition": "regret_decomposition least_pulled_arm",
+    "bretagnolle_huber": "bretagnolle_huber",
+    "minimax_lower_bound": "minimax_lower_bound",
     "pulled_arm": "positive_for_pulled_arm integrable_for_pulled_arm",
     "divergence_decomposition_infinite": (
         "integrable_terms finite_kl_of_densities finite_kl_of_pulled_arm divergence_decomposition_infinite"
     ),
-    "regret_decomposition": "regret_decomposition least_pulled_arm",
-    "bretagnolle_huber": "bretagnolle_huber",
-    "minimax_lower_bound": "minimax_lower_bound",
 }
 _TOOLKIT: dict[str, str] = {
     "kl_of_densities": "kl_of_densities",

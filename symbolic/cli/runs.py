@@ -14,7 +14,7 @@ from symbolic.terms.errors import InputError
 
 Item = TypeVar("Item")
 Shown = TypeVar("Shown")
-_TASKS_WORTH_A_PROCESS = 20  # each process checks afresh the lemmas that it needs
+_TASKS_WORTH_A_PROCESS = 10  # each process checks afresh the lemmas that it needs
 
 
 class Run:

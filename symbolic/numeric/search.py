@@ -62,9 +62,11 @@ class Effort:
 
 
 QUICK, THOROUGH = Effort(16, 1500, 1200), Effort(1200, 120_000, 40_000, descents=10)
+LAST_LOOKS = range(1, 6)
+"""The seeds of further thorough searches, for a claim that would otherwise stay open."""
 
 
-def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough: bool) -> Findings:
+def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough: bool, seed: int = 0) -> Findings:
     """Look for a counterexample. The first look is cheap enough to take before every proof.
 
     >>> from symbolic.terms.build import exp, reals
@@ -72,7 +74,8 @@ def search(claim: Term, hypotheses: Sequence[Term], *, seconds: float, thorough:
     >>> search(exp(x) > 1 + x, [], seconds=10, thorough=False).counterexample
     Counterexample(witness={'x': '0'}, sides=('1', '1'), undefined=None)
     """
-    return Search(Problem(claim, hypotheses), Random(int(thorough)), seconds).run(THOROUGH if thorough else QUICK)
+    random = Random(10 * seed + thorough)
+    return Search(Problem(claim, hypotheses), random, seconds).run(THOROUGH if thorough else QUICK)
 
 
 def survives(claim: Term, hypotheses: Sequence[Term], *, seconds: float) -> bool:

@@ -128,7 +128,16 @@ class _Trial:
         of_events = any(is_app(part, definitions.PROBABILITY) for part in subterms(self.claim.statement))
         for attempt in later[:: -1 if of_events else 1]:
             found = found or attempt()
-        return found or replace(self.step, reason=self.remainder())
+        return found or self.refuted_at_last() or replace(self.step, reason=self.remainder())
+
+    def refuted_at_last(self) -> Step | None:
+        """A document may have hundreds of open steps, but a script or a single claim can afford to look again."""
+        from symbolic.numeric.search import LAST_LOOKS
+
+        seeds = LAST_LOOKS if self.claim.expected or self.claim.on_the_clock else ()
+        with suppress(OutOfTime):
+            return next(filter(None, (self.refuted(True, seed) for seed in seeds)), None)
+        return None
 
     def proved_by_library(self) -> Step | None:
         assert self.prover is not None
@@ -154,13 +163,15 @@ class _Trial:
         shared = self.memory.search
         return Prover(claim.statement, self.hypotheses, steps[::-1], hints, fixed, shared, self.budget, self.is_false)
 
-    def findings(self, statement: Term, suppositions: Sequence[Term] = (), thorough: bool = False) -> Findings:
+    def findings(
+        self, statement: Term, suppositions: Sequence[Term] = (), thorough: bool = False, seed: int = 0
+    ) -> Findings:
         """A witness must satisfy the assumed steps too, since a step may be true only thanks to them."""
         from symbolic.numeric.search import search
 
         assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
         hypotheses = [*self.hypotheses, *assumed, *suppositions]
-        return search(statement, hypotheses, seconds=self.budget.left() / 3, thorough=thorough)
+        return search(statement, hypotheses, seconds=self.budget.left() / 3, thorough=thorough, seed=seed)
 
     def is_false(self, subgoal: Term, suppositions: Sequence[Term]) -> bool:
         key = (subgoal, *suppositions)
@@ -187,10 +198,10 @@ class _Trial:
                 )
             self.memory.consistent.add(stated)
 
-    def refuted(self, thorough: bool) -> Step | None:
+    def refuted(self, thorough: bool, seed: int = 0) -> Step | None:
         if not self.refute:
             return None
-        findings = self.findings(self.claim.statement, thorough=thorough)
+        findings = self.findings(self.claim.statement, thorough=thorough, seed=seed)
         self.cases = max(self.cases or 0, findings.cases)
         found = findings.counterexample
         if found is None:

@@ -35,9 +35,10 @@ def arithmetic(
 ) -> Theorem | None:
     """The goal, from those of the facts that Z3 needs, or None.
 
-    "linear" takes products as unknowns, "mixed" reasons about them, and "real" is complete for polynomials but
-    knows no congruence and rests on all the facts. `effort` counts Z3's own steps, so it bounds the search in the
-    same way on every machine; 0 is no bound.
+    "mixed" knows integers and congruence, and reasons a little about products. "linear" is the same in a solver of
+    its own, for the many problems that need no such reasoning. "real" is complete for polynomials, but knows no
+    congruence and rests on all the facts. `effort` counts Z3's own steps, so it bounds the search in the same way on
+    every machine; 0 is no bound.
     """
     answer = attempt(goal, facts, method, effort=effort, seconds=seconds)
     return answer if isinstance(answer, Theorem) else None
@@ -47,6 +48,8 @@ def attempt(
     goal: Term, facts: Sequence[Theorem], method: Method, *, effort: int, seconds: float, watch: Sequence[Term] = ()
 ) -> Theorem | str | None:
     """What `arithmetic` proves; or, if Z3 finds a model, the SMT-LIB values there of the terms in `watch`."""
+    if effort:  # some of Z3's work on products counts no steps, so a count brings a time of its own
+        seconds = min(seconds, 0.15 + effort / 1_000_000)
     started, used = time.monotonic(), time.process_time()
     answer = _asked(goal, facts, method, effort, seconds, watch)
     # Z3 counts real time. A short limit that went mostly to other processes must not decide a verdict.
@@ -70,10 +73,9 @@ def _asked(
         lines += [f"(assert (! {smt.name(term)} :named h{position}))" for position, term in enumerate(terms)]
         lines.append("(check-sat)")
     limits = f"(set-option :rlimit {int(effort)})(set-option :timeout {max(1, int(1000 * seconds))})"
-    products = f"(set-option :smt.arith.nl {'false' if method == 'linear' else 'true'})"
     # Z3's Groebner bases heed neither limit, and on high degrees they can take many seconds.
     modest = max(map(smt.degree, (goal, *terms))) <= _GROEBNER_DEGREE
-    products += f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
+    products = f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
     with _lock:
         # What a context has seen sways its search, and a long search can afford a new one.
         owner = _new_context() if real_only and effort >= _LONG_SEARCH else _shared_context(method, os.getpid())

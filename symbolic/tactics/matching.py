@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from symbolic.tactics import polynomials
 from symbolic.tactics.polynomials import Polynomial
-from symbolic.tactics.shapes import RING, as_lambda, call_arguments, head
+from symbolic.tactics.shapes import RING, as_lambda, at, call_arguments, head
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import is_app
@@ -51,7 +51,7 @@ def _match(
         yield from _flexible(applied, pattern, target, unknowns, values, bound)
     elif isinstance(pattern, Lam) and isinstance(target, Lam) and pattern.domain is target.domain:
         local = Var(f"?bound{len(bound)}", pattern.domain)
-        yield from _match(pattern(local), target(local), unknowns, values, (*bound, local))
+        yield from _match(at(pattern, local), at(target, local), unknowns, values, (*bound, local))
     elif isinstance(pattern, Call) and isinstance(target, Call):
         yield from _each(
             (pattern.function, pattern.argument), (target.function, target.argument), unknowns, values, bound

@@ -123,11 +123,11 @@ def new_variable(sort: Sort, *taken: frozenset[Var]) -> Var:
 def opened(binder: Term, *taken: frozenset[Var]) -> tuple[Var, Term]:
     """A new variable for a lambda, and its body there."""
     variable = new_variable(as_lambda(binder).domain, binder.free, *taken)
-    return variable, _at(binder, variable)
+    return variable, at(binder, variable)
 
 
 @lru_cache(maxsize=50_000)
-def _at(binder: Term, variable: Var) -> Term:
+def at(binder: Term, variable: Var) -> Term:
     return binder(variable)
 
 

@@ -51,7 +51,7 @@ class Op:
     notation: Notation | None
 
     def __call__(self, *arguments: TermLike) -> App:
-        return App(self, tuple(map(as_term, arguments)))
+        return App(self, tuple([a if isinstance(a, Term) else as_term(a) for a in arguments]))
 
     def __repr__(self) -> str:
         return self.name
@@ -77,7 +77,7 @@ class Term:
         return self.digest
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and self.key == other.key
+        return self is other or (isinstance(other, Term) and self.key == other.key)
 
     def __bool__(self) -> bool:
         raise SortError("a term is neither true nor false in Python: write 0 <= x <= 1 as And(0 <= x, x <= 1)")
@@ -379,26 +379,25 @@ def subterms(term: Term) -> Iterator[Term]:
 
 def transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
     """Replace each part by `visit(part, binders above it)`, and look inside it where that is None."""
-    done: dict[tuple[int, int], Term] = {}
+    return _walk(term, 0, visit, {})
 
-    def walk(part: Term, depth: int) -> Term:
-        result = visit(part, depth)
-        if result is None:
-            result = done.get((id(part), depth))
-        if result is not None:
-            return result
-        if type(part) is App:
-            result = App(part.op, tuple([walk(argument, depth) for argument in part.args]))
-        elif type(part) is Lam:
-            result = Lam(part.domain, walk(part.body, depth + 1), part.name)
-        elif type(part) is Call:
-            result = call(walk(part.function, depth), walk(part.argument, depth))
-        else:
-            result = part
-        done[id(part), depth] = result
+
+def _walk(part: Term, depth: int, visit: Callable[[Term, int], Term | None], done: dict[tuple[int, int], Term]) -> Term:
+    result = visit(part, depth)
+    if result is None:
+        result = done.get(place := (id(part), depth))
+    if result is not None:
         return result
-
-    return walk(term, 0)
+    if type(part) is App:
+        result = App(part.op, tuple([_walk(argument, depth, visit, done) for argument in part.args]))
+    elif type(part) is Lam:
+        result = Lam(part.domain, _walk(part.body, depth + 1, visit, done), part.name)
+    elif type(part) is Call:
+        result = call(_walk(part.function, depth, visit, done), _walk(part.argument, depth, visit, done))
+    else:
+        result = part
+    done[place] = result
+    return result
 
 
 def _shifted(term: Term, amount: int) -> Term:

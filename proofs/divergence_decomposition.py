@@ -11,6 +11,7 @@ from symbolic.script import (
     Proof,
     Statement,
     Sum,
+    algebra,
     axiom,
     dP_dQ,
     finite,
@@ -45,7 +46,8 @@ def divergence_decomposition(s: Proof) -> Statement:
     s.have(P << Q, why="(4) is positive where (3) is")
     ratio, arm_kl = log(seen / other), KL(p[A[t]], q[A[t]])
     s.have(P.almost_surely(Eq(log(dP_dQ(P, Q)), Sum(t, ratio))), "5", by=log_likelihood_ratio, why="the policy cancels")
-    s.have(P.integrable(Sum(t, ratio)), why="each arm's divergence is finite")
+    by_round = algebra.collect(P.E(Sum(t, ratio)))
+    s.have(Eq(by_round.before, by_round.after), by=by_round, why="each arm's divergence is finite")
 
     return (
         s.calc(KL(P, Q))

@@ -44,8 +44,12 @@ def collect(term: Term) -> Derivation:
 def substitute(term: Term, variable: Var, value: Term, positive: Sequence[Term] = ()) -> Derivation:
     """Put a value for a variable, and simplify."""
     there = tree.substitute(term, {variable: value})
-    found = _derived(f"substitute {variable}", there, positive, lambda sympy, value: sympy.factor_terms(value))
+    found = _derived(f"substitute {variable}", there, positive, _tidied)
     return Derivation(found.operation, term, found.after)
+
+
+def _tidied(sympy: Any, expression: Any) -> Any:
+    return sympy.factor_terms(expression.replace(sympy.exp, lambda exponent: sympy.exp(sympy.cancel(exponent))))
 
 
 def maximiser(term: Term, variable: Var, positive: Sequence[Term] = ()) -> Term:

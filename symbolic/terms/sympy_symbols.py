@@ -63,5 +63,8 @@ class E(sympy.Function):  # type: ignore[misc]
         is_expectation = isinstance(measure, Named) and is_law(measure.term.sort)
         for summand in sympy.Add.make_args(sympy.expand_mul(integrand.expr, deep=False)):
             factor, rest = summand.as_independent(point, as_Add=False)
-            total += factor if rest == 1 and is_expectation else factor * E(measure, sympy.Lambda(point, rest))
+            if isinstance(rest, sympy.Sum) and not any(limit.has(point) for limit in rest.limits):
+                total += factor * sympy.Sum(E(measure, sympy.Lambda(point, rest.function)).expand(), *rest.limits)
+            else:
+                total += factor if rest == 1 and is_expectation else factor * E(measure, sympy.Lambda(point, rest))
         return total

@@ -15,10 +15,10 @@ from symbolic.numeric.problems import Problem
 from symbolic.numeric.search import Effort, Search
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log, outcome, reals
+from symbolic.terms.defining import on_space as moved
 from symbolic.terms.logic import TRUE, If, conjuncts
 from symbolic.terms.sorts import OUTCOME, REAL, function
 from symbolic.terms.tree import Var, as_term, bind, substitute
-from symbolic.terms.tree import on_space as moved
 
 u, k, m = reals("u k m")
 w, g, heavy = outcome(), Var("g", function(OUTCOME, REAL)), Var("h", function(OUTCOME, REAL))

@@ -37,8 +37,9 @@ def collect(term: Term) -> Derivation:
     from symbolic.terms.sympy_bridge import Bridge
 
     bridge = Bridge(structured=True)
-    expanded = bridge.to_sympy(term).expand(log=False, power_exp=False, power_base=False)
-    return Derivation("collect terms", term, bridge.from_sympy(sympy.factor_terms(expanded)))
+    given = bridge.to_sympy(term)
+    collected = sympy.factor_terms(given.expand(log=False, power_exp=False, power_base=False))
+    return Derivation("collect terms", term, term if collected == given else bridge.from_sympy(collected))
 
 
 def substitute(term: Term, variable: Var, value: Term, positive: Sequence[Term] = ()) -> Derivation:

@@ -34,7 +34,5 @@ def _confirmed(step: Step, earlier: tuple[Step, ...], memory: Memory) -> Iterato
             found = algebra.collect(side)
         except InputError:  # SymPy gave a form that is no term
             continue
-        if sorted(str(found.after)) != sorted(str(side)) and follows_routinely(
-            Eq(side, found.after), step.given, earlier, memory
-        ):
+        if found.after != side and follows_routinely(Eq(side, found.after), step.given, earlier, memory):
             yield found

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import proofs
+from symbolic import kernel
 from symbolic.api.proof_files import theorems_in, user_errors
 from symbolic.numeric.search import search
 from symbolic.script.results import Result
@@ -38,12 +39,13 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 
 
 def checked(subject: Subject) -> Result:
+    if isinstance(subject, Theorem) and subject.script.__module__.startswith(f"{proofs.__name__}."):
+        return subject.result
+    kernel.restart_solver()  # what is said of a user's work should not depend on what was checked before it
     if isinstance(subject, Document):
         from symbolic.read.documents import check_document
 
         return check_document(subject.name, subject.macros, proofs.LIBRARY)
-    if subject.script.__module__.startswith(f"{proofs.__name__}."):
-        return subject.result
     subject.library = subject.library or _Lemmas()
     result = _outlined(subject).result
     return replace(result, notes=(*result.notes, *_vacuity(result)))

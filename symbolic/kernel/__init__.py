@@ -7,7 +7,7 @@ Calculus    `differentiate` and `continuity`
 Verdict     `obligations` says what it takes for a term to be defined, and `accepts` says "proved"
 """
 
-from symbolic.kernel.arithmetic import arithmetic
+from symbolic.kernel.arithmetic import arithmetic, restart_solver
 from symbolic.kernel.axioms import AXIOMS, Axiom, axiom
 from symbolic.kernel.calculus import continuity, differentiate
 from symbolic.kernel.definedness import accepts, meaning, obligations
@@ -62,6 +62,7 @@ __all__ = [
     "obligations",
     "on_space",
     "reflexive",
+    "restart_solver",
     "rewrite",
     "specialise",
     "split",

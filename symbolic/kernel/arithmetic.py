@@ -23,6 +23,11 @@ def _shared_context(_method: Method, _process: int) -> z3.Context:
     return _new_context()
 
 
+def restart_solver() -> None:
+    """Forget earlier questions, which sway Z3's choice among proofs."""
+    _shared_context.cache_clear()
+
+
 def _new_context() -> z3.Context:
     z3.set_param("ctrl_c", False, "pp.decimal", True, "pp.decimal_precision", 30)
     context = z3.Context()
@@ -88,7 +93,7 @@ def _asked(
                 return None
             core = "" if real_only else z3.Z3_eval_smtlib2_string(context, "(get-unsat-core)")
         except z3.Z3Exception:
-            _shared_context.cache_clear()
+            restart_solver()
             context = None
             return None
         finally:

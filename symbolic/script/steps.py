@@ -58,7 +58,7 @@ class Step:
     statement: Term | None  # None if it could not be read
     given: tuple[Hypothesis, ...] = ()
     reason: Remark = Remark()  # noqa: RUF009 (remarks are immutable)
-    used: tuple[Hypothesis, ...] = ()  # those of `given` that the proof needs
+    used: tuple[Hypothesis, ...] = ()  # those of `given` that the proof draws on
     side_conditions: tuple[Term, ...] = ()  # what makes its terms defined
     needs: tuple[Term, ...] = ()  # hypotheses under which it is proved
     repair: Remark = Remark()  # noqa: RUF009

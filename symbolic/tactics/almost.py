@@ -1,6 +1,6 @@
 """Almost-sure statements: argue at one outcome, assuming there whatever is known to hold almost surely."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -39,21 +39,26 @@ def _from(
 
 
 def weakened(measure: Term, point: Var, facts: list[Theorem], theorem: Theorem) -> Theorem:
-    """From almost-sure facts, and a theorem that assumes them at a point, that it holds almost surely."""
-    used = []
-    for fact in facts:
-        if right(fact)(point) in theorem.hypotheses:
-            theorem = kernel.discharge(right(fact)(point), theorem)
-            used.append(fact)
-    rest = theorem.conclusion
-    result = kernel.modus_ponens(use("surely", measure, bind(point, rest)), kernel.generalise(point, theorem))
-    for fact in reversed(used):
-        assert isinstance(rest, App)
-        rest = rest.args[1]
-        result = kernel.modus_ponens(
-            use("almost_surely_implies", measure, right(fact), bind(point, rest)), result, fact
-        )
-    return result
+    """From almost-sure facts, and a theorem that assumes some of them at a point, that it holds almost surely."""
+    first_for = {right(fact)(point): fact for fact in reversed(facts)}
+    used = [fact for claim, fact in first_for.items() if claim in theorem.hypotheses]
+    return from_pointwise(measure, point, theorem, used)
+
+
+def from_pointwise(
+    measure: Term, point: Var, pointwise: Theorem, known: Sequence[Theorem], name: str | None = None
+) -> Theorem:
+    """What follows at each point from what is `known` almost everywhere holds almost everywhere."""
+    for fact in reversed(known):
+        pointwise = kernel.discharge(right(fact)(point), pointwise)
+    claim = pointwise.conclusion
+    theorem = kernel.modus_ponens(use("surely", measure, bind(point, claim, name)), kernel.generalise(point, pointwise))
+    for fact in known:
+        assert isinstance(claim, App)
+        claim = claim.args[1]
+        law = use("almost_surely_implies", measure, right(fact), bind(point, claim, name))
+        theorem = kernel.modus_ponens(law, theorem, fact)
+    return theorem
 
 
 def _stated(context: Context, measure: Term, about: Term) -> list[Theorem]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
+from symbolic.tactics.almost import from_pointwise
 from symbolic.tactics.derived import backwards, left, right, use
 from symbolic.tactics.integrals.scope import Scope, Stuck, X, branch, over
 from symbolic.tactics.integrals.skeleton import plainly
@@ -71,16 +72,7 @@ def claim_of(almost_sure: Theorem) -> Term:
 
 
 def almost(measure: Term, pointwise: Theorem, *known: Theorem) -> Theorem:
-    """What follows at each point from what is `known` almost everywhere holds almost everywhere."""
-    for fact in reversed(known):
-        pointwise = kernel.discharge(claim_of(fact), pointwise)
-    claim = pointwise.conclusion
-    theorem = kernel.modus_ponens(use("surely", measure, over(claim)), kernel.generalise(X, pointwise))
-    for fact in known:
-        assert isinstance(claim, App)
-        premise, claim = claim.args
-        theorem = kernel.modus_ponens(use("almost_surely_implies", measure, over(premise), over(claim)), theorem, fact)
-    return theorem
+    return from_pointwise(measure, X, pointwise, known, "x")
 
 
 def assumed(known: Sequence[Theorem]) -> list[Theorem]:

@@ -1,12 +1,17 @@
 import gc
+import logging
 import shutil
 import subprocess
 import sys
 from typing import NamedTuple
 
 import pytest
+from hypothesis import settings
 
 from symbolic.cli.app import main
+
+settings.register_profile("stepcheck", database=None)  # no run depends on an earlier one
+settings.load_profile("stepcheck")
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +22,16 @@ def _settled_heap():
     gc.freeze()
 
 
+@pytest.fixture(autouse=True)
+def _no_step_ends_in_error(caplog, request):
+    """stepcheck goes on after it has failed on a step, so no other assertion need notice."""
+    caplog.set_level(logging.DEBUG, logger="symbolic")
+    yield
+    failures = [record for record in caplog.get_records("call") if record.name == "symbolic"]
+    if failures and not request.node.get_closest_marker("plants_a_failure"):
+        raise AssertionError(failures[0].getMessage()) from failures[0].exc_info[1]
+
+
 class Finished(NamedTuple):
     status: int
     out: str
@@ -24,14 +39,16 @@ class Finished(NamedTuple):
 
 
 @pytest.fixture
-def stepcheck(capsys, monkeypatch):
-    """Run the command in this process, which spares each test the imports."""
+def stepcheck(capfd, monkeypatch, request):
+    """Run the command from this process. Its workers are processes of their own."""
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["stepcheck", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
             main()
-        return Finished(stopped.value.code, *capsys.readouterr())
+        done = Finished(stopped.value.code, *capfd.readouterr())
+        assert done.status != 4 or request.node.get_closest_marker("plants_a_failure"), done
+        return done
 
     return run
 

@@ -17,21 +17,11 @@ from pathlib import Path
 
 import pytest
 
-import proofs
-import symbolic
-
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(`{3,})(\w*)\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:#|%|<!--) ([\w-]+\.(?:py|tex|sty|md))(?: -->)?\n")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-
-
-def check_here(arguments):
-    """A command forks from this process, so a theorem that is checked here is checked once for the whole suite."""
-    named = [word for word in arguments if word in proofs.GROUPS or word in proofs.LIBRARY]
-    if named or arguments == ["verify"]:
-        symbolic.verify(named)
 
 
 def run_console(block, stepcheck):
@@ -42,7 +32,6 @@ def run_console(block, stepcheck):
             assert status == int(expected)
             continue
         assert program == "stepcheck", f"only stepcheck runs in a console block; use a `sh` block for {command}"
-        check_here(arguments)
         status, out, err = stepcheck(*arguments)
         if expected.strip():
             assert doctest.OutputChecker().check_output(expected, out + err, FLAGS), f"$ {command}\n{out}{err}"

@@ -111,7 +111,7 @@ def test_there_are_thirty_five():
 def test_it_is_not_proved(name):
     hypotheses, statement = NEVER[name]
     claim = Claim(surely(statement), [Hypothesis(surely(h)) for h in hypotheses], library=TEMPTING)
-    assert judge.__wrapped__(claim, refute=False).verdict == "open"
+    assert judge(claim, refute=False).verdict == "open"
 
 
 def test_substitution_captures_nothing():

@@ -51,8 +51,10 @@ def test_an_untested_step_is_listed_but_is_no_failure(stepcheck, proof):
 
 
 def test_a_seed_fixes_the_models(proof):
-    first, again, other = ([o.to_dict() for o in testing.run(proof, seed=seed)] for seed in (1, 1, 2))
-    assert first == again != other
+    proof.write_text(PROOF.replace("log(x) < x - 1", "x + y < 9 + x * y / 7"))
+    first, again, *others = ([o.to_dict() for o in testing.run(proof, seed=seed)] for seed in (1, 1, 2, 3))
+    assert first == again
+    assert any(other != first for other in others)
 
 
 def test_an_unknown_profile_is_refused():

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from symbolic.read.plain import declared_integers, read_term
 from symbolic.script.steps import Hypothesis
+from symbolic.script.sympy_conventions import as_sympy_means
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.errors import InputError
 from symbolic.terms.families import FAMILIES
@@ -51,6 +52,14 @@ def read_problem(
     terms = [_read(item, integers) for item in items]
     facts = [(_hypothesis(_read(item, integers)), "given") for item in stated]
     facts += [(_with_integers(fact, integers), "assumed of the SymPy symbol") for fact in assumed]
+    if any(map(_is_sympy, (*items, *stated))):
+        plain = [fact for fact, _ in facts if as_sympy_means(fact) == fact]  # those that say the same either way
+        for position, item in enumerate(items):
+            if _is_sympy(item):
+                terms[position] = as_sympy_means(terms[position], plain)
+        for position, item in enumerate(stated):
+            if _is_sympy(item):
+                facts[position] = as_sympy_means(facts[position][0], plain), "given"
     hypotheses: dict[Term, Hypothesis] = {}
     declarations: dict[Term, Hypothesis] = {}
     for fact, origin in facts:

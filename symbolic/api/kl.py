@@ -11,10 +11,11 @@ from typing import Any
 
 from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, Problem, read_problem
-from symbolic.kernel import assume, obligations
+from symbolic.kernel import assume, granted, obligations
 from symbolic.render.divergence import derivation
 from symbolic.render.terminal import Terminal
 from symbolic.script.divergence import Derived, derive
+from symbolic.script.starting import start_a_check
 from symbolic.script.steps import Hypothesis
 from symbolic.tactics.integrals.laws import is_distribution
 from symbolic.tactics.real.known import Known
@@ -58,11 +59,13 @@ class Divergence(Findings):
         return "\n".join(derivation(self.results[0], terminal))
 
     def to_dict(self) -> dict[str, Any]:
+        from symbolic.terms.sympy_bridge import printed
+
         cases = [
             {"value": "oo" if value is None else str(value), "where": str(condition)}
             for condition, value in self.derived.answers
         ]
-        value = None if self.value is None else str(self.value)
+        value = None if self.value is None else printed(self.value)
         return {**super().to_dict(), "value": value, "cases": cases, "numerical": self.numerical}
 
 
@@ -74,6 +77,7 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     """
     if not isinstance(timeout, int | float) or not 0 < timeout < inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    start_a_check()
     stated = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     counts = [f"integer({name})" for law in (p, q) for name in _counts(law)]
     problem = read_problem([p, q], [*stated, *counts], distributions=True)
@@ -120,7 +124,7 @@ def _hypotheses(problem: Problem) -> list[Hypothesis]:
 
 
 def _known(hypotheses: list[Hypothesis]) -> Known:
-    return Known(assume(part) for h in hypotheses for part in (*obligations(h.term), h.term))
+    return Known(assume(part) for h in hypotheses for part in granted(h.term))
 
 
 def _needs(law: Term) -> list[Term]:

@@ -10,6 +10,7 @@ from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, read_problem
 from symbolic.script.constants import judge_up_to_constant
 from symbolic.script.results import Result
+from symbolic.script.starting import start_a_check
 from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.errors import InputError
@@ -26,6 +27,7 @@ def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3)
     """
     if not isinstance(timeout, int | float) or not 0 < timeout < inf:
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+    start_a_check()
     problem = read_problem([claim], given)
     (statement,) = problem.terms
     if statement.sort is not PROP:

@@ -13,6 +13,7 @@ from symbolic import kernel
 from symbolic.api.proof_files import theorems_in, user_errors
 from symbolic.numeric.search import search
 from symbolic.script.results import Result
+from symbolic.script.starting import start_a_check
 from symbolic.script.theorems import Theorem
 from symbolic.script.verdict import Stated
 from symbolic.terms.errors import InputError
@@ -41,6 +42,7 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 def checked(subject: Subject) -> Result:
     if isinstance(subject, Theorem) and subject.script.__module__.startswith(f"{proofs.__name__}."):
         return subject.result
+    start_a_check()
     kernel.restart_solver()  # what is said of a user's work should not depend on what was checked before it
     if isinstance(subject, Document):
         from symbolic.read.documents import check_document

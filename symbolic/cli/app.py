@@ -1,67 +1,36 @@
-"""The list of commands, and how the program starts and ends."""
+"""How the program starts and ends. Each worker process imports this again, so it imports little."""
 
 import atexit
+import errno
 import gc
 import io
 import sys
-from typing import Annotated
 
-from typer import Exit, Option, Typer
-
-from symbolic import __version__
-from symbolic.cli import checking, library, properties, simulate, writing
-from symbolic.cli.console import BAD_INPUT, complain, say
+from symbolic.cli.console import BAD_INPUT, FAILED, complain, give_up_on_output, worded
 from symbolic.terms.errors import InputError
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # terms live as long as the run, so looking for garbage is mostly waste
-
-app = Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog="Exit status: 0 every step proved or assumed, 1 a step refuted or undefined, 2 bad input, 3 otherwise.",
-)
-app.command()(checking.verify)
-app.command()(checking.prove)
-app.command()(checking.kl)
-app.command()(properties.test)
-app.command()(simulate.simulate)
-app.command()(writing.latex)
-app.command()(writing.report)
-app.command("list")(library.list_theorems)
-app.command()(library.axioms)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say(f"stepcheck {__version__}")
-        raise Exit
-
-
-@app.callback()
-def _stepcheck(
-    version: Annotated[
-        bool, Option("--version", is_eager=True, callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """Check proofs in bandit theory and information theory, step by step."""
-
-
-def _with_signed_claims(arguments: list[str]) -> list[str]:
-    """A claim such as `-x <= 0` is no option. A space before it tells the parser so."""
-    if arguments[:1] != ["prove"]:
-        return arguments
-    return [" " + word if word[:1] == "-" and word[:2] != "--" and len(word) > 2 else word for word in arguments]
+_WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EIO, errno.EFBIG)
 
 
 def main() -> None:
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares the last collection
+    if sys.stdout is None:
+        give_up_on_output(OSError("it is closed"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(_with_signed_claims(sys.argv[1:]), prog_name="stepcheck")
+        from symbolic.cli.commands import run
+
+        run(sys.argv[1:])
     except InputError as error:
         complain(error)
         sys.exit(BAD_INPUT)
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer, which prints the help, would end with status 1
+            give_up_on_output(stop.__context__)
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _WRITE_ERRORS and error.filename is None:
+            give_up_on_output(error)
+        complain(worded(error))
+        sys.exit(FAILED)

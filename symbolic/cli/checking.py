@@ -1,19 +1,20 @@
-"""`stepcheck verify` and `prove`."""
+"""`stepcheck verify`, `prove` and `kl`."""
 
-import json
-from collections.abc import Callable
+import os
+from contextlib import suppress
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import partial
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from symbolic.cli.console import say, say_json, wants_colour
+from symbolic.cli import tasks
+from symbolic.cli.console import Crash, say, say_json, wants_colour
 from symbolic.cli.options import Given, Jobs, Json, Latex, Macros, Targets, Verbose
+from symbolic.cli.runs import Run
+from symbolic.render import github
 from symbolic.render.text import short_path, tally
 from symbolic.terms.errors import InputError
-
-if TYPE_CHECKING:
-    from symbolic.api.findings import Findings
 
 _GRACE_OF_ONE_CLAIM = 0.4  # seconds
 _WIDEST_NAME = 40
@@ -34,38 +35,51 @@ def verify(
     jobs: Jobs = None,
 ) -> None:
     """Check library theorems, proof files or documents."""
-    from symbolic.api.targets import Subject, checked, subjects
-    from symbolic.cli.runs import Run
-    from symbolic.render import github
-    from symbolic.render.terminal import Terminal
-    from symbolic.script.reproducing import with_algebra
-    from symbolic.script.results import Report
-
-    form, found = Format.JSON if as_json else form, subjects(targets, macros or ())
-    terminal = Terminal(wants_colour(), verbose)
-    width = min(max((len(short_path(subject.name)) for subject in found), default=0), _WIDEST_NAME)
-
-    def check(subject: Subject) -> tuple[int, tuple[list[str], Any]]:
-        result = with_algebra(checked(subject)) if verbose else checked(subject)
-        report = Report((result,))
-        verdicts: list[str] = [step.verdict for step in result.steps]
-        if form is Format.JSON:
-            return report.exit_status, (verdicts, report.to_dict())
-        text = github.annotations(result) if form is Format.GITHUB else terminal.result(result, width)
-        return report.exit_status, (verdicts, text)
-
-    run, verdicts, content = Run(jobs), list[str](), Report(()).to_dict()
-    for theirs, shown in run.each(check, found):
-        verdicts += theirs
-        if form is Format.JSON:
-            content = {key: content[key] + shown[key] for key in content}
-        elif shown:
-            say(shown)
-    for error in run.errors if form is Format.GITHUB else ():
-        say(github.failure(error))
+    form = Format.JSON if as_json else form
+    verdicts: list[str] = []
+    content: dict[str, list[Any]] = {"steps": [], "notes": []}
+    annotations: list[github.Annotation] = []
+    with Run(jobs) as run:
+        try:
+            found = run.subjects(targets, macros)
+        except (InputError, Crash) as error:
+            if form is Format.GITHUB:
+                _annotate([_failure(error)])
+            raise
+        width = min(max((len(short_path(subject.name)) for subject in found), default=0), _WIDEST_NAME)
+        style = tasks.Style(form.value, verbose, wants_colour(), width)
+        for theirs, shown in run.each(partial(tasks.verify, style), found):
+            verdicts += theirs
+            if form is Format.JSON:
+                content = {key: content[key] + shown[key] for key in content}
+            elif form is Format.GITHUB:
+                annotations += shown
+            else:
+                say(shown)
+    if form is Format.GITHUB:
+        _annotate([*annotations, *map(_failure, run.errors)])
     if len(run.errors) < max(len(found), 1):
         say_json(content) if form is Format.JSON else say(tally(verdicts))
     raise Exit(run.status)
+
+
+def _failure(error: Exception) -> github.Annotation:
+    if isinstance(error, InputError):
+        return github.Annotation("bad input", error.cause, error.file, error.line)
+    return github.Annotation("failure", str(error))
+
+
+def _annotate(annotations: list[github.Annotation]) -> None:
+    """What GitHub would not show goes into the job's summary, or failing that into the log."""
+    shown, rest = github.shown_and_rest(annotations)
+    if rest and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        table, left_over = github.summary(rest)
+        with suppress(OSError):
+            with open(summary, "a", encoding="utf-8") as file:
+                file.write(table)
+            rest = left_over
+    for annotation in github.worst_first([*shown, *rest]):
+        say(github.command(annotation))
 
 
 def prove(
@@ -77,9 +91,7 @@ def prove(
     as_latex: Latex = False,
 ) -> None:
     """Prove or refute one claim."""
-    from symbolic.api.prove import prove
-
-    _answer(lambda: prove(claim, given or (), timeout), verbose, as_json, as_latex)
+    _answer("prove", (claim, given or (), timeout), verbose, as_json, as_latex)
 
 
 def kl(
@@ -92,26 +104,14 @@ def kl(
     as_latex: Latex = False,
 ) -> None:
     """Derive a KL divergence, step by step."""
-    from symbolic.api.kl import kl
-
-    _answer(lambda: kl(p, q, given or (), timeout), verbose, as_json, as_latex)
+    _answer("kl", (p, q, given or (), timeout), verbose, as_json, as_latex)
 
 
-def _answer(ask: Callable[[], "Findings"], verbose: bool, as_json: bool, as_latex: bool) -> None:
-    from symbolic.cli.runs import Run
-    from symbolic.render.terminal import Terminal
-
+def _answer(command: str, arguments: tuple[object, ...], verbose: bool, as_json: bool, as_latex: bool) -> None:
     if as_json and as_latex:
         raise InputError("choose one of --json and --latex")
-    terminal = Terminal(wants_colour(), verbose)
-
-    def check(question: Callable[[], "Findings"]) -> tuple[int, str]:
-        found = question()
-        if as_latex:
-            return found.exit_status, found.to_latex(fragment=True)
-        return found.exit_status, json.dumps(found.to_dict(), indent=2) if as_json else found.text(terminal)
-
-    run = Run(grace=_GRACE_OF_ONE_CLAIM)
-    for shown in run.each(check, [ask]):
-        say(shown)
+    style = tasks.Style("json" if as_json else "latex" if as_latex else "text", verbose, wants_colour())
+    with Run(grace=_GRACE_OF_ONE_CLAIM) as run:
+        for shown in run.each(partial(tasks.answer, style), [(command, arguments)]):
+            say(shown)
     raise Exit(run.status)

@@ -1,4 +1,4 @@
-"""Writing to the terminal and to files. Nothing here imports the prover."""
+"""Writing to the terminal, and the exit statuses. Nothing here imports the prover."""
 
 from __future__ import annotations
 
@@ -6,63 +6,74 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 import time
-from collections.abc import Iterable
-from pathlib import Path
+from contextlib import suppress
+from typing import NoReturn, TextIO
 
 from symbolic.render.text import printable
 from symbolic.terms.errors import InputError
 
-FOUND_FALSE, BAD_INPUT, UNSETTLED = 1, 2, 3
+FOUND_FALSE, BAD_INPUT, UNSETTLED, FAILED = 1, 2, 3, 4
 _BROKEN_PIPE = 141  # as a shell reports it, and unlike any verdict
 _QUIET_SECONDS = 0.5  # a run shorter than this shows no progress
 
 
+class Crash(Exception):
+    """stepcheck itself failed, outside any step."""
+
+
+def worded(error: Exception) -> Crash:
+    return error if isinstance(error, Crash) else Crash(f"stepcheck itself failed with {type(error).__name__}: {error}")
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
 
 
 def say(text: str) -> None:
     try:
         print(text, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
-        sys.exit(_BROKEN_PIPE)
+    except OSError as error:
+        give_up_on_output(error)
 
 
 def say_json(content: object) -> None:
     say(json.dumps(content, indent=2))
 
 
-def complain(error: Exception) -> None:
-    """An error on standard error. One with a file starts with `file:line:`, for editors."""
-    placed = isinstance(error, InputError) and error.file is not None
-    lines = ("" if placed else "error: ") + str(error)
-    print("\n".join(map(printable, lines.split("\n"))), file=sys.stderr, flush=True)
+def give_up_on_output(error: OSError) -> NoReturn:
+    """End with a status that is no verdict, since nobody has seen the verdicts."""
+    _silence(sys.stdout)
+    if isinstance(error, BrokenPipeError):
+        sys.exit(_BROKEN_PIPE)
+    complain(InputError(f"cannot write to standard output: {error.strerror or error}"))
+    sys.exit(BAD_INPUT)
 
 
-def require_writable(path: Path, sources: Iterable[str] = ()) -> None:
-    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError("is a directory" if path.is_dir() else "its directory does not exist", str(path))
-    if path.exists() and any(os.path.exists(source) and path.samefile(source) for source in sources):
-        raise InputError("is one of the files being checked, so it is not overwritten", str(path))
+def _silence(stream: TextIO | None) -> None:
+    """Python flushes a stream once more as it exits, and would fail again."""
+    if stream is not None:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write a file whole or not at all."""
-    data = content.encode() if isinstance(content, str) else content
+def tell(text: str) -> None:
+    """Lines on standard error. If that cannot be written, the exit status must still be the right one."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
-            return
-        with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(data)
-            draft.replace(path.resolve())
-    except OSError as error:
-        raise InputError(error.strerror or "cannot be written", str(path)) from None
+        if sys.stderr is not None:
+            print("\n".join(map(printable, text.split("\n"))), file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def complain(error: Exception) -> None:
+    """An error with a file starts with `file:line:`, for editors."""
+    is_placed = isinstance(error, InputError) and error.file is not None
+    tell(str(error) if is_placed else f"error: {error}")
 
 
 class Progress:
@@ -70,7 +81,7 @@ class Progress:
 
     def __init__(self) -> None:
         self._from = time.monotonic() + _QUIET_SECONDS
-        self._live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self._live = _is_terminal(sys.stderr)
         self._shown = 0
 
     def show(self, text: str) -> None:

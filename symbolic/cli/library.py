@@ -4,8 +4,10 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from symbolic.cli import tasks
 from symbolic.cli.console import say
 from symbolic.cli.options import Jobs, Macros, Targets
+from symbolic.cli.runs import Run
 
 
 def list_theorems(
@@ -21,23 +23,15 @@ def list_theorems(
 
 def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = None) -> None:
     """Show the axioms and oracles that results rest on. With no target, show every axiom."""
-    from symbolic.api.targets import Subject, checked, subjects
-    from symbolic.cli.runs import Run
     from symbolic.kernel import AXIOMS
-    from symbolic.render.catalogue import foundations, gaps
-    from symbolic.script.results import Report
-
-    def check(subject: Subject) -> tuple[int, tuple[frozenset[str], list[str]]]:
-        result = checked(subject)
-        return Report((result,)).exit_status, (result.basis, gaps(result))
+    from symbolic.render.catalogue import foundations
 
     if not targets:
         say(foundations(frozenset(AXIOMS), []))
         return
-    run = Run(jobs)
-    parts = list(run.each(check, subjects(targets, macros or ())))
+    with Run(jobs) as run:
+        parts = list(run.each(tasks.foundations, run.subjects(targets, macros)))
     if parts:
-        say(
-            foundations(frozenset().union(*(basis for basis, _ in parts)), [gap for _, found in parts for gap in found])
-        )
+        basis = frozenset[str]().union(*(theirs for theirs, _ in parts))
+        say(foundations(basis, [gap for _, gaps in parts for gap in gaps]))
     raise Exit(run.status)

@@ -40,6 +40,7 @@ Jobs = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[bool, Option("--force", help="Overwrite a file that stepcheck did not write, or that was edited.")]
 Latex = Annotated[bool, Option("--latex", help="Print the proof as LaTeX.")]
 Verbose = Annotated[
     bool, Option("--verbose", "-v", help="Show each step with its reason, side conditions and algebra.")

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from symbolic.cli.console import Progress, require_writable, say, say_json, write_whole
+from symbolic.cli.console import Progress, say, say_json
+from symbolic.cli.files import OutputFile
+from symbolic.cli.options import Force
 from symbolic.terms.errors import InputError
 
 _BAR = 30
@@ -30,6 +32,7 @@ def simulate(
     seed: Annotated[int, Option(help="The same seed gives the same figures.")] = 0,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw regret against T: .png, .svg or .pdf.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    force: Force = False,
 ) -> None:
     """Measure the regret of real policies against the proved bounds."""
     from symbolic.api.simulate import simulate as run
@@ -38,7 +41,7 @@ def simulate(
 
     if plot:
         file_format(plot)
-        require_writable(plot)
+        OutputFile(plot, force).require_writable()
     progress, shown = Progress(), -1
 
     def show(done: int, total: int) -> None:
@@ -66,7 +69,7 @@ def simulate(
     else:
         say("\n".join(lines(simulation)))
     if plot:
-        write_whole(plot, image(simulation, file_format(plot)))
+        OutputFile(plot, force).write(image(simulation, file_format(plot)))
 
 
 def _mean(text: str) -> float:

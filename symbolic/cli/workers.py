@@ -1,43 +1,52 @@
 """Run checks in child processes, so that a solver that crashes or hangs costs one step and `--jobs` can share work.
 
-A worker reports each step that it begins. If it dies or overruns, a new one repeats its task with that step left open.
+A worker reports each step that it begins. If it dies or overruns, a new one repeats its task without that step.
+Workers are spawned, which is the one start method that is safe on Linux, macOS and Windows. So a task must be a
+function of a module, perhaps with plain arguments.
 """
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
+import os
 import signal
 import time
 from bisect import insort
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from symbolic.script.guard import WATCHER
-from symbolic.script.steps import Place
+from symbolic.cli.console import Crash, worded
 from symbolic.terms.errors import InputError
 
 Value = TypeVar("Value")
-_StepKey: TypeAlias = tuple[Place, str]
-_USUAL_SECONDS = 30.0
-
-
-class Crash(Exception):
-    """A task failed outside any step."""
+_StepKey: TypeAlias = tuple[str, str]  # its place and its statement
+_Ruling: TypeAlias = tuple[str, str]  # a verdict and its reason
+_OVERRAN = ("open", "the prover ran past its time and was stopped")
+_CRASHED = ("error", "stepcheck itself failed: the prover crashed")
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # most terms live as long as the run, so looking for garbage is waste
 
 
 @dataclass
 class _Reporter:
     pipe: Connection
-    failed: Mapping[_StepKey, str]
+    rulings: Mapping[_StepKey, _Ruling]
 
-    def begin(self, place: Place, statement: str, seconds: float | None) -> str | None:
-        self.pipe.send(("begin", ((place, statement), seconds or _USUAL_SECONDS)))
-        return self.failed.get((place, statement))
+    def begin(self, where: str, statement: str, seconds: float) -> _Ruling | None:
+        self._send("begin", ((where, statement), seconds))
+        return self.rulings.get((where, statement))
 
     def end(self) -> None:
-        self.pipe.send(("end", None))
+        self._send("end", None)
+
+    def _send(self, kind: str, content: object) -> None:
+        try:
+            self.pipe.send((kind, content))
+        except OSError:  # the command has ended, and nobody waits for the rest
+            raise SystemExit from None
 
 
 def _attempt(task: Callable[[], Value]) -> Value | InputError | Crash:
@@ -46,28 +55,43 @@ def _attempt(task: Callable[[], Value]) -> Value | InputError | Crash:
     except InputError as error:
         return InputError(error.cause, error.file, error.line)
     except Exception as error:
-        return Crash(f"stepcheck itself failed with {type(error).__name__}: {error}")
+        return worded(error)
 
 
-def _serve(tasks: Sequence[Callable[[], object]], pipe: Connection, parent: Connection) -> None:
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent.close()
-    try:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    from symbolic.script.guard import WATCHER
+
+    with suppress(EOFError, OSError):  # the command has ended
         while True:
-            number, failed = pipe.recv()
-            WATCHER.set(_Reporter(pipe, failed))
-            pipe.send(("done", _attempt(tasks[number])))
-    except (EOFError, OSError):  # the command has ended
-        return
+            task, rulings = pipe.recv()
+            WATCHER.set(_Reporter(pipe, rulings))
+            pipe.send(("done", _attempt(task)))
+
+
+@contextmanager
+def _safe_start() -> Iterator[None]:
+    """A new Python would import a `signal.py` that lies beside the document, and print a traceback on Ctrl-C."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 class _Worker:
-    def __init__(self, tasks: Sequence[Callable[[], object]]) -> None:
+    def __init__(self) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
-        self.process = multiprocessing.get_context("fork").Process(
-            target=_serve, args=(tasks, theirs, self.pipe), daemon=True
-        )
-        self.process.start()
+        self.process = multiprocessing.get_context("spawn").Process(target=_serve, args=(theirs,), daemon=True)
+        with _safe_start():
+            self.process.start()
         theirs.close()
         self.task: int | None = None
         self.last = -2
@@ -81,45 +105,43 @@ class _Worker:
 
 
 @dataclass
-class Pool(Generic[Value]):
+class Pool:
     """`grace` is how many seconds past its own limit a step may run. `on_step` hears of each step as it begins."""
 
-    tasks: Sequence[Callable[[], Value]]
-    jobs: int = 1
     grace: float = 30
-    on_step: Callable[[Place], None] = lambda _: None
+    on_step: Callable[[str], None] = lambda _: None
     _workers: list[_Worker] = field(default_factory=list)
     _waiting: list[int] = field(default_factory=list)
-    _done: dict[int, Value | InputError | Crash] = field(default_factory=dict)
-    _failed: dict[_StepKey, str] = field(default_factory=dict)
+    _done: dict[int, Any] = field(default_factory=dict)
+    _rulings: dict[_StepKey, _Ruling] = field(default_factory=dict)
 
-    def outcomes(self) -> Generator[Value | InputError | Crash, None, None]:
-        """What each task gave, in the order of the tasks."""
-        if "fork" not in multiprocessing.get_all_start_methods():
-            yield from map(_attempt, self.tasks)
-            return
-        self._waiting.extend(range(len(self.tasks)))
-        try:
-            for number in range(len(self.tasks)):
-                while number not in self._done:
-                    self._hand_out()
-                    self._listen()
-                self._hand_out()
-                yield self._done.pop(number)
-        finally:
-            for worker in self._workers:
-                worker.stop()
+    def outcomes(self, tasks: Sequence[Callable[[], Value]], jobs: int = 1) -> Iterator[Value | InputError | Crash]:
+        """What each task gave, in the order of the tasks. The workers stay for the next call."""
+        self._waiting = list(range(len(tasks)))
+        for worker in self._workers:
+            worker.last = -2
+        for number in range(len(tasks)):
+            while number not in self._done:
+                self._hand_out(tasks, jobs)
+                self._listen()
+            self._hand_out(tasks, jobs)
+            yield self._done.pop(number)
 
-    def _hand_out(self) -> None:
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().stop()
+
+    def _hand_out(self, tasks: Sequence[Callable[[], object]], jobs: int) -> None:
         while self._waiting:
             worker = next((worker for worker in self._workers if worker.task is None), None)
-            if worker is None and len(self._workers) >= self.jobs:
+            if worker is None and len(self._workers) >= jobs:
                 return
             if worker is None:
-                self._workers.append(worker := _Worker(self.tasks))
+                self._workers.append(worker := _Worker())
             worker.task = worker.last = self._task_for(worker)
             self._waiting.remove(worker.task)
-            worker.pipe.send((worker.task, self._failed))
+            with suppress(OSError):  # it has died, which listening will find
+                worker.pipe.send((tasks[worker.task], self._rulings))
 
     def _task_for(self, worker: _Worker) -> int:
         """Theorems tend to use those just before them, so a worker keeps to a run of neighbours while it can."""
@@ -135,13 +157,13 @@ class Pool(Generic[Value]):
             if worker.pipe in ready:
                 self._receive(worker)
             elif worker.steps and time.monotonic() > worker.heard + worker.steps[-1][1] + self.grace:
-                self._replace(worker, "the prover ran past its time and was stopped")
+                self._replace(worker, _OVERRAN)
 
     def _receive(self, worker: _Worker) -> None:
         try:
             kind, content = worker.pipe.recv()
         except (EOFError, OSError):
-            self._replace(worker, "the prover crashed")
+            self._replace(worker, _CRASHED)
             return
         worker.heard = time.monotonic()
         if kind == "begin":
@@ -153,12 +175,13 @@ class Pool(Generic[Value]):
             assert worker.task is not None
             self._done[worker.task], worker.task = content, None
 
-    def _replace(self, worker: _Worker, cause: str) -> None:
+    def _replace(self, worker: _Worker, ruling: _Ruling) -> None:
         assert worker.task is not None
         worker.stop()
         self._workers.remove(worker)
-        if worker.steps:
-            self._failed[worker.steps[-1][0]] = cause
+        if worker.steps and worker.steps[-1][0] not in self._rulings:
+            self._rulings[worker.steps[-1][0]] = ruling
             insort(self._waiting, worker.task)
         else:
-            self._done[worker.task] = Crash(f"a worker process ended with status {worker.process.exitcode}")
+            status = worker.process.exitcode
+            self._done[worker.task] = Crash(f"stepcheck itself failed: a worker process ended with status {status}")

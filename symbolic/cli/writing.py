@@ -1,15 +1,17 @@
 """`stepcheck latex` and `report`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from symbolic.cli.console import require_writable, say, write_whole
-from symbolic.cli.options import Jobs, Macros, Targets
-from symbolic.render.text import LATEX_MARK, printable, tally
-from symbolic.terms.errors import InputError
+from symbolic.cli import tasks
+from symbolic.cli.console import say, tell
+from symbolic.cli.files import OutputFile
+from symbolic.cli.options import Force, Jobs, Macros, Targets
+from symbolic.cli.runs import Run
+from symbolic.render.text import tally
 
 
 def latex(
@@ -21,25 +23,17 @@ def latex(
     side_conditions: Annotated[bool, Option("--side-conditions", help="Show what makes each term defined.")] = False,
     macros: Macros = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Print the checked steps as LaTeX."""
-    from symbolic.api.targets import Subject, checked, subjects
-    from symbolic.cli.runs import Run
-    from symbolic.render.latex import document, section
-    from symbolic.script.results import Report
+    from symbolic.render.latex import document
 
-    def check(subject: Subject) -> tuple[int, tuple[list[str], str]]:
-        result = checked(subject)
-        typeset = section(result, with_conditions=side_conditions, fragment=fragment)
-        return Report((result,)).exit_status, ([step.verdict for step in result.steps], typeset)
-
-    if output is not None:
-        _require_no_source(output, [*(targets or ()), *(macros or ())])
-    run = Run(jobs)
-    parts = list(run.each(check, subjects(targets, macros or ())))
+    file = None if output is None else _output_file(output, force, targets, macros)
+    with Run(jobs) as run:
+        parts = list(run.each(partial(tasks.latex_section, side_conditions, fragment), run.subjects(targets, macros)))
     if not run.errors:
         text = document([typeset for _, typeset in parts], fragment=fragment)
-        _deliver(text, output, [verdict for verdicts, _ in parts for verdict in verdicts])
+        _deliver(text, file, [verdict for verdicts, _ in parts for verdict in verdicts])
     raise Exit(run.status)
 
 
@@ -48,37 +42,31 @@ def report(
     targets: Targets = None,
     macros: Macros = None,
     jobs: Jobs = None,
+    force: Force = False,
 ) -> None:
     """Write the checked steps as one HTML page that works offline."""
-    from symbolic.api.plots import regret_plot
-    from symbolic.api.targets import Subject, checked, subjects
-    from symbolic.cli.runs import Run
-    from symbolic.render.html import Section, page, section
-    from symbolic.script.results import Report
+    from symbolic.render.html import page
 
-    def check(subject: Subject) -> tuple[int, Section]:
-        result = checked(subject)
-        return Report((result,)).exit_status, section(result)
-
-    _require_no_source(output, [*(targets or ()), *(macros or ())])
-    run, found = Run(jobs), subjects(targets, macros or ())
-    sections = list(run.each(check, found))
-    if not run.errors:
-        text = page(", ".join(Path(target).name for target in targets or ["the library"]), sections, regret_plot(found))
-        _deliver(text, output, [verdict for part in sections for verdict in part.verdicts])
+    file = _output_file(output, force, targets, macros)
+    with Run(jobs) as run:
+        found = run.subjects(targets, macros)
+        sections = list(run.each(tasks.html_section, found))
+        if not run.errors:
+            title = ", ".join(Path(target).name for target in targets or ["the library"])
+            text = page(title, sections, run.once(partial(tasks.regret_plot, found)))
+            _deliver(text, file, [verdict for part in sections for verdict in part.verdicts])
     raise Exit(run.status)
 
 
-def _require_no_source(output: Path, sources: list[str]) -> None:
-    require_writable(output, sources)
-    could_be_input = output.suffix in (".tex", ".sty") and any(source.endswith(".tex") for source in sources)
-    if could_be_input and output.is_file() and not output.read_bytes().startswith(LATEX_MARK.encode()):
-        raise InputError("was not written by stepcheck and may be part of the document: choose another", str(output))
+def _output_file(path: Path, force: bool, targets: list[str] | None, macros: list[str] | None) -> OutputFile:
+    file = OutputFile(path, force, [*(targets or ()), *(macros or ())])
+    file.require_writable()
+    return file
 
 
-def _deliver(text: str, output: Path | None, verdicts: list[str]) -> None:
-    if output is None:
+def _deliver(text: str, file: OutputFile | None, verdicts: list[str]) -> None:
+    if file is None:
         say(text.rstrip("\n"))
     else:
-        write_whole(output, text)
-        print(printable(f"wrote {output}; {tally(verdicts)}"), file=sys.stderr)
+        file.write(text.encode())
+        tell(f"wrote {file.path}; {tally(verdicts)}")

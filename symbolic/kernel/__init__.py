@@ -4,15 +4,19 @@ Rules       natural deduction with equality, and the unfolding of definitions
 Axioms      `AXIOMS` is data; `axiom(name)` asserts one
 Oracles     `identity` (rational functions), `arithmetic` (Z3), `enclosure` (Arb)
 Calculus    `differentiate` and `continuity`
-Verdict     `obligations` says what it takes for a term to be defined, and `accepts` says "proved"
+Verdict     `obligations` is what a claim must show to have a value, `granted` is what a hypothesis lets a proof
+            assume, and `accepts` says "proved"
+
+A rule that is misused raises `Rejected`. A case beyond an oracle raises `NotApplicable`, which is a kind of that.
 """
 
 from symbolic.kernel.arithmetic import arithmetic, restart_solver
 from symbolic.kernel.axioms import AXIOMS, Axiom, axiom
 from symbolic.kernel.calculus import continuity, differentiate
-from symbolic.kernel.definedness import accepts, meaning, obligations
+from symbolic.kernel.definedness import obligations
 from symbolic.kernel.enclosure import enclosure
 from symbolic.kernel.identity import identity
+from symbolic.kernel.meanings import accepts, granted, meaning
 from symbolic.kernel.rules import (
     assume,
     cases,
@@ -34,11 +38,12 @@ from symbolic.kernel.rules import (
     unfold,
     witness,
 )
-from symbolic.kernel.theorem import Rejected, Theorem
+from symbolic.kernel.theorem import NotApplicable, Rejected, Theorem
 
 __all__ = [
     "AXIOMS",
     "Axiom",
+    "NotApplicable",
     "Rejected",
     "Theorem",
     "accepts",
@@ -56,6 +61,7 @@ __all__ = [
     "enclosure",
     "erase",
     "generalise",
+    "granted",
     "identity",
     "meaning",
     "modus_ponens",

@@ -3,19 +3,38 @@
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 import z3
 
 from symbolic.kernel import smt
-from symbolic.kernel.theorem import Theorem, derive
+from symbolic.kernel.theorem import Rejected, Theorem, derive, require_closed, statement
+from symbolic.terms.sorts import PROP
 from symbolic.terms.tree import Term
 
 Method = Literal["linear", "mixed", "real"]
 _GROEBNER_DEGREE, _LONG_SEARCH, _SHORT_SECONDS = 10, 200_000, 0.35
+_SETTINGS = {"ctrl_c": "false", "pp.decimal": "true", "pp.decimal_precision": "30"}
+_LIMITS = ("rlimit", "timeout", "smt.arith.nl.grobner")
+_OUT_OF_RESOURCES = ("canceled", "resource limit", "timeout", "memory")
 _lock = threading.Lock()
+
+
+@contextmanager
+def _own_settings() -> Iterator[None]:
+    """Z3 keeps its options for the whole process, even those set in a script, and the caller may use Z3 too."""
+    with _lock:
+        theirs = {name: z3.get_param(name) for name in (*_SETTINGS, *_LIMITS)}
+        try:
+            for name, value in _SETTINGS.items():
+                z3.Z3_global_param_set(name, value)
+            yield
+        finally:
+            for name, value in theirs.items():
+                z3.Z3_global_param_set(name, value)
 
 
 @cache
@@ -29,7 +48,6 @@ def restart_solver() -> None:
 
 
 def _new_context() -> z3.Context:
-    z3.set_param("ctrl_c", False, "pp.decimal", True, "pp.decimal_precision", 30)
     context = z3.Context()
     z3.Z3_eval_smtlib2_string(context.ref(), "(set-option :produce-unsat-cores true)")
     return context
@@ -53,6 +71,10 @@ def attempt(
     goal: Term, facts: Sequence[Theorem], method: Method, *, effort: int, seconds: float, watch: Sequence[Term] = ()
 ) -> Theorem | str | None:
     """What `arithmetic` proves; or, if Z3 finds a model, the SMT-LIB values there of the terms in `watch`."""
+    facts, watch = tuple(facts), tuple(watch)
+    require_closed(goal, *map(statement, facts), *watch)
+    if goal.sort is not PROP or method not in get_args(Method):
+        raise Rejected(f"Z3 is asked about a proposition, by one of the methods {get_args(Method)}")
     if effort:  # some of Z3's work on products counts no steps, so a count brings a time of its own
         seconds = min(seconds, 0.15 + effort / 1_000_000)
     started, used = time.monotonic(), time.process_time()
@@ -81,7 +103,7 @@ def _asked(
     # Z3's Groebner bases heed neither limit, and on high degrees they can take many seconds.
     modest = max(map(smt.degree, (goal, *terms))) <= _GROEBNER_DEGREE
     products = f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
-    with _lock:
+    with _own_settings():
         # What a context has seen sways its search, and a long search can afford a new one.
         owner = _new_context() if real_only and effort >= _LONG_SEARCH else _shared_context(method, os.getpid())
         context = owner.ref()
@@ -92,9 +114,11 @@ def _asked(
             if answer.strip() != "unsat":
                 return None
             core = "" if real_only else z3.Z3_eval_smtlib2_string(context, "(get-unsat-core)")
-        except z3.Z3Exception:
+        except z3.Z3Exception as error:
             restart_solver()
             context = None
+            if not any(limit in str(error) for limit in _OUT_OF_RESOURCES):
+                raise
             return None
         finally:
             if context is not None:

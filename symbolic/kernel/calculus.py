@@ -1,13 +1,12 @@
 """The kernel's own derivatives, with the conditions under which they hold. The mean value theorem is an axiom."""
 
-from functools import cache
-
-from symbolic.kernel.theorem import Rejected, Theorem, derive
+from symbolic.kernel.theorem import NotApplicable, Rejected, Theorem, derive, require_closed
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import And, ForAll, Implies, Ne, Or, between, closure
-from symbolic.terms.sorts import INT, REAL
+from symbolic.terms.memory import memo
+from symbolic.terms.sorts import INT, REAL, is_number
 from symbolic.terms.tree import App, Lam, Num, Term, Var, fresh, opened
 
 _ZERO, _ONE = Num(0), Num(1)
@@ -20,7 +19,7 @@ def differentiate(function: Lam) -> Theorem:
     return derive(closure([x], Implies(And(*conditions), ops.HAS_DERIVATIVE(function, x, slope))), by="differentiation")
 
 
-@cache
+@memo
 def derivative(term: Term, x: Var) -> tuple[Term, tuple[Term, ...]]:
     """The derivative in x, and the conditions under which it is one."""
     conditions: dict[Term, None] = {}
@@ -38,8 +37,9 @@ def continuity(function: Lam) -> Theorem:
 
 
 def _opened(function: Lam) -> tuple[Var, Term]:
-    if function.domain is not REAL:
-        raise Rejected(f"{function} is not a function of a real variable")
+    require_closed(function)
+    if not isinstance(function, Lam) or function.domain is not REAL or not is_number(function.body.sort):
+        raise Rejected(f"{function} is not a real function of a real variable")
     return opened(function)
 
 
@@ -62,7 +62,7 @@ def _derivative(term: Term, x: Var, conditions: dict[Term, None], done: dict[Ter
     if term == x:
         return _ONE
     if not isinstance(term, App):
-        raise Rejected(f"cannot differentiate {term}")
+        raise NotApplicable(f"cannot differentiate {term}")
     if term not in done:
         if is_abbreviation(term) or term.op.definition is not None:
             inner = term.args[-1] if term.op.definition is None else unfolded(term)
@@ -111,7 +111,7 @@ def _partial(term: App, position: int, x: Var) -> tuple[Term, list[Term]]:
             return 2 * ops.EXP(-(u**2)) / ops.SQRT(ops.PI()), []
         case ops.ATAN, (u,), _:
             return 1 / (1 + u**2), []
-    raise Rejected(f"cannot differentiate {term}")
+    raise NotApplicable(f"cannot differentiate {term}")
 
 
 def _continuous(term: Term, x: Var, conditions: dict[Term, None], seen: set[Term]) -> None:
@@ -119,7 +119,7 @@ def _continuous(term: Term, x: Var, conditions: dict[Term, None], seen: set[Term
         return
     seen.add(term)
     if not isinstance(term, App):
-        raise Rejected(f"{term} need not be continuous")
+        raise NotApplicable(f"{term} need not be continuous")
     op, parts = term.op, term.args
     if op in (definitions.ABS, definitions.MIN, definitions.MAX):
         needed: list[Term] = []

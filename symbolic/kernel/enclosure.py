@@ -7,12 +7,12 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from symbolic.kernel.calculus import derivative
-from symbolic.kernel.theorem import Rejected, Theorem, derive
+from symbolic.kernel.theorem import NotApplicable, Rejected, Theorem, derive, require_closed
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import Implies, between
-from symbolic.terms.sorts import INT, REAL
+from symbolic.terms.sorts import INT, REAL, is_number
 from symbolic.terms.tree import App, Num, Op, Term, Var
 
 MAX_BITS = 4_096
@@ -31,12 +31,18 @@ _INCREASING: dict[Op, Callable[[Any], Any]] = {
 def enclosure(term: Term, box: Box, precision: int = 64, order: int = 0) -> Theorem:
     """|- each low <= x <= high of the box implies a <= term <= b, for the numerals a and b that Arb finds.
 
-    Rejects a term that may be undefined somewhere on the box. With an `order`, the mean value theorem is applied
-    that many times about the centre, which is sharper on small boxes; the term must then be smooth.
+    It does not apply to a term that may be undefined somewhere on the box. With an `order`, the mean value theorem is
+    applied that many times about the centre, which is sharper on small boxes; the term must then be smooth.
     """
+    box = {x: (low, high) for x, (low, high) in box.items()}  # a copy, so that what is computed is what is stated
+    require_closed(term, *box)
+    if not all(is_number(part.sort) for part in (term, *box)) or precision < 2:
+        raise Rejected("an enclosure is of a number, on a box of numbers, to at least two bits")
+    if not all(type(end) in (int, Fraction) for ends in box.values() for end in ends):
+        raise Rejected("the ends of a box are exact numbers")
     with ctx.workprec(precision):
         known = {x: _hull(_ball(low), _ball(high)) for x, (low, high) in box.items()}
-        centre = {x: _hull(_ball((low + high) / 2)) for x, (low, high) in box.items()}
+        centre = {x: _hull(_ball(Fraction(low + high, 2))) for x, (low, high) in box.items()}
         lower, upper = map(_fraction, _centred(term, box, known, centre, order))
     sides = [between(low, x, high) for x, (low, high) in box.items()]
     return derive(Implies(*sides, between(lower, term, upper)), by="Arb enclosure")
@@ -49,17 +55,16 @@ def _centred(term: Term, box: Box, known: dict[Term, Interval], centre: dict[Ter
     low, high = _interval(term, centre)
     for x, (start, end) in box.items():
         if not (isinstance(x, Var) and x.sort is REAL):
-            raise Rejected(f"cannot differentiate in {x}")
+            raise NotApplicable(f"cannot differentiate in {x}")
         slope, conditions = derivative(term, x)
         for condition in conditions:  # each says that a term is positive, or that it is not 0
             assert isinstance(condition, App)
             a, b = _interval(condition.args[0], known)
             if not (a > 0 or (condition.op is ops.NE and b < 0)):
-                raise Rejected(f"{term} may not be smooth on the box")
+                raise NotApplicable(f"{term} may not be smooth on the box")
         steepest = max(abs(edge).upper() for edge in _centred(slope, box, known, centre, order - 1))
-        low, high = _hull(
-            *(edge + sign * steepest * _ball((end - start) / 2) for edge in (low, high) for sign in (1, -1))
-        )
+        change = steepest * _ball(abs(Fraction(end - start, 2)))
+        low, high = _hull(low - change, high + change)
     return max(low, plain[0]), min(high, plain[1])
 
 
@@ -70,13 +75,13 @@ def _ball(value: Fraction) -> Any:
 def _fraction(end: Any) -> Fraction:
     mantissa, exponent = map(int, end.man_exp())
     if abs(exponent) > MAX_BITS:
-        raise Rejected("the bound is too far from 1 to write down")
+        raise NotApplicable("the bound is too far from 1 to write down")
     return mantissa * Fraction(2) ** exponent
 
 
 def _hull(*balls: Any) -> Interval:
     if not all(ball.is_finite() for ball in balls):
-        raise Rejected("the term is unbounded or undefined on the box")
+        raise NotApplicable("the term is unbounded or undefined on the box")
     return min(ball.lower() for ball in balls), max(ball.upper() for ball in balls)
 
 
@@ -90,7 +95,7 @@ def _computed(term: Term, known: dict[Term, Interval]) -> Interval:
     if isinstance(term, Num):
         return _hull(_ball(term.value))
     if not isinstance(term, App):
-        raise Rejected(f"the box does not bound {term}")
+        raise NotApplicable(f"the box does not bound {term}")
     op, args = term.op, term.args
     if op is ops.PI:
         return _hull(arb.pi())
@@ -115,9 +120,10 @@ def _computed(term: Term, known: dict[Term, Interval]) -> Interval:
         case ops.DIV, _ if c > 0 or d < 0:
             return _hull(a / c, a / d, b / c, b / d)
         case ops.POW, (_, Num(n)) if n >= 0 or a > 0 or b < 0:
-            return _hull(a ** int(n), b ** int(n), *[arb(0)] * bool(n > 0 and a < 0 < b))
+            ends = a ** int(n), b ** int(n)
+            return _hull(*ends, arb(0)) if n > 0 and a < 0 < b else _hull(*ends)
         case definitions.ABS, _:
-            return _hull(abs(a), abs(b), *[arb(0)] * bool(a < 0 < b))
+            return _hull(abs(a), abs(b), arb(0)) if a < 0 < b else _hull(abs(a), abs(b))
         case definitions.MIN, _:
             return min(a, c), min(b, d)
         case definitions.MAX, _:
@@ -128,4 +134,4 @@ def _computed(term: Term, known: dict[Term, Interval]) -> Interval:
 
 
 def _unknown(term: Term) -> Interval:
-    raise Rejected(f"cannot enclose {term}")
+    raise NotApplicable(f"cannot enclose {term}")

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from symbolic.kernel.theorem import Rejected, Theorem, derive
+from symbolic.kernel.theorem import NotApplicable, Rejected, Theorem, derive, require_closed, statement
 from symbolic.terms import ops
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import INT, is_number
@@ -21,12 +21,16 @@ def identity(left: Term, right: Term, nonzero: Sequence[Theorem] = ()) -> Theore
 
     a/b is a * (1/b), and 1/b is one more unknown, unless b is a numeral or `nonzero` proves b != 0 or b > 0.
     """
+    require_closed(left, right)
+    nonzero = tuple(nonzero)
     if not (is_number(left.sort) and is_number(right.sort)):
         raise Rejected("an identity is between numbers")
-    fractions = Fractions({_shown_nonzero(theorem.conclusion) for theorem in nonzero}, [left, right])
+    fractions = Fractions({_shown_nonzero(statement(theorem)) for theorem in nonzero}, [left, right])
     (a, b), (c, d) = fractions.of(left), fractions.of(right)
     if _times(a, d) != _times(c, b):
-        raise Rejected("the two sides are different rational functions")
+        if any(is_app(unknown, ops.DIV, ops.POW) for unknown in fractions.unknowns):
+            raise NotApplicable("the two sides differ, perhaps only by what is not known to be nonzero")
+        raise Rejected(f"{left} and {right} are different rational functions")
     return derive(Eq(left, right), nonzero, by="polynomial identity")
 
 
@@ -38,13 +42,13 @@ def _shown_nonzero(fact: Term) -> Term:
 
 def _times(a: Any, b: Any) -> Any:
     if len(a) * len(b) > 50 * MAX_MONOMIALS:
-        raise Rejected("the polynomials are too large")
+        raise NotApplicable("the polynomials are too large")
     return a * b
 
 
 def _power(base: Any, exponent: int) -> Any:
     if len(base) > 1 and comb(len(base) + exponent - 1, exponent) > MAX_MONOMIALS:
-        raise Rejected("the polynomials are too large")
+        raise NotApplicable("the polynomials are too large")
     return base**exponent
 
 
@@ -86,7 +90,7 @@ class Fractions:
         if term not in self.known:
             above, below = self._computed(term)
             if below.is_zero():
-                raise Rejected(f"{term} divides by zero")
+                raise NotApplicable(f"{term} divides by zero")
             common = self.one if below.is_one() else above.gcd(below) * below.leading_coefficient()
             self.known[term] = (above, below) if common.is_one() else (above / common, below / common)
         return self.known[term]

@@ -4,20 +4,19 @@ Every constant keeps functions measurable, except the ones that quantify over un
 depend on a function's arguments only through integers.
 """
 
-from functools import cache
-
-from symbolic.kernel.theorem import Rejected
+from symbolic.kernel.theorem import NotApplicable
 from symbolic.terms import ops
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Bound, Lam, Term, children, subterms
 
 
 def require_measurable(value: Term) -> None:
     if isinstance(value, Lam) and not _is_measurable(value.body):
-        raise Rejected(f"{value} quantifies over more than the integers, so it need not be measurable")
+        raise NotApplicable(f"{value} quantifies over more than the integers, so it need not be measurable")
 
 
-@cache
+@memo
 def _is_measurable(term: Term) -> bool:
     if not term.loose:
         return True
@@ -26,7 +25,7 @@ def _is_measurable(term: Term) -> bool:
     return all(map(_is_measurable, children(term)))
 
 
-@cache
+@memo
 def _is_uncountable(term: Term) -> bool:
     if not isinstance(term, App):
         return False

@@ -13,6 +13,8 @@ from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import emptied_with_caches, memo
+from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import INT, PROP, is_function
 from symbolic.terms.tree import App, Lam, Num, Op, Term, children, subterms
 
@@ -37,6 +39,7 @@ _SYMBOLS = {
     ops.FALSE: "false",
 }
 _functions: dict[object, str] = {}
+emptied_with_caches(_functions.clear)
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ def declarations(terms: Iterable[Term], real_only: bool) -> list[str]:
     return list(lines)
 
 
-@cache
+@memo
 def degree(term: Term) -> int:
     """The highest degree of a polynomial in the term."""
     inner = [degree(part) for part in children(term)]
@@ -97,10 +100,10 @@ def is_first_order(op: Op) -> bool:
     return op.definition is not None and not any(is_function(part.sort) for part in subterms(op.definition.body))
 
 
-@cache
+@memo
 def _entry(term: Term, real_only: bool) -> _Entry:
     if isinstance(term, Num):
-        size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+        size = f"(/ {digits_of(abs(term.value.numerator))}.0 {digits_of(term.value.denominator)}.0)"
         return _defined(term, size if term.value >= 0 else f"(- {size})")
     if not isinstance(term, App):
         return _unknown(term, real_only)

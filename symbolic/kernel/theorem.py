@@ -1,6 +1,6 @@
 """The type of what has been proved. Only modules of the kernel may import this one."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NoReturn, final
 
 from symbolic.terms.sorts import PROP
@@ -8,7 +8,11 @@ from symbolic.terms.tree import Term
 
 
 class Rejected(Exception):
-    """A rule was asked for a step that it does not allow."""
+    """A rule was asked for a step that it does not allow. Whoever asked is at fault."""
+
+
+class NotApplicable(Rejected):
+    """A method cannot do this case, which its caller had no way to know. Another method may."""
 
 
 @final
@@ -29,6 +33,9 @@ class Theorem:
     def __setattr__(self, *_: object) -> NoReturn:
         raise Rejected("a Theorem cannot be changed")
 
+    def __delattr__(self, _: str) -> NoReturn:
+        raise Rejected("a Theorem cannot be changed")
+
     def __repr__(self) -> str:
         return f"{', '.join(sorted(map(str, self.hypotheses)))} |- {self.conclusion}"
 
@@ -37,20 +44,32 @@ _NONE: frozenset[Term] = frozenset()
 _NO_NAMES: frozenset[str] = frozenset()
 
 
+def statement(theorem: Theorem) -> Term:
+    """The conclusion of what must be a theorem."""
+    if type(theorem) is not Theorem:
+        raise Rejected(f"{theorem!r} is not a Theorem")
+    return theorem.conclusion
+
+
+def require_closed(*terms: Term) -> None:
+    for term in terms:
+        if not isinstance(term, Term) or term.loose:
+            raise Rejected(f"{term!r} is not a closed term")
+
+
 def derive(
     conclusion: Term,
-    premises: Iterable[Theorem] = (),
+    premises: Sequence[Theorem] = (),
     *,
     by: str | None = None,
     hypotheses: frozenset[Term] | None = None,
 ) -> Theorem:
     """A theorem with the basis of its premises, and with their hypotheses unless others are given."""
-    if conclusion.sort is not PROP or conclusion.loose:
+    if not isinstance(conclusion, Term) or conclusion.sort is not PROP or conclusion.loose:
         raise Rejected(f"{conclusion} is not a closed proposition")
     inherited, basis = _NONE, frozenset((by,)) if by else _NO_NAMES
     for premise in premises:
-        if type(premise) is not Theorem:
-            raise Rejected(f"{premise!r} is not a Theorem")
+        statement(premise)
         if premise.hypotheses:
             inherited = inherited | premise.hypotheses if inherited else premise.hypotheses
         if premise.basis:

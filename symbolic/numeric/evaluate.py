@@ -2,6 +2,7 @@
 
 It gives an exact value, raises `Undefined` if the term certainly has none, or raises `CannotTell`. A connective
 reads its second part only where the first leaves it a say, and an integral reads its integrand almost everywhere.
+A hypothesis is read more leniently: see `compiled_hypothesis`.
 
 >>> from random import Random
 >>> from symbolic.terms.build import KL, Measure
@@ -13,6 +14,7 @@ True
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from flint import fmpq
@@ -31,6 +33,7 @@ from symbolic.terms import families, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.defining import on_space
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, OUTCOME, PROP, Sort
 from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, bind, children, space_of, subterms
 
@@ -50,7 +53,26 @@ def value(model: Model, term: Term) -> Value:
     return compiled(term)(model, ())
 
 
-@cache
+@memo
+def compiled_hypothesis(term: Term) -> Code:
+    """One true side settles an "or", and one example a "there is", even if the rest has no value. And so on."""
+    code = compiled(term)
+    if not any(is_app(part, ops.AND, ops.OR, ops.IMPLIES, ops.FORALL, ops.EXISTS) for part in subterms(term)):
+        return code
+
+    def run(model: Model, scope: Scope) -> Value:
+        with suppress(Undefined):  # what this computes is remembered for the claim too
+            return code(model, scope)
+        model.is_lenient = True
+        try:
+            return code(model, scope)
+        finally:
+            model.is_lenient = False
+
+    return run
+
+
+@memo
 def compiled(term: Term, strict: bool = True) -> Code:
     """Not `strict` is for the body of a definition that states its own domain: there 0 times anything is 0."""
     match term:
@@ -80,7 +102,7 @@ def compiled(term: Term, strict: bool = True) -> Code:
     return _remembering(term, code, strict) if is_dear and term.op is not ops.ITE else code
 
 
-@cache
+@memo
 def _loose(term: Term) -> frozenset[Bound]:
     if type(term) is Bound:
         return frozenset((term,))
@@ -100,7 +122,8 @@ def _remembering(term: App, code: Code, strict: bool) -> Code:
 
     def run(model: Model, scope: Scope) -> Value:
         model.fuel -= 1
-        key = (name, *[operand(model, scope) for operand in operands], *[scope[position] for position in positions])
+        values = [operand(model, scope) for operand in operands]
+        key = (name, model.is_lenient, *values, *[scope[position] for position in positions])
         if Curve in map(type, key):
             return code(model, scope)
         found, model.last = model.remembered(key, lambda: (code(model, scope), model.last))
@@ -145,14 +168,23 @@ def _arithmetic(term: App, strict: bool) -> Code:
 
 def _connective(term: App, strict: bool) -> Code:
     first, second, *others = (compiled(argument, strict) for argument in term.args)
-    if term.op is ops.AND:
-        return lambda model, scope: first(model, scope) and second(model, scope)
-    if term.op is ops.OR:
-        return lambda model, scope: first(model, scope) or second(model, scope)
-    if term.op is ops.IMPLIES:
-        return lambda model, scope: not first(model, scope) or second(model, scope)
-    (third,) = others
-    return lambda model, scope: (second if first(model, scope) else third)(model, scope)
+    if term.op is ops.ITE:
+        (third,) = others
+        return lambda model, scope: (second if first(model, scope) else third)(model, scope)
+    # If the first part has the decisive value, or the second is the outcome, then the outcome is settled.
+    decisive, outcome = term.op is ops.OR, term.op is not ops.AND
+
+    def run(model: Model, scope: Scope) -> Value:
+        try:
+            if first(model, scope) == decisive:
+                return outcome
+        except Undefined:
+            if model.is_lenient and second(model, scope) == outcome:
+                return outcome
+            raise
+        return second(model, scope)
+
+    return run
 
 
 def _relation(term: App, strict: bool) -> Code:
@@ -194,11 +226,25 @@ def _quantifier(term: App, strict: bool) -> Code:
     inside, ends = compiled(body, strict), [compiled(end, strict) for end in _ends(term, guard)]
 
     def run(model: Model, scope: Scope) -> bool:
+        faults: list[Undefined] = []
+
+        def holds(*values: Value) -> Value:
+            try:
+                return inside(model, scope + values)
+            except Undefined as fault:
+                if not model.is_lenient:
+                    raise
+                faults.append(fault)
+                return not wanted
+
         if ends:
             low, high = (end(model, (*scope, None)) for end in ends)
-            truths = (inside(model, (*scope, index)) for index in indices(model, low, high))
-            return quantifiers.meets(model, wanted, truths) is wanted
-        return quantifiers.somewhere(model, wanted, over, lambda *values: inside(model, scope + values)) is wanted
+            is_met = quantifiers.meets(model, wanted, map(holds, indices(model, low, high)))
+        else:
+            is_met = quantifiers.somewhere(model, wanted, over, holds)
+        if faults and not is_met:
+            raise faults[0]
+        return is_met is wanted
 
     return run
 
@@ -272,7 +318,7 @@ def _definition(op: Op, space: Sort, strict: bool) -> tuple[Code, Code | None]:
     return body, None if domain is None else compiled(over_parameters(domain), False)
 
 
-@cache
+@memo
 def _parts(term: Term) -> frozenset[Term]:
     return frozenset(subterms(term))
 

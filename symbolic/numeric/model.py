@@ -37,6 +37,7 @@ class Model(Cells):
         super().__init__(random, style, likely or {}, fuel)
         self.built = built or {}  # by variable: how it is computed from the others, if it is not drawn
         self.junk = junk
+        self.is_lenient = False  # whether a part of a proposition may settle it though another has no value
         self.has_coordinates = style.odd_laws  # whether there are more outcomes than `drawing.outcomes`
         self.last: Cause = None  # of the proposition evaluated last
 

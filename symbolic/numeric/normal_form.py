@@ -19,6 +19,7 @@ Form: TypeAlias = dict[Monomial, fmpq]
 _ONE = fmpq(1)
 _MOST_WORK = 12_000
 _LARGEST_EXPONENT = 3000
+_MOST_BITS_FACTORED = 4000
 
 
 def vanishes(x: Irrational) -> bool:
@@ -47,7 +48,9 @@ def _scaled(factor: Number, form: Form) -> Form:
 
 def _factors(whole: fmpz) -> list[tuple[fmpz, int]]:
     """Into primes where that is quick. Any factors would do."""
-    return list(whole.factor() if whole.bit_length() < 70 else whole.factor_smooth(12))
+    if whole.bit_length() > _MOST_BITS_FACTORED:  # FLINT tests what is left for being prime, and heeds no deadline
+        return [(whole, 1)]
+    return list(whole.factor() if whole.bit_length() < 70 else whole.factor_smooth(12, proved=0))
 
 
 class _Algebra:

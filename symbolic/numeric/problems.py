@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from random import Random
 
 from symbolic.numeric import curves, numbers
 from symbolic.numeric.cells import Span, Style
 from symbolic.numeric.doubt import CannotTell, TooClose, Undefined
-from symbolic.numeric.evaluate import HOLDS_AT_SIGN, compiled
+from symbolic.numeric.evaluate import HOLDS_AT_SIGN, compiled, compiled_hypothesis
 from symbolic.numeric.givens import COORDINATE, Recipes, facts, likely_spans
 from symbolic.numeric.model import Code, Model
 from symbolic.numeric.numbers import Irrational, Number
 from symbolic.numeric.solving import satisfy
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.logic import And, Eq, conjuncts, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Lam, Num, Term, Var, opened, subterms
 
 _ORDERS = (ops.LT, ops.LE, ops.GT, ops.GE)
@@ -29,6 +31,9 @@ class Truth(Enum):
     FALSE = "false"
     UNDEFINED = "undefined"
     UNKNOWN = "unknown"
+
+
+FAULTS = (Truth.FALSE, Truth.UNDEFINED)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,8 @@ class Problem:
         self.claim = self._stripped(claim, And(claim, *hypotheses).free)
         self.variables = sorted(And(self.claim, *self.premises, *hypotheses).free, key=lambda v: (v.name, str(v.sort)))
         # A model that fails a cheap hypothesis is mended before a dear one is computed.
-        self.conditions = [compiled(part) for part in sorted(self.hypotheses, key=_price) + self.premises]
+        self.conditions = [compiled_hypothesis(part) for part in sorted(self.hypotheses, key=_price)]
+        self.conditions += map(compiled, self.premises)
         self.recipes, self._likely = _plan((*self.hypotheses, *self.premises))
         self._built = {variable.key: compiled(term) for variable, term in self.recipes.terms.items()}
         self._has_coordinates = any(is_app(p, COORDINATE) for t in self.recipes.terms.values() for p in subterms(t))
@@ -90,6 +96,17 @@ class Problem:
             if type(doubt) is TooClose and sides:
                 return Reading(Truth.CLOSE)
             return Reading(Truth.TRUE if self._has_example(model) else Truth.UNKNOWN)
+
+    def margin(self, reading: Reading | None, relative: bool = True) -> float | None:
+        """The logarithm of the room by which the claim holds, if it is an inequality that does."""
+        if self.relation is None or self.relation.op is ops.EQ:
+            return None
+        if reading is None or reading.truth is not Truth.TRUE or not reading.sides:
+            return None
+        left, right = map(numbers.ball, reading.sides)
+        room = abs(left - right) / (abs(left) + abs(right) if relative else 1)
+        margin = float(room.log()) if room > 0 else math.nan
+        return margin if math.isfinite(margin) else None
 
     @cached_property
     def _example(self) -> tuple[list[Code], dict[int, Code], dict[Hashable, Span]] | None:
@@ -164,18 +181,18 @@ def _opened(binder: Term, taken: frozenset[Var]) -> tuple[Var, Term]:
     return opened(binder, frozenset(Var(variable.name, binder.domain) for variable in taken))
 
 
-@lru_cache(maxsize=256)
+@memo
 def _plan(hypotheses: tuple[Term, ...]) -> tuple[Recipes, dict[Hashable, Span]]:
     known = facts(hypotheses)
     return Recipes(known), likely_spans(known)
 
 
-@lru_cache(maxsize=4096)
+@memo
 def is_dear(term: Term) -> bool:
     return any(sorts.is_measure(part.sort) or part.sort is sorts.POLICY for part in subterms(term))
 
 
-@lru_cache(maxsize=4096)
+@memo
 def _price(hypothesis: Term) -> int:
     """Last come those that are true by the way the model is built, and slow to confirm."""
     return (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -54,8 +55,8 @@ def compiled(term: Term) -> Function:
         return lambda x: parts[1](x) if parts[0](x) else parts[2](x)
     meaning = _MEANINGS[term.op]
     if not term.loose:
-        value = meaning(*[part(None) for part in parts])
-        return lambda _: value
+        value = cache(lambda: meaning(*[part(None) for part in parts]))  # a branch that is not taken may have none
+        return lambda _: value()
     return lambda x: meaning(*[part(x) for part in parts])
 
 

@@ -22,17 +22,15 @@ from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.evaluate import compiled
 from symbolic.numeric.model import Code, Model
 from symbolic.numeric.numbers import Number
-from symbolic.numeric.problems import Problem, Reading, Truth, is_dear
+from symbolic.numeric.problems import FAULTS, Problem, Reading, Truth, is_dear
 from symbolic.numeric.shrinking import complexity, simpler
 from symbolic.numeric.solving import onto_edge, rounded, satisfy, simplest_between
 from symbolic.numeric.spelling import can_spell, side_by_side
 from symbolic.numeric.witness import in_context, witness
-from symbolic.terms import ops
 from symbolic.terms.tree import Term
 
 BITS = 96
 _SECONDS_TO_SHRINK, _SECONDS_A_TERM = 0.2, 1e-5
-_FAULTS = (Truth.FALSE, Truth.UNDEFINED)
 
 
 @dataclass(frozen=True)
@@ -153,7 +151,7 @@ class Search:
                 if (reading := self._tried(model, 4 + 3 * len(self.problem.conditions))) is not None:
                     self.cases += 1
                     for faults, condition in zip(kept, conditions, strict=True):
-                        faults += [reading.truth in _FAULTS] * satisfy(model, [compiled(condition)], 0)
+                        faults += [reading.truth in FAULTS] * satisfy(model, [compiled(condition)], 0)
         return [0 if any(faults) else len(faults) / max(self.cases, 1) for faults in kept]
 
     def explained(self, model: Model, truth: Truth) -> Counterexample | None:
@@ -196,7 +194,7 @@ class Search:
         for _, model in self._models(60, odd_laws=False):
             model.values, model.spans = dict(seed.values), dict(seed.spans)
             reading = self._tried(model, 4 * len(problem.conditions), fixed=list(seed.values))
-            if reading is not None and reading.truth in _FAULTS:
+            if reading is not None and reading.truth in FAULTS:
                 self.cases += 1
                 return model, reading
         return None
@@ -261,11 +259,11 @@ class Search:
                 continue
             self.cases += 1
             self.held += reading.truth in (Truth.TRUE, Truth.CLOSE)
-            if reading.truth in _FAULTS:
+            if reading.truth in FAULTS:
                 return model, reading
             if self.held >= enough:
                 break
-            if thorough and (margin := self._margin(reading)) is not None:
+            if thorough and (margin := self.problem.margin(reading)) is not None:
                 self.nearest.append((margin, model, dict(model.values)))
         self.fuel_per_model = most
         return None
@@ -282,22 +280,6 @@ class Search:
         return None
 
     # Descent
-
-    def _margin(self, reading: Reading | None, relative: bool = True) -> float | None:
-        """The logarithm of the room by which an inequality holds."""
-        relation = self.problem.relation
-        if (
-            reading is None
-            or reading.truth is not Truth.TRUE
-            or not reading.sides
-            or relation is None
-            or relation.op is ops.EQ
-        ):
-            return None
-        left, right = map(numbers.ball, reading.sides)
-        room = abs(left - right) / (abs(left) + abs(right) if relative else 1)
-        margin = float(room.log()) if room > 0 else math.nan
-        return margin if math.isfinite(margin) else None
 
     def _descend_from_nearest(self, descents: int) -> tuple[Model, Reading] | None:
         ranked = sorted(self.nearest, key=lambda entry: entry[0])
@@ -323,16 +305,16 @@ class Search:
                 self.fuel = self.fuel_per_model = 30 * length
                 model.write(path, length)
                 reading = self._tried(model, 2, fixed=[path])
-                if reading is not None and reading.truth in _FAULTS:
+                if reading is not None and reading.truth in FAULTS:
                     return model, reading
-                margin = self._margin(reading)
+                margin = self.problem.margin(reading)
                 if margin is None or margin > best - 0.1:
                     break
                 best = margin
         return None
 
     def _descend(self, model: Model, relative: bool, reserve: int) -> tuple[Model, Reading] | None:
-        best, random = self._margin(self._tried(model, 0), relative), self.random
+        best, random = self.problem.margin(self._tried(model, 0), relative), self.random
         paths = [path for path in model.values if not model.spans[path].is_choice]
         move: dict[Path, tuple[str, Number]] = {}
         for _ in range(250):
@@ -353,9 +335,9 @@ class Search:
                 reading = self._tried(model, 3, fixed=list(move))
             except CannotTell:
                 reading = None
-            if reading is not None and reading.truth in _FAULTS:
+            if reading is not None and reading.truth in FAULTS:
                 return model, reading
-            margin = self._margin(reading, relative)
+            margin = self.problem.margin(reading, relative)
             if margin is not None and margin < best:
                 best, move = margin, {path: (kind, 2 * step) for path, (kind, step) in move.items()}
             else:
@@ -398,7 +380,7 @@ def confirmed(problem: Problem, found: Model) -> Counterexample | None:
             return None
         read += model.reads
     reading = problem.read(model)
-    if reading.truth not in _FAULTS:
+    if reading.truth not in FAULTS:
         return None
     undefined = None if reading.undefined is None else in_context(problem.claim, reading.undefined)
     sides = reading.sides and side_by_side(*reading.sides)

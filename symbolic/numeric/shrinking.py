@@ -10,12 +10,13 @@ from symbolic.numeric.cells import Cells, Path
 from symbolic.numeric.doubt import CannotTell
 from symbolic.numeric.numbers import HALF, Irrational, Number
 from symbolic.numeric.solving import rounded, simplest_between
+from symbolic.terms.numerals import digits_of
 
 _SIMPLEST = (0, 1, 2, -1, HALF, 3, 4, fmpq(1, 4), -2, -HALF, fmpq(1, 3), fmpq(3, 4), 5, 10)
 
 
 def _length(whole: int) -> float:
-    digits = str(abs(whole))
+    digits = digits_of(abs(whole))
     leading = digits.rstrip("0") or "0"
     return math.log2(int(leading) + 1) + 2.4 * (len(digits) - len(leading))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
 from textwrap import shorten
 
 from symbolic.read import conditions
@@ -13,12 +13,14 @@ from symbolic.read.context.ranges import ranged, subject
 from symbolic.read.formulas.reader import Reading
 from symbolic.read.formulas.scope import ANY_SYMBOL, Fact, Scope
 from symbolic.script.constants import judge_up_to_constant
+from symbolic.script.guard import guarded, unless_failed
 from symbolic.script.steps import Hypothesis, Step, Verdict
 from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, Not, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
@@ -39,6 +41,10 @@ class Question:
 
 
 def decide(question: Question) -> Step:
+    return guarded(Step(question.claim.place, Verdict.OPEN, question.readings[0].value), partial(_decided, question))
+
+
+def _decided(question: Question) -> Step:
     first, *others = question.readings
     step = _Case(question, first).verdict()
     for other in others:
@@ -70,6 +76,14 @@ def in_force(scope: Scope, statement: Term) -> list[Fact]:
     return [fact for number, fact in enumerate(pending) if number in chosen]
 
 
+def _with_assumed_steps(statement: Term, earlier: Sequence[Step]) -> Term:
+    """The statement and the assumed steps that bear on it. A witness must not escape those by leaving their range."""
+    pending = [step.as_hypothesis for step in earlier if step.verdict is Verdict.ASSUMED]
+    while linked := [term for term in pending if not term.free.isdisjoint(statement.free)]:
+        statement, pending = And(statement, *linked), [term for term in pending if term not in linked]
+    return statement
+
+
 def _constants(term: Term) -> set[object]:
     return {part.op for part in subterms(term) if isinstance(part, App)}
 
@@ -84,11 +98,12 @@ def hypotheses(facts: Iterable[Fact]) -> tuple[Hypothesis, ...]:
     return tuple({fact.term: Hypothesis(fact.term, fact.origin) for fact in facts}.values())
 
 
-@lru_cache(maxsize=256)
-def _has_instance(terms: tuple[Term, ...]) -> bool:
+@memo_search
+def _instances(terms: tuple[Term, ...]) -> int | None:
+    """How many models of the hypotheses a short search finds, if any."""
     from symbolic.numeric.search import search
 
-    return search(And(), terms, seconds=_SECONDS, thorough=False).cases > 0
+    return search(And(), terms, seconds=_SECONDS, thorough=False).cases or None
 
 
 def _opened(step: Step, why: Remark) -> Step:
@@ -103,7 +118,7 @@ class _Case:
     def __init__(self, question: Question, reading: Reading[Term]) -> None:
         self.question, self.reading, self.scope = question, reading, question.scope
         self.statement = reading.value
-        self.facts = in_force(self.scope, self.statement)
+        self.facts = in_force(self.scope, _with_assumed_steps(self.statement, question.claim.earlier))
         self.given = hypotheses(self.facts)
         self.ranged = ranged(self.facts)
         self.has_unknowns = not self.statement.free.isdisjoint(self.scope.guessed)
@@ -119,17 +134,16 @@ class _Case:
             if not extra and all(fact.exact for fact in self.facts):
                 raise
             return None
-        return None if step.holds and self._is_vacuous(step, claim) else step
+        return None if unless_failed(step).holds and self._is_vacuous(step, claim) else step
 
     def _is_vacuous(self, step: Step, claim: Claim) -> bool:
         """Whether hypotheses that no directive gave, and of which no instance is found, prove the opposite too."""
         exact = {fact.term for fact in self.facts if fact.exact}
-        if all(h.term in exact for h in step.used) or _has_instance(tuple(h.term for h in step.used)):
+        if all(h.term in exact for h in step.used) or _instances(tuple(h.term for h in step.used)):
             return False
         assert step.statement is not None
-        return judge(
-            replace(claim, statement=Not(step.statement), library=()), refute=False, seconds=_FEW_SECONDS
-        ).holds
+        opposite = replace(claim, statement=Not(step.statement), library=())
+        return unless_failed(judge(opposite, refute=False, seconds=_FEW_SECONDS)).holds
 
     def verdict(self) -> Step:
         """The usual conditions are tried first: a step that is open even with them needs no second search."""

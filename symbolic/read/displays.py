@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from symbolic.read import quantifiers
 from symbolic.read.caution import ALARMS, Question, decide, hypotheses, in_force
 from symbolic.read.claims import closed
 from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let, mentions
 from symbolic.read.context.directives import FOR_STEPS, carry_out, keyword, origin
-from symbolic.read.context.hypotheses import LOCAL, add, suppose
+from symbolic.read.context.hypotheses import LOCAL, add, read_hypothesis, suppose
 from symbolic.read.context.prose import Setting, hear, mood, spelled, supposes
 from symbolic.read.formulas.propositions import almost_surely, relation
 from symbolic.read.formulas.reader import Reader, Reading, readings
@@ -22,7 +23,7 @@ from symbolic.read.formulas.symbols import BESIDE, Symbol, spoken_of, whole_symb
 from symbolic.read.frames import Frames
 from symbolic.read.tex.chains import Chain, Link, chains
 from symbolic.read.tex.nodes import DEFINED_AS, Node, Nodes, Unread, everywhere, sign, written
-from symbolic.read.tex.outline import Directive, Display
+from symbolic.read.tex.outline import Directive, Display, Sentence
 from symbolic.read.tex.sources import Sources
 from symbolic.read.tex.tokens import Token, spelling
 from symbolic.script.outline import combined
@@ -61,6 +62,7 @@ class Checker:
         self._memory = Memory()
         self._blocks: list[int] = []  # of each step
         self._results: list[int] = []  # the steps of theorems' statements, and those with a label
+        self._assumed: list[int] = []  # a witness must meet each of these, however far back it is
         self._labelled: dict[str, list[int]] = {}
         self._hints: list[Step | Hint] = []
         self._order = ""  # a pending `assume` or `skip`
@@ -114,8 +116,9 @@ class Checker:
                 for fact in check.ranges
                 if holds or at is None
             ]
-            if at is not None and (check.ranges or not holds):
-                self._record(replace(step, source=self.sources.excerpt(at.file, at.line, at.line)))
+            if step.verdict is Verdict.ERROR or (at is not None and (check.ranges or not holds)):
+                where = at or self._at
+                self._record(replace(step, source=self.sources.excerpt(where.file, where.line, where.line)))
 
     def _earlier(self) -> list[Step]:
         """The steps of this section, and from before it the latest ones and the latest that were stated as results."""
@@ -124,6 +127,7 @@ class Checker:
         afar = {
             *range(max(first - _MOST_FROM_AFAR, 0), first),
             *(n for n in self._results[-_MOST_FROM_AFAR:] if n < first),
+            *(n for n in self._assumed if n < first),
         }
         return [*(self.steps[position] for position in sorted(afar)), *nearby]
 
@@ -139,7 +143,7 @@ class Checker:
         library = _Lemmas(self.library)
         return Claim(TRUE, (), place, self._earlier(), tuple(hints), library, self._memory)
 
-    def check(self, display: Display, lead: str, trailing: str) -> None:
+    def check(self, display: Display, lead: Sentence, trailing: Sentence) -> None:
         found, after = chains(display)
         order, self._order = self._order, ""
         before, kinds = len(self.steps), set()
@@ -149,7 +153,8 @@ class Checker:
                 continue
             is_premise = number + 1 < len(found) and found[number + 1].arrow != "" and not chain.arrow
             previous = found[number - 1] if number and chain.arrow else None
-            kinds |= self._chain(chain, _Words(lead, trailing, order, is_premise), previous)
+            general = quantifiers.around(lead, trailing) | quantifiers.beside(chain.notes)
+            kinds |= self._chain(chain, _Words(spelled(lead), spelled(trailing), order, is_premise, general), previous)
         if order == "skip":
             self._hints = []
         for directive in after:
@@ -221,16 +226,22 @@ class Checker:
                 return "of definitions"  # of notation that is built in, or that has no theory
             if is_supposed or (text == "\\sim" and not words.is_premise and words.order != "assume"):
                 cue = LOCAL if mood(words.lead) == "case" and not self.frames.in_statement else "suppose"
-                suppose(
-                    scope,
-                    [*left, link.relation, *right],
-                    replace(kind, cue=cue, firm=is_supposed or mood(words.lead) != "claim"),
-                )
+                kind = replace(kind, cue=cue, firm=is_supposed or mood(words.lead) != "claim")
+                self._suppose([*left, link.relation, *right], kind, words.quantifiers)
                 return "of hypotheses"
         except Unread:
             self._doubt([*left, *right] if is_supposed else left, kind.origin, strong=True)
             return "of hypotheses" if is_supposed else "of definitions"
         return None
+
+    def _suppose(self, nodes: Nodes, kind: Fact, general: quantifiers.Quantifiers) -> None:
+        instance = read_hypothesis(self.scope.child(), nodes) if general.possible else TRUE
+        for_all = quantifiers.for_all_values(self.scope, instance, general)
+        suppose(self.scope, nodes, kind)
+        if for_all != instance:
+            add(self.scope, for_all, kind)
+        elif quantifiers.perhaps_quantified(instance, general):
+            self._doubt(nodes, kind.origin, strong=True)
 
     def _defines(self, left: Nodes, right: Nodes, text: str, words: _Words, *, first: bool) -> bool:
         scope, symbol = self.scope, defined_symbol(self.scope, left)
@@ -296,16 +307,21 @@ class Checker:
             caveat = "it may be part of the definition that it stands in"
         question = Question(found, scope, claim, caveat)
         if words.order == "assume":
-            step = Step(claim.place, Verdict.ASSUMED, statement, hypotheses(in_force(scope, statement)))
+            trusted = quantifiers.for_all_values(scope, statement, words.quantifiers)
+            bound = statement.free - trusted.free
+            given = hypotheses(fact for fact in in_force(scope, trusted) if fact.term.free.isdisjoint(bound))
+            step = Step(claim.place, Verdict.ASSUMED, trusted, given)
+            step = replace(step, perhaps_for_all=quantifiers.perhaps_quantified(trusted, words.quantifiers))
+            self._assumed.append(len(self.steps))
         else:
             step = decide(question)
         scope.used |= statement.free
-        if words.is_premise and not step.holds:
+        if words.is_premise and not step.holds and step.verdict is not Verdict.ERROR:
             return
         may_inform = step.counterexample is not None or not statement.free.isdisjoint(scope.guessed)
         if step.verdict is Verdict.OPEN and may_inform and not is_app(statement, ops.LESSSIM):
             add(scope, statement, Fact(TRUE, origin(at, "the open step"), firm=False))
-        if not step.holds and step.verdict not in ALARMS and self.frames.in_statement:
+        if step.verdict in (Verdict.OPEN, Verdict.CONDITIONAL) and self.frames.in_statement:
             self._unsettled.append((len(self.steps), replace(question, scope=scope.child())))
         continues = run.last_step == len(self.steps) - 1 and previous is None
         run.last_step = len(self.steps)
@@ -328,6 +344,9 @@ class Checker:
         except Unread:
             return
         ends = decide(Question(found, self.scope, replace(self._claim(node.at, ""), generosity=ADVICE, repair=False)))
+        if ends.verdict is Verdict.ERROR:
+            self._record(ends)
+            return
         outcome = "still hold" if ends.holds else "fail too" if ends.verdict in ALARMS else "could not be settled"
         said = remark("the two ends of the chain {}: {}", outcome, found[0].value)
         for position, step in run.wrong:
@@ -340,7 +359,7 @@ class Checker:
             if any(step.holds for step in later):
                 question.scope.facts = [fact for fact in question.scope.facts if fact.term != old.statement]
                 step = decide(replace(question, claim=replace(question.claim, earlier=self._earlier())))
-                if step.holds or step.verdict is Verdict.CONDITIONAL:
+                if step.holds or step.verdict in (Verdict.CONDITIONAL, Verdict.ERROR):
                     self.steps[position] = replace(step, source=old.source, continues=old.continues)
         self._unsettled = []
 
@@ -353,6 +372,7 @@ class _Words:
     trailing: str
     order: str
     is_premise: bool  # an arrow follows it
+    quantifiers: quantifiers.Quantifiers
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def _walk(parts: Sequence[Part], frames: Frames, checker: Checker) -> None:
             if display is not None:
                 waiting.append((trailing, Setting(True, frames.in_statement)))
                 catch_up()
-                checker.check(display, spelled(lead), spelled(trailing or _words_after(display, part)))
+                checker.check(display, lead, trailing or _words_after(display, part))
                 frames.block += 1
                 frames.scope.stated.clear()
         if any(isinstance(piece, Display) for piece in part):

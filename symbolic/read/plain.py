@@ -40,7 +40,7 @@ _FUNCTIONS = {
         *(ops.LOG, ops.EXP, ops.SQRT, ops.FLOOR, ops.GAMMA, ops.POLYGAMMA, ops.ERF, ops.ATAN, ops.LESSSIM),
         *(definitions.ABS, definitions.MIN, definitions.MAX, definitions.CEIL, definitions.BINARY_KL, definitions.KL),
         *(definitions.SINH, definitions.COSH, definitions.TANH, definitions.FACTORIAL, definitions.BINOMIAL),
-        *(definitions.IS_INTEGER, definitions.INDICATOR),
+        *(definitions.IS_INTEGER, definitions.INDICATOR, definitions.ROOT),
     )
 }
 _OVER_INTEGERS = {"Sum": ops.SUM, "Product": ops.PRODUCT, "Max": definitions.MAXIMUM, "Min": definitions.MINIMUM}

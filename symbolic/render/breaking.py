@@ -38,7 +38,7 @@ def _width(node: Node, *, small: bool = False) -> float:
             return max(parts) + 0.3
         case "cases":
             return max(parts[::2]) + max(parts[1::2], default=0) + 2.2
-    return sum(parts) + 0.55 * len(node.text) + {"sqrt": 1.0, "fenced": 0.8}.get(node.kind, 0)
+    return sum(parts) + 0.55 * len(node.text) + {"sqrt": 1.0, "root": 1.0, "fenced": 0.8}.get(node.kind, 0)
 
 
 class _Part(NamedTuple):

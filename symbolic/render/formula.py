@@ -83,6 +83,9 @@ def _atom(tokens: deque[str]) -> Node:
         return _cases(tokens)
     if token in _VERBATIM:
         return _verbatim(token, tokens)
+    if token == r"\sqrt" and tokens and tokens[0] == "[":
+        _, degree, _, radicand = _next(tokens), _atom(tokens), _next(tokens), _atom(tokens)
+        return Node("root", f"{token}[{degree.source}]{radicand.source}", (degree, radicand))
     if token[1:] in _ARGUMENTS:
         return _joined(token[1:], [_atom(tokens) for _ in range(_ARGUMENTS[token[1:]])], token)
     while token[:1].isdigit() and tokens and (tokens[0].isdigit() or tokens[0] == "."):

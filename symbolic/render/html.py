@@ -10,6 +10,7 @@ from typing import NamedTuple
 from symbolic.render.details import Detail, overall, source_of, step_details
 from symbolic.render.graph import Vertex, graph
 from symbolic.render.mathml import mathml
+from symbolic.render.seals import sealed
 from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import printable, short_path, tally
 from symbolic.script.results import Result
@@ -24,6 +25,7 @@ _BADGES = {
     Verdict.ASSUMED: "†",
     Verdict.CONDITIONAL: "≈",
     Verdict.UNREAD: "…",
+    Verdict.ERROR: "!",
 }
 _SEARCH = """document.getElementById("search").addEventListener("input", ({target}) => {
   const wanted = target.value.trim().toLowerCase();
@@ -121,4 +123,4 @@ def page(title: str, sections: Sequence[Section], plot: str = "") -> str:
         _figure("Simulated regret beside the proved bounds", "plot", plot),
         f"<script>{_SEARCH}</script></body></html>",
     ]
-    return "\n".join(lines) + "\n"
+    return sealed("\n".join([*lines, ""]).encode(), "html").decode()

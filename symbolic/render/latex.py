@@ -11,8 +11,9 @@ from symbolic.render.breaking import broken
 from symbolic.render.details import findings, overall, side_conditions
 from symbolic.render.displays import REASON_MACRO, Row, display
 from symbolic.render.prose import sentence, series, words
+from symbolic.render.seals import sealed
 from symbolic.render.statements import definitions_in, equation, instances_in, integers_of
-from symbolic.render.text import LATEX_MARK, short_path, tally
+from symbolic.render.text import short_path, tally
 from symbolic.script.results import Result
 from symbolic.script.steps import Step, Verdict
 from symbolic.terms import ops
@@ -23,6 +24,7 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Term
 from symbolic.terms.typesetting import latex
 
+_MARK = "% Written by stepcheck from the terms that it checked."
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
 \usepackage{amsmath,amssymb,amsthm,graphicx}
@@ -38,8 +40,9 @@ _OWN_LINE, _ANY_LINE = 42, 30  # the ems that a display may take beside its numb
 def document(sections: Sequence[str], *, fragment: bool = False) -> str:
     """A whole document, or a fragment for `\\input` in one that loads amsmath, amssymb, amsthm and graphicx."""
     body = [f"{_DEFINITIONS}\n{REASON_MACRO}\n{_LOCAL_LAYOUT}", *sections, r"\par\endgroup"]
-    parts = [f"{LATEX_MARK}\n% Needs amsmath, amssymb, amsthm and graphicx.", *body]
-    return "\n\n".join(parts if fragment else [f"{LATEX_MARK}\n{_PREAMBLE}", *body, r"\end{document}"]) + "\n"
+    parts = [f"{_MARK}\n% Needs amsmath, amssymb, amsthm and graphicx.", *body]
+    text = "\n\n".join(parts if fragment else [f"{_MARK}\n{_PREAMBLE}", *body, r"\end{document}"]) + "\n"
+    return sealed(text.encode(), "tex").decode()
 
 
 def section(result: Result, *, with_conditions: bool = False, fragment: bool = False) -> str:

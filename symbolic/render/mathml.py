@@ -70,8 +70,8 @@ def _node(node: Node) -> str:
     if kind in _TAGS:
         return f"<{_TAGS[kind]}>{_all(parts)}</{_TAGS[kind]}>"
     if kind in ACCENTS:
-        tag = "munder" if kind == "underline" else "mover"
-        return f'<{tag} accent="true">{_node(parts[0])}<mo stretchy="false">{ACCENTS[kind]}</mo></{tag}>'
+        tag, attribute = ("munder", "accentunder") if kind == "underline" else ("mover", "accent")
+        return f'<{tag} {attribute}="true">{_node(parts[0])}<mo stretchy="false">{ACCENTS[kind]}</mo></{tag}>'
     match kind:
         case "token":
             return _token(node.text)
@@ -83,6 +83,8 @@ def _node(node: Node) -> str:
             return f"<mrow>{_stretched(parts[0])}{_all(parts[1].parts)}{_stretched(parts[2])}</mrow>"
         case "middle":
             return _stretched(parts[0])
+        case "root":
+            return f"<mroot>{_node(parts[1])}{_node(parts[0])}</mroot>"
         case "binom":
             return f'<mrow><mo>(</mo><mfrac linethickness="0">{_all(parts)}</mfrac><mo>)</mo></mrow>'
         case "scripts":

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbolic.numeric.simulation.experiment import Curve, PolicyResult, Simulation
+from symbolic.render.seals import sealed
 from symbolic.terms.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def image(simulation: Simulation, kind: str) -> bytes:
 
     with rc_context({"svg.hashsalt": "stepcheck"}):
         figure(simulation).savefig(output := io.BytesIO(), format=kind, dpi=150, metadata=_FORMATS[kind])
-    return output.getvalue()
+    return sealed(output.getvalue(), kind)
 
 
 def figure(simulation: Simulation) -> Figure:

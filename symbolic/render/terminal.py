@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from symbolic.render.details import Detail, details, findings, listed, overall, source_of, step_details
+from symbolic.render.github import Annotation
 from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import counted, printable, short_path, tally
 from symbolic.script.results import Result
 from symbolic.script.steps import Step, Verdict
 
 _GREEN, _RED, _YELLOW = 32, 31, 33
-_COLOURS = {Verdict.PROVED: _GREEN, Verdict.REFUTED: _RED, Verdict.UNDEFINED: _RED}
+_COLOURS = {Verdict.PROVED: _GREEN, Verdict.REFUTED: _RED, Verdict.UNDEFINED: _RED, Verdict.ERROR: _RED}
 _LONG_LINE = 120  # past this, a list has a line for each item
 _VERDICT_WIDTH = max(map(len, Verdict))
 
@@ -33,6 +34,15 @@ def detail_lines(found: Iterable[Detail], indent: int = 4) -> Iterator[str]:
 def stated(step: Step) -> str:
     label = f"({step.place.label}) " if step.place.label else ""
     return printable(label + (source_of(step) if step.statement is None else str(step.statement)))
+
+
+def annotations_of(result: Result) -> list[Annotation]:
+    """Each step that needs attention, for GitHub."""
+    found = []
+    for step in (step for step in result.steps if not step.holds):
+        message = "\n".join([stated(step), *detail_lines(step_details(step), 0)])
+        found.append(Annotation(step.verdict.value, message, step.place.file, step.place.line))
+    return found
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-LATEX_MARK = "% Written by stepcheck from the terms that it checked."
-
 
 def printable(text: str) -> str:
     r"""Text on one line that cannot control a terminal.

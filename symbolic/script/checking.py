@@ -2,21 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from symbolic import kernel
+from symbolic.script.guard import guarded, unless_failed
 from symbolic.script.outline import Citation, Line
 from symbolic.script.results import Result
 from symbolic.script.steps import Derivation, Step, Verdict
 from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import Claim, Memory, StepAt, judge, on_trust
+from symbolic.script.verdict import Claim, Memory, StepAt, judge
 from symbolic.tactics.derived import cut, pieces
+from symbolic.tactics.effort import Budget
 from symbolic.tactics.hints import Hint, Lemma, premises
+from symbolic.tactics.prover import deduce
 from symbolic.terms import ops
 from symbolic.terms.build import surely
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, Eq, closure, is_app
 from symbolic.terms.remarks import joined, remark
 from symbolic.terms.tree import App, Lam, Term, Var
+
+_SECONDS_TO_RESTATE = 10
 
 
 def check(theorem: Theorem) -> Result:
@@ -37,25 +43,25 @@ class Checker:
     def judged(self, line: Line) -> Step:
         if line.assumed:
             return Step(line.place, Verdict.ASSUMED, line.statement, line.given, remark("{}", line.why))
-        algebra = dict(self._derivations(line))
+        blank = Step(line.place, Verdict.OPEN, line.statement, line.given)
         try:
-            step = self._judge(line, line.statement, [*self._hints(line), *filter(None, algebra.values())])
+            return replace(guarded(blank, partial(self._with_reasons, line)), continues=line.continues)
         except InputError as error:
             raise InputError(error.cause, error.file or line.place.file, error.line or line.place.line) from error
-        if step.verdict is Verdict.PROVED:
-            reason = (
-                remark("{}", line.why)
-                if line.why
-                else joined([remark("{}", d.operation) for d in algebra]) or step.reason
-            )
-            step = self._without_witnesses(replace(step, reason=reason, algebra=tuple(algebra)))
-        return replace(step, continues=line.continues)
+
+    def _with_reasons(self, line: Line) -> Step:
+        algebra = dict(self._derivations(line))
+        step = self._judge(line, line.statement, [*self._hints(line), *filter(None, algebra.values())])
+        if step.verdict is not Verdict.PROVED:
+            return step
+        operations = joined([remark("{}", derivation.operation) for derivation in algebra])
+        reason = remark("{}", line.why) if line.why else operations or step.reason
+        return self._without_witnesses(replace(step, reason=reason, algebra=tuple(algebra)))
 
     def _judge(self, line: Line, statement: Term, hints: list[Step | StepAt | Hint]) -> Step:
         earlier = tuple(self.steps.values())
-        return judge(
-            Claim(statement, line.given, line.place, earlier, hints, self._library, self._memory, expected=True)
-        )
+        claim = Claim(statement, line.given, line.place, earlier, hints, self._library, self._memory, expected=True)
+        return unless_failed(judge(claim))
 
     def _hints(self, line: Line) -> Iterator[Step | StepAt | Hint]:
         for reason in line.reasons:
@@ -93,10 +99,10 @@ class Checker:
             if not And(step.statement, *hypotheses).free.isdisjoint(variables):
                 continue
             proof = step.proof
-            if existence.holds:
-                proof = _eliminated(existence.proof or on_trust(existence, self._memory), variables, chosen.term, proof)
+            if existence.proof is not None:
+                proof = _eliminated(existence.proof, variables, chosen.term, proof)
             trusted = [statement for statement in self._memory.trusted if statement in proof.hypotheses]
-            if not kernel.accepts(proof, step.statement, [*hypotheses, *trusted]):
+            if not kernel.accepts(proof, step.statement, hypotheses, trusted):
                 reason = remark("it needs {}, which is not proved", line.statement)
                 return Step(step.place, Verdict.OPEN, step.statement, given, reason)
             rests_on = tuple(dict.fromkeys(s for statement in trusted for s in self._memory.trusted[statement]))
@@ -116,9 +122,14 @@ def _eliminated(
     existence: kernel.Theorem, variables: tuple[Var, ...], chosen: Term, proof: kernel.Theorem
 ) -> kernel.Theorem:
     found = {piece.conclusion: piece for piece in pieces(existence)}
+    known = {chosen: kernel.assume(chosen)}
     for condition in kernel.obligations(chosen):
         mentioned = [variable for variable in variables if variable in condition.free]
-        proof = cut(kernel.specialise(found[closure(mentioned, condition)], *mentioned), proof)
+        known[condition] = kernel.specialise(found[closure(mentioned, condition)], *mentioned)
+    for part in kernel.granted(chosen):
+        if part != chosen and part in proof.hypotheses:
+            shown = known.get(part) or deduce(part, list(known.values()), Budget(_SECONDS_TO_RESTATE))
+            proof = proof if shown is None else cut(shown, proof)
     stages = [next(reversed(found.values()))]
     for variable in variables[:-1]:
         assert isinstance(stages[-1].conclusion, App)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
+from symbolic.script.guard import guarded
 from symbolic.script.results import Result
 from symbolic.script.steps import Derivation, Hypothesis, Place, Step, Verdict
 from symbolic.tactics.derived import backwards, cut, pieces
@@ -30,7 +31,7 @@ from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import REAL
 from symbolic.terms.tree import App, Num, Term, Var, fresh
 
-_FAILURES = (Stuck, Undecided, Pinned, Rejected)
+_FAILURES = (Stuck, Undecided, Pinned, NotApplicable)
 _PLACE, _LARGE = Place("kl"), 8
 _METHODS = {
     "substitution": "a change of variable",
@@ -50,7 +51,17 @@ class Derived:
 
 def derive(p: Term, q: Term, hypotheses: Sequence[Hypothesis], seconds: float) -> Derived:
     """Raises `InputError` if a typed density is none."""
-    budget = Budget(seconds)
+    found: list[Derived] = []
+
+    def work() -> Step:
+        found.append(_in_numerals_or_names(p, q, hypotheses, Budget(seconds)))
+        return found[0].result.steps[-1]
+
+    last = guarded(Step(_PLACE, Verdict.OPEN, kernel.unfold(KL(p, q)).conclusion, tuple(hypotheses)), work, seconds)
+    return found[0] if found else Derived(Result("kl", (last,), "Divergence", "", tuple(hypotheses)))
+
+
+def _in_numerals_or_names(p: Term, q: Term, hypotheses: Sequence[Hypothesis], budget: Budget) -> Derived:
     derived = _derived(_Writer(p, q, tuple(hypotheses)), budget)
     names = _names_for_large_numerals(p, q, hypotheses)
     if derived.answers or not names:
@@ -77,7 +88,7 @@ def _names_for_large_numerals(p: Term, q: Term, hypotheses: Sequence[Hypothesis]
 
 def _derived(writer: _Writer, budget: Budget) -> Derived:
     stated = [hypothesis.term for hypothesis in writer.hypotheses]
-    facts = [kernel.assume(part) for term in stated for part in (*kernel.obligations(term), term)]
+    facts = [kernel.assume(part) for term in stated for part in kernel.granted(term)]
     pins = [kernel.assume(h.term) for h in writer.hypotheses if h.origin != "a name" and _is_definition(h.term)]
     scope = Scope(facts, budget, pins)
     try:
@@ -226,7 +237,9 @@ class _Writer:
         if proof is None or not kernel.accepts(proof, named, [hypothesis.term for hypothesis in given]):
             self.give_up(remark("left to show: that each term in it has a value"), statement, local)
             return
-        used = tuple(hypothesis for hypothesis in given if hypothesis.term in proof.hypotheses)
+        used = tuple(
+            hypothesis for hypothesis in given if not proof.hypotheses.isdisjoint(kernel.granted(hypothesis.term))
+        )
         conditions = kernel.obligations(named)
         step = Step(_PLACE, Verdict.PROVED, named, given, reason, used, conditions, algebra=algebra, proof=proof)
         self.steps.setdefault((named, local), step)

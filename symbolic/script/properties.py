@@ -21,7 +21,7 @@ from symbolic.terms.tree import Term
 
 @dataclass(frozen=True)
 class Profile:
-    cases: int  # exact models that Hypothesis draws for each step
+    cases: int  # exact models that Hypothesis draws for each step; from 20 on, it steers the later half
     search: Effort  # of the search that then looks where a step is nearest to failing
     simulations: int  # simulated models of a step that has something to sample; one anyway if no exact model served
     runs: int  # of each simulation
@@ -29,8 +29,8 @@ class Profile:
 
 PROFILES: Mapping[str, Profile] = {
     "smoke": Profile(1, QUICK, 0, 2000),
-    "quick": Profile(8, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
-    "thorough": Profile(200, THOROUGH, 4, 40_000),
+    "quick": Profile(100, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
+    "thorough": Profile(1000, THOROUGH, 4, 40_000),
 }
 
 
@@ -90,7 +90,8 @@ def properties(steps: Iterable[Line | Step]) -> Iterator[Property]:
         if step.statement is None:
             continue
         if step.assumed if isinstance(step, Line) else step.verdict is Verdict.ASSUMED:
-            assumed.append(Step(step.place, Verdict.ASSUMED, step.statement, step.given).as_hypothesis)
+            trusted = Step(step.place, Verdict.ASSUMED, step.statement, step.given) if isinstance(step, Line) else step
+            assumed.append(trusted.as_hypothesis)
         else:
             needs = step.needs if isinstance(step, Step) and step.verdict is Verdict.CONDITIONAL else ()
             yield Property(step.place, step.statement, (*(h.term for h in step.given), *needs, *assumed))

@@ -50,6 +50,8 @@ class Report:
 
     @property
     def exit_status(self) -> int:
+        if any(step.verdict is Verdict.ERROR for step in self.steps):
+            return 4
         if any(step.verdict in (Verdict.REFUTED, Verdict.UNDEFINED) for step in self.steps):
             return 1
         return 0 if self.steps and all(step.holds for step in self.steps) else 3

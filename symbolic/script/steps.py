@@ -24,6 +24,7 @@ class Verdict(StrEnum):
     ASSUMED = "assumed"
     CONDITIONAL = "conditional"
     UNREAD = "unread"
+    ERROR = "error"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Place:
     label: str = ""
     file: str | None = None
     line: int | None = None
+
+    def __str__(self) -> str:
+        within = f"({self.label})" if self.label else f"line {self.line}" if self.line else ""
+        return f"{self.theorem or self.file or ''} {within}".strip()
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Step:
     proof: Theorem | None = None  # concludes `kernel.meaning(statement)`
     continues: bool = False  # its left side is the right side of the step before, in one chain
     source: str = ""  # the text as its author wrote it, if it was read from text
+    perhaps_for_all: tuple[Var, ...] = ()  # if it is assumed: variables that the text may mean every value of
 
     @property
     def holds(self) -> bool:
@@ -82,17 +88,23 @@ class Step:
 
     @property
     def as_hypothesis(self) -> Term:
-        """What taking it on trust assumes: the statement for these variables only, but for each of its indices."""
+        """What a model must meet if this is taken on trust: the statement, at all values that may be meant."""
         assert self.statement is not None
-        return closure(self.indices, Implies(*(hypothesis.term for hypothesis in self.given), self.statement))
+        general = [*self.indices, *self.perhaps_for_all]
+        fixed = [h.term for h in self.given if h.term.free.isdisjoint(general)]
+        ranges = [h.term for h in self.given if h.term not in fixed]
+        return Implies(*fixed, closure(general, Implies(*ranges, self.statement)))
 
     _repr_latex_ = notebook.of_step
 
     def to_sympy(self) -> Any:
         """The statement as a SymPy relation."""
+        from symbolic.script.sympy_conventions import for_sympy
         from symbolic.terms.sympy_bridge import to_sympy
 
-        return None if self.statement is None else to_sympy(self.statement)
+        if self.statement is None:
+            return None
+        return to_sympy(for_sympy(self.statement, [hypothesis.term for hypothesis in self.given]))
 
     def to_dict(self) -> dict[str, Any]:
         found = self.counterexample

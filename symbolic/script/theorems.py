@@ -76,7 +76,15 @@ class Theorem:
         conclusion = self.outline.conclusion.statement
         variables = sorted(And(conclusion, *hypotheses).free, key=lambda variable: (variable.name, str(variable.sort)))
         forms = tuple(form.lemma for form in self.forms)
-        return Stated(self.name, tuple(variables), hypotheses, conclusion, forms=forms, checked=lambda: self.conclusion)
+        return Stated(
+            self.name,
+            tuple(variables),
+            hypotheses,
+            conclusion,
+            forms=forms,
+            is_assumed=self.outline.conclusion.assumed,
+            checked=lambda: self.conclusion,
+        )
 
     @cached_property
     def result(self) -> Result:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from symbolic import kernel
-from symbolic.script.guard import guarded
+from symbolic.script.guard import guarded, unless_failed
 from symbolic.script.steps import Hypothesis, Place, Step, Verdict
 from symbolic.tactics import context
 from symbolic.tactics.context import Effort
@@ -75,9 +75,13 @@ class Claim:
     on_the_clock: bool = False  # its time limit is in real time, not in time spent on it
 
 
-@guarded
 def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     """Prove or refute a claim. Raises `InputError` if its hypotheses are contradictory."""
+    blank = Step(claim.place, Verdict.OPEN, claim.statement, tuple(claim.given))
+    return guarded(blank, partial(_judged, claim, seconds, refute), seconds)
+
+
+def _judged(claim: Claim, seconds: float, refute: bool) -> Step:
     trial = _Trial(claim, Budget(seconds, time.monotonic if claim.on_the_clock else time.process_time), refute)
     collecting = gc.isenabled()
     gc.disable()  # a search makes many small objects, and looking for cycles among them costs a fifth of its time
@@ -184,7 +188,8 @@ class _Trial:
         if step not in self.memory.earlier:
             assert step.statement is not None
             hypotheses = tuple(hypothesis.term for hypothesis in step.given)
-            self.memory.earlier[step] = Earlier(step.proof or on_trust(step, self.memory), step.statement, hypotheses)
+            theorem = step.proof or _on_trust(step, self.memory)
+            self.memory.earlier[step] = Earlier(theorem, step.statement, hypotheses, is_assumed=step.proof is None)
         return self.memory.earlier[step]
 
     def require_consistent(self, prover: Prover) -> None:
@@ -231,7 +236,7 @@ class _Trial:
         cites = []
         for statement, (lemma, space) in self.prover.borrowed.items():
             if statement in proof.hypotheses:
-                source = lemma.checked() if isinstance(lemma, Stated) else None
+                source = unless_failed(lemma.checked()) if isinstance(lemma, Stated) else None
                 if source is None or not source.holds:
                     return replace(self.step, reason=remark("it follows from {}, which is not proved", lemma.name))
                 cites.append(lemma.name)
@@ -240,7 +245,7 @@ class _Trial:
                 else:
                     proof = cut(kernel.on_space(_closed(source.proof, lemma), space), proof)
         trusted = [statement for statement in self.memory.trusted if statement in proof.hypotheses]
-        if not kernel.accepts(proof, self.claim.statement, (*self.hypotheses, *trusted)):
+        if not kernel.accepts(proof, self.claim.statement, self.hypotheses, trusted):
             return None
         untested = Remark() if self.has_instance() else remark("no instance of the hypotheses was found")
         return replace(
@@ -274,11 +279,11 @@ class _Trial:
         return joined([left, remark("{}", tested)])
 
 
-def on_trust(step: Step, memory: Memory) -> kernel.Theorem:
-    """The meaning of an assumed step, from the assumption itself."""
+def _on_trust(step: Step, memory: Memory) -> kernel.Theorem:
+    """What an assumed step grants, from the assumption itself."""
     assert step.statement is not None
     parts, indices = premises(tuple(hypothesis.term for hypothesis in step.given)), step.indices
-    statement = closure(indices, Implies(*parts, kernel.meaning(step.statement)))
+    statement = closure(indices, Implies(*parts, And(*kernel.granted(step.statement))))
     memory.trusted[statement] = (step,)
     return kernel.modus_ponens(kernel.specialise(kernel.assume(statement), *indices), *map(kernel.assume, parts))
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -19,6 +19,7 @@ from symbolic.tactics.polynomials import TooLarge
 from symbolic.tactics.shapes import atoms, closed_parts, is_about_indices, is_elementary, is_numerical, is_polynomial
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Not, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Term, Var, children, replace
@@ -133,7 +134,7 @@ def _nearest(goal: Term, facts: Sequence[Theorem]) -> list[Sequence[Theorem]]:
     return [[fact for fact in facts if fact not in dropped] for dropped in (hard, hard[MAX_HARD_FACTS:])]
 
 
-@cache
+@memo
 def _hard_parts(term: Term) -> frozenset[Term]:
     if is_polynomial(term):
         return frozenset()

@@ -10,7 +10,7 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics.derived import pieces, use
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.rules import Rule, patterns
@@ -208,7 +208,7 @@ class Context:
         search.under_way.add(question)
         try:
             found = self.once(question, lambda: search.prove(self, goal, effort), None)
-        except Rejected:  # the kernel refused a tactic's guess, and another tactic may do better
+        except NotApplicable:  # another tactic may do better
             found = None
         finally:
             search.under_way.remove(question)

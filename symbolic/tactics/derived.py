@@ -1,12 +1,14 @@
 """Rules that are shorthand for a few of the kernel's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
+from symbolic.kernel.arithmetic import attempt
 from symbolic.terms import ops, sorts
 from symbolic.terms.logic import TRUE, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import OUTCOME, Sort
 from symbolic.terms.tree import App, Term, TermLike, Var, as_term
 
@@ -23,7 +25,7 @@ def use(name: str, *values: TermLike) -> Theorem:
     return _use(name, tuple(map(as_term, values)))
 
 
-@lru_cache(maxsize=20_000)
+@memo
 def _use(name: str, terms: tuple[Term, ...]) -> Theorem:
     measures = (sorts.final(term.sort) for term in terms if sorts.is_measure(sorts.final(term.sort)))
     first = next(measures, None)
@@ -84,12 +86,17 @@ def without_abbreviations(theorem: Theorem) -> Theorem:
     return kernel.convert(kernel.erase(theorem.conclusion), theorem)
 
 
-def linear(goal: Term, *facts: Theorem) -> Theorem:
-    """A goal that follows from the facts by logic, congruence and linear arithmetic, as the caller knows it does."""
-    theorem = kernel.arithmetic(goal, facts, "linear")
-    if theorem is None:
+def linear(goal: Term, *facts: Theorem, effort: int = 0, seconds: float = 10) -> Theorem:
+    """A goal that follows from the facts by logic, congruence and linear arithmetic, as the caller knows it does.
+
+    If Z3 finds that it does not, the caller is wrong. If Z3 gives up, the method only does not apply.
+    """
+    answer = attempt(goal, facts, "linear", effort=effort, seconds=seconds, watch=[goal])
+    if answer is None:
+        raise kernel.NotApplicable(f"Z3 could not decide {goal}")
+    if not isinstance(answer, Theorem):
         raise kernel.Rejected(f"{goal} does not follow from {[fact.conclusion for fact in facts]}")
-    return theorem
+    return answer
 
 
 def unchanged(equation: Theorem) -> bool:

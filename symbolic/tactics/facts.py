@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -10,6 +9,7 @@ from symbolic.tactics.context import Context, Fact
 from symbolic.tactics.shapes import atoms, call_arguments, closed_parts, head
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import FALSE, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, is_measure
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, replace, subterms
 
@@ -20,7 +20,7 @@ class _Topics:
     binders: frozenset[object]  # what its sums and integrals are taken over
 
 
-@cache
+@memo
 def _topics(term: Term) -> _Topics:
     unknowns: set[object] = set()
     binders: set[object] = set()
@@ -68,7 +68,7 @@ def relevant(facts: Sequence[Theorem], *goals: Term, widely: bool = False) -> li
     return [facts[position] for position in _linked([fact.conclusion for fact in facts], goals, widely)]
 
 
-@cache
+@memo
 def _integrals(term: Term) -> tuple[App, ...]:
     return tuple(atom for atom in atoms(term) if is_app(atom, ops.SUM, ops.PRODUCT, ops.INTEGRAL, definitions.KL))
 

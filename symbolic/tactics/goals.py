@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics import averages, citing, densities
 from symbolic.tactics.almost import density_ratio, prove_almost_surely, weakened
 from symbolic.tactics.closing import close
@@ -253,7 +253,7 @@ def by_witnesses(
         try:
             for stage, value in reversed(list(zip(stages, values, strict=False))):
                 theorem = kernel.witness(stage, value, theorem)
-        except Rejected:
+        except NotApplicable:
             return None
         implications.append(kernel.discharge(claims[-1], theorem))
     for claim in [Or(*claims)] * (len(claims) > 1) + claims:

@@ -4,17 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from symbolic import kernel
-from symbolic.terms.logic import Implies, closure
+from symbolic.terms.logic import And, Implies, closure
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import Term, Var
 
 
-@cache
+@memo
 def premises(hypotheses: tuple[Term, ...]) -> tuple[Term, ...]:
-    """What hypotheses say: each one, after what makes it defined."""
-    return tuple(dict.fromkeys(part for h in hypotheses for part in (*kernel.obligations(h), h)))
+    """All that the hypotheses let a proof assume."""
+    return tuple(dict.fromkeys(part for hypothesis in hypotheses for part in kernel.granted(hypothesis)))
+
+
+def parts_of(statement: Term, *, is_assumed: bool) -> tuple[Term, ...]:
+    """What a step that holds gives to later ones: its side conditions, and last itself.
+
+    Those of a proved step were shown. An assumed step gives no more than a hypothesis would.
+    """
+    return kernel.granted(statement) if is_assumed else (*kernel.obligations(statement), statement)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +40,12 @@ class Lemma:
     conclusion: Term
     values: Mapping[str, Term] = field(default_factory=dict)  # what the author chose for some variables, by name
     forms: tuple[Lemma, ...] = ()  # other statements that go by the same name
+    is_assumed: bool = False  # whether its author takes the conclusion on trust
 
     @cached_property
     def statement(self) -> Term:
-        return closure(self.variables, Implies(*premises(self.hypotheses), kernel.meaning(self.conclusion)))
+        concluded = And(*parts_of(self.conclusion, is_assumed=self.is_assumed))
+        return closure(self.variables, Implies(*premises(self.hypotheses), concluded))
 
     def in_each_form(self) -> list[Lemma]:
         """Itself and its other forms, or those of them that have all the variables that the author chose."""

@@ -1,7 +1,5 @@
 """Linear facts about indices: ranges, and whether two indices are equal. They are the commonest side conditions."""
 
-from functools import cache, lru_cache
-
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import polynomials
@@ -11,13 +9,14 @@ from symbolic.tactics.instances import index_ranges
 from symbolic.tactics.shapes import CONNECTIVES, atoms
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo, memo_search
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import Call, Term
 
 EFFORT = 20_000
 
 
-@cache
+@memo
 def is_linear(term: Term) -> bool:
     """Whether a proposition is linear in integer variables, actions and best indices."""
     if term.sort is PROP:
@@ -48,6 +47,6 @@ def decide(context: Context, goal: Term) -> Theorem | None:
     return theorem and justified(theorem, [known[statement] for statement in theorem.hypotheses])
 
 
-@lru_cache(maxsize=50_000)
+@memo_search
 def _follows(goal: Term, statements: frozenset[Term]) -> Theorem | None:
     return kernel.arithmetic(goal, [*map(kernel.assume, sorted(statements, key=hash))], "linear", effort=EFFORT)

@@ -1,7 +1,6 @@
 """The facts that bear on a goal: those about its terms, instances of quantified ones, and instances of lemmas."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -12,6 +11,7 @@ from symbolic.tactics.rules import Rule, Targets, patterns, targets
 from symbolic.tactics.shapes import closed_parts, is_about_indices, is_numerical
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Term, substitute
 
@@ -55,7 +55,7 @@ def _instances(context: Context, terms: Sequence[Term], rounds: int) -> list[The
     return [theorem for theorem in found.values() if not is_rule(theorem.conclusion)]
 
 
-@cache
+@memo
 def _characterised(term: Term) -> tuple[App, ...]:
     kinds = (ops.ACTION, ops.ARGMAX, definitions.ARGMIN, ops.CHOICE, ops.LIKELIHOOD_RATIO)
     return tuple(part for part in closed_parts(term) if is_app(part, *kinds))

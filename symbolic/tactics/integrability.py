@@ -154,10 +154,11 @@ class _Problem:
         for equivalence, _ in densities.changes_of_measure(self.context, ops.INTEGRAL(*self.goal.args)):
             for turned in (equivalence, kernel.symmetric(equivalence)):
                 here, there = getattr(left(turned), "args"), right(turned)  # noqa: B009
-                if here[0] == self.measure:
+                body = here[1](self.point)
+                if here[0] == self.measure and polynomials.polynomial(body) == polynomials.polynomial(self.body):
                     found = self.context.deeper.deeper.prove(there, effort)
-                    same = kernel.identity(self.body, here[1](self.point))
                     if found is not None:
+                        same = kernel.identity(self.body, body)
                         return backwards(expectations.pointwise(self.goal, self.point, same), backwards(turned, found))
         return None
 

@@ -82,7 +82,7 @@ def where_nonzero(context: Context, body: Term, other: Term, denominators: list[
     facts = [context.holds(Ne(denominator, 0)) for denominator in denominators]
     try:
         return kernel.identity(body, other, [fact for fact in facts if fact]) if all(facts) else None
-    except kernel.Rejected:  # a denominator holds another, which is not known to be nonzero
+    except kernel.NotApplicable:  # a denominator holds another, which is not known to be nonzero
         return None
 
 

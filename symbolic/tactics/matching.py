@@ -5,7 +5,7 @@ A match only proposes values: what it takes to get from the instance to the term
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, reduce
+from functools import reduce
 from operator import and_
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from symbolic.tactics.shapes import RING, as_lambda, at, call_arguments, head
 from symbolic.terms import definitions, ops
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import fits, is_number
 from symbolic.terms.tree import App, Call, Lam, Term, Var, bind, children, replace, substitute
 
@@ -181,7 +182,7 @@ def _flexible(
         yield {**values, unknown: value}
 
 
-@cache
+@memo
 def _comparisons(statement: Term, prefix: str) -> tuple[tuple[Term, Term], ...]:
     """The smaller and the larger side of each inequality that a statement concludes, under its quantifiers."""
     if is_app(statement, ops.FORALL, ops.ALMOST_EVERYWHERE):

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
 from symbolic import kernel
@@ -22,6 +21,7 @@ from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import FALSE, Eq, Implies, between, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, is_law, is_number
 from symbolic.terms.tree import App, Call, Num, Op, Term, Var, bind, subterms, transform
@@ -87,7 +87,7 @@ def _of_integral(context: Context, binder: App, point: Var, sure: Theorem) -> Th
     return linear(binder > 0, nonnegative, kernel.discharge(left(vanishing), false))
 
 
-@cache
+@memo
 def spelled_out(term: Term) -> Term:
     """The term with probabilities and variances as the expectations that they are."""
     kinds = (definitions.PROBABILITY, definitions.VARIANCE, definitions.INTEGRAL_ABOVE, definitions.INTEGRAL_BELOW)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from typing import TypeAlias
 from zlib import crc32
 
 from symbolic.tactics.shapes import RING
 from symbolic.terms import ops
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, is_function
 from symbolic.terms.tree import App, Num, Term, Var, children
 
@@ -41,7 +42,7 @@ def operands(term: Term) -> Iterator[Term]:
         yield term
 
 
-@cache
+@memo
 def polynomial(term: Term) -> Polynomial:
     """The term multiplied out, with 1/b as an unknown."""
     if isinstance(term, Num):
@@ -64,7 +65,7 @@ def polynomial(term: Term) -> Polynomial:
     return {(term,): Fraction(1)}
 
 
-@cache
+@memo
 def _outline(term: Term) -> int:
     """A number that ignores the names of values, so that it is the same however a binder was opened."""
     if isinstance(term, Num):

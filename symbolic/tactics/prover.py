@@ -6,15 +6,15 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics import goals, induction
 from symbolic.tactics.context import Context, Effort, Exhausted, Memory, Search
 from symbolic.tactics.derived import backwards, without_abbreviations
-from symbolic.tactics.effort import Budget
-from symbolic.tactics.hints import ByAxiom, Cases, Hint, Induction, Lemma, Witnesses, premises
+from symbolic.tactics.effort import Budget, OutOfTime
+from symbolic.tactics.hints import ByAxiom, Cases, Hint, Induction, Lemma, Witnesses, parts_of, premises
 from symbolic.tactics.instances import informed
 from symbolic.tactics.normal import normal
 from symbolic.tactics.rules import Rule, patterns
@@ -25,6 +25,7 @@ from symbolic.terms.build import outcome
 from symbolic.terms.defining import on_space
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import FALSE, And, Not, conjuncts, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, subterms
@@ -37,20 +38,22 @@ ATTEMPTS = 60
 
 @dataclass(frozen=True, eq=False)
 class Earlier:
-    """A step that holds: `theorem` concludes the meaning of `statement`."""
+    """A step that holds: `theorem` concludes the `parts_of` the statement."""
 
     theorem: Theorem
     statement: Term
     hypotheses: tuple[Term, ...]
+    is_assumed: bool = False
     _forms: dict[object, Theorem] = field(default_factory=dict)
 
     @cached_property
     def fact(self) -> Theorem:
         """The statement, and those of its side conditions that took more than arithmetic."""
         rest, kept = self.theorem, []
-        for condition in kernel.obligations(self.statement):
+        for condition in parts_of(self.statement, is_assumed=self.is_assumed)[:-1]:
             proof, rest = kernel.split(rest)
-            kept += [proof] * _is_hard_won(condition)
+            if self.is_assumed or _is_hard_won(condition):
+                kept.append(proof)
         return without_abbreviations(kernel.conjoin(*kept, rest))
 
     def general(self, in_force: frozenset[Term], fixed: frozenset[Var]) -> tuple[Theorem, list[Var]]:
@@ -100,7 +103,8 @@ class Prover:
         parts = premises(tuple(hypotheses))
         self.in_force = frozenset(parts)
         self.spaces = _spaces(erased(And(claim, *hypotheses)))
-        useful = [part for part in parts if part in hypotheses or not _is_about_ranges(part)]
+        stated = {kernel.granted(hypothesis)[-1] for hypothesis in hypotheses}
+        useful = [part for part in parts if part in stated or not _is_about_ranges(part)]
         facts, lemmas = [], list(self._hinted())
         in_use = And(claim, *hypotheses).free
         running = _running_indices(tuple(hypotheses))
@@ -254,7 +258,17 @@ class Prover:
             yield Rule(theorem, pattern, chosen, namesakes, insists)
 
 
-@cache
+def deduce(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
+    """A routine proof of a goal as it stands, with no side conditions, from these facts alone."""
+    search = Search(goals.prove, normal, Memory(), budget, lambda *_: False, work_limit=WORK, attempts=ATTEMPTS)
+    try:
+        found = Context(search, None, map(without_abbreviations, facts)).prove(erased(goal), Effort.ROUTINE)
+    except (Exhausted, OutOfTime):
+        return None
+    return found and backwards(kernel.erase(goal), found)
+
+
+@memo
 def _running_indices(hypotheses: tuple[Term, ...]) -> frozenset[Var]:
     """The integers that are only said to lie between two bounds: a step about one is as good for any other."""
     parts = [erased(part) for hypothesis in hypotheses for part in conjuncts(hypothesis)]
@@ -267,14 +281,14 @@ def _running_indices(hypotheses: tuple[Term, ...]) -> frozenset[Var]:
     )
 
 
-@cache
+@memo
 def _is_about_ranges(condition: Term) -> bool:
     """Whether a side condition says only that indices are in range, all over some binder."""
     condition = erased(condition)
     return not is_quantifier_free(condition) and is_about_indices(gist(condition))
 
 
-@cache
+@memo
 def _is_hard_won(condition: Term) -> bool:
     """Whether a side condition is worth keeping as a fact: arithmetic can be shown again at once."""
     condition = erased(condition)
@@ -282,7 +296,7 @@ def _is_hard_won(condition: Term) -> bool:
     return not _is_about_ranges(condition) and (almost or not is_numerical(gist(condition)))
 
 
-@cache
+@memo
 def _assumed(statement: Term) -> Theorem:
     return without_abbreviations(kernel.assume(statement))
 
@@ -297,7 +311,7 @@ def _as_function(value: Term, sort: Sort) -> Term:
     return value
 
 
-@cache
+@memo
 def _spaces(term: Term) -> list[Sort]:
     found = (sorts.final(part.sort) for part in subterms(term))
     return list(dict.fromkeys(sort.parts[0] for sort in found if sorts.is_measure(sort)))

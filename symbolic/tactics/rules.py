@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from itertools import islice, product
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics import polynomials
 from symbolic.tactics.derived import left
 from symbolic.tactics.matching import Values, limits, matches
@@ -26,8 +26,8 @@ from symbolic.tactics.shapes import (
     pairs_of_laws,
 )
 from symbolic.terms import definitions, ops
-from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, conjuncts, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, REAL, fits, is_function, is_number
 from symbolic.terms.tree import App, Call, Term, Var, substitute, subterms
 
@@ -99,7 +99,7 @@ def _kind(term: Term) -> object:
     return Call if isinstance(term, Call) else head(term)
 
 
-@cache
+@memo
 def _slots(term: Term) -> dict[object, list[Term]]:
     found: dict[object, list[Term]] = {}
     for part in subterms(term):
@@ -117,7 +117,7 @@ def _slots(term: Term) -> dict[object, list[Term]]:
     return found
 
 
-@cache
+@memo
 def patterns(statement: Term, whole: bool = False) -> tuple[Pattern, ...]:
     """The consequences of a statement. With `whole`, a conjunction stays one consequence."""
 
@@ -181,7 +181,7 @@ class Targets:
         return frozenset[Var]().union(*(term.free for term in self.terms))
 
 
-targets = lru_cache(maxsize=4096)(Targets)
+targets = memo(Targets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -300,14 +300,14 @@ class Rule:
                     if premise is None:
                         kept.append(premise := kernel.assume(left(theorem)))
                     theorem = kernel.modus_ponens(theorem, premise)
-        except (Rejected, SortError):
+        except NotApplicable:
             return None
         for premise in reversed(kept):
             theorem = kernel.discharge(premise.conclusion, theorem)
         return theorem
 
 
-@cache
+@memo
 def _premise_triggers(premise: Term) -> tuple[Term, ...]:
     found = [atom for part in conjuncts(premise) for atom in atoms(part) if isinstance(atom, App)]
     equations = [part for part in conjuncts(premise) if is_app(part, ops.EQ)]

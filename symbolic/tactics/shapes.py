@@ -1,10 +1,10 @@
 """Questions about the shape of a term that several tactics ask."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
 
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, PROP, REAL, Sort, is_function, is_number
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, fresh, subterms
 
@@ -25,7 +25,7 @@ def is_arithmetic(term: Term) -> bool:
     return (is_number(term.sort) or term.sort is PROP) and all(is_number(a.sort) or a.sort is PROP for a in term.args)
 
 
-@cache
+@memo
 def atoms(term: Term) -> tuple[Term, ...]:
     """The largest subterms that the real prover takes as unknowns."""
     if isinstance(term, Num):
@@ -35,24 +35,24 @@ def atoms(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(atom for part in children(term) for atom in atoms(part)))
 
 
-@cache
+@memo
 def closed_parts(term: Term) -> tuple[Term, ...]:
     """The subterms that are values and mention no bound variable, outermost first."""
     return tuple(part for part in subterms(term) if not part.loose and not is_function(part.sort))
 
 
-@cache
+@memo
 def is_quantifier_free(term: Term) -> bool:
     return not any(is_app(atom, *_QUANTIFIERS) for atom in atoms(term))
 
 
-@cache
+@memo
 def is_numerical(proposition: Term) -> bool:
     """Whether a proposition only compares numbers."""
     return all(is_number(atom.sort) for atom in atoms(proposition))
 
 
-@cache
+@memo
 def is_elementary(term: Term) -> bool:
     """Whether the term speaks of numbers alone: no function variable and no measure, though perhaps sums."""
     return all(is_number(variable.sort) for variable in term.free) and not any(
@@ -61,13 +61,13 @@ def is_elementary(term: Term) -> bool:
     )
 
 
-@cache
+@memo
 def is_about_indices(term: Term) -> bool:
     """Whether every unknown in the term is an integer, and none of them a sum."""
     return all(atom.sort is INT and not is_app(atom, ops.SUM) for atom in atoms(term))
 
 
-@cache
+@memo
 def is_polynomial(term: Term) -> bool:
     """Whether the term applies no root, exponential or other such function to its unknowns."""
     if not is_arithmetic(term):
@@ -77,7 +77,7 @@ def is_polynomial(term: Term) -> bool:
     return (term.op in _PIECEWISE_RATIONAL or whole_power) and all(map(is_polynomial, term.args))
 
 
-@cache
+@memo
 def gist(statement: Term) -> Term:
     """What a statement concludes, under its quantifiers and conditions."""
     if is_app(statement, ops.FORALL, ops.ALMOST_EVERYWHERE):
@@ -126,7 +126,7 @@ def opened(binder: Term, *taken: frozenset[Var]) -> tuple[Var, Term]:
     return variable, at(binder, variable)
 
 
-@lru_cache(maxsize=50_000)
+@memo
 def at(binder: Term, variable: Var) -> Term:
     return binder(variable)
 

@@ -19,7 +19,7 @@ from functools import reduce
 from itertools import islice
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.calculus import derivative
 from symbolic.tactics import averages, estimates, polynomials
 from symbolic.tactics.averages import Average
@@ -134,7 +134,7 @@ def _is_curved(function: Term, x: Var) -> bool:
         return False
     try:
         _slope(function, x)
-    except Rejected:
+    except NotApplicable:
         return False
     return True
 

@@ -59,7 +59,7 @@ def _parts(binder: App, value: Polynomial, variable: Var) -> list[tuple[Term, Te
     rest: Polynomial = {}
     for monomial, coefficient in value.items():
         alike = [atom for atom in monomial if is_app(atom, binder.op) and atom.args[:-1] == binder.args[:-1]]
-        if len(alike) > 1:
+        if len(alike) > 1 or (alike and alike[0].args[-1](variable) == Num(1)):  # the body 1 is kept for the constant
             return None
         if alike:
             others = polynomials.without(monomial, alike[0])

@@ -5,10 +5,10 @@ equals that value, and is defined where the domain holds and the value is define
 from substitution, and tactics and the evaluator need know no names.
 """
 
-from functools import cache
 from typing import TypeGuard
 
 from symbolic.terms.logic import TRUE
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import ANY, PROP
 from symbolic.terms.tree import App, Call, Lam, Notation, Term, TermLike, call, constant
 
@@ -21,7 +21,7 @@ def is_abbreviation(term: Term) -> TypeGuard[App]:
     return type(term) is App and term.op.result is ANY and term.op.notation is not None
 
 
-@cache
+@memo
 def erased(term: Term) -> Term:
     """The term with each abbreviation replaced by its value."""
     if is_abbreviation(term):

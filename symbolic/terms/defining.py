@@ -1,11 +1,11 @@
 """Define a constant and unfold it. A definition about an arbitrary space serves on each particular one."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
-from symbolic.terms.sorts import OUTCOME, REAL, Sort, is_function
+from symbolic.terms.memory import memo
+from symbolic.terms.sorts import OUTCOME, Sort
 from symbolic.terms.tree import (
     App,
     Bound,
@@ -17,10 +17,8 @@ from symbolic.terms.tree import (
     Term,
     Var,
     interned,
-    is_generic_measure,
     space_of,
     substitute,
-    subterms,
 )
 
 
@@ -28,20 +26,12 @@ def define(
     name: str, parameters: Sequence[Var], body: Term, domain: Term | None = None, notation: Notation | None = None
 ) -> Op:
     """A constant that stands for `body`. It is new whatever its name, and cannot mention itself."""
-    stray = body.free.union(domain.free if domain is not None else ()).difference(parameters)
-    if stray or body.loose or len({p.name for p in parameters}) != len(parameters) or is_function(body.sort):
-        raise SortError(f"{name} must be a value that depends on its parameters alone, each with its own name")
-    if _mentions_outcomes(body) and not any(is_generic_measure(parameter.sort) for parameter in parameters):
-        raise SortError(f"{name} speaks of outcomes, so one of its parameters must be a measure on them")
-    signature = tuple(parameter.sort for parameter in parameters)
-    return interned(name, signature, body.sort, Definition(tuple(parameters), body, domain), notation)
+    variables = tuple(parameters)
+    signature = tuple(variable.sort for variable in variables)
+    return interned(name, signature, body.sort, Definition(variables, body, domain), notation)
 
 
-def _mentions_outcomes(term: Term) -> bool:
-    return any(sorts.on_space(part.sort, REAL) is not part.sort for part in subterms(term))
-
-
-@cache
+@memo
 def on_space(term: Term, space: Sort) -> Term:
     """The term with `space` in place of the arbitrary space of outcomes."""
     match term:

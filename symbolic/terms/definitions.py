@@ -2,9 +2,9 @@
 
 from symbolic.terms import ops
 from symbolic.terms.defining import define
-from symbolic.terms.logic import And, Eq, ForAll, If, Implies, Product, between
+from symbolic.terms.logic import And, Eq, ForAll, If, Implies, Ne, Not, Or, Product, between
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, function, law
-from symbolic.terms.tree import Notation, Num, Var, bind
+from symbolic.terms.tree import Notation, Num, Term, Var, bind
 
 x, y, a, b, p, q = (Var(name) for name in "xyabpq")
 i, t, low, high, K, T = (Var(name, INT) for name in ("i", "t", "low", "high", "K", "T"))
@@ -22,11 +22,41 @@ COSH = define("cosh", [x], (exp(x) + exp(-x)) / 2)
 TANH = define("tanh", [x], (exp(x) - exp(-x)) / (exp(x) + exp(-x)), domain=And())
 IS_INTEGER = define("integer", [x], Eq(ops.FLOOR(x), x))
 FACTORIAL = define("factorial", [x], ops.GAMMA(x + 1), domain=x >= 0)
-BINOMIAL = define("binomial", [x, y], FACTORIAL(x) / (FACTORIAL(y) * FACTORIAL(x - y)), domain=between(0, y, x))
 
-# At p = 0 and p = 1 a zero multiplies the unknown log(0), which is the convention 0 log 0 = 0.
+
+def _is_negative_integer(number: Term) -> Term:
+    return And(number < 0, IS_INTEGER(number))
+
+
+# Outside 0 <= y <= x it is the usual extension: for a whole y it is 0 if y < 0, and else a polynomial in x.
+_by_gamma = ops.GAMMA(x + 1) / (ops.GAMMA(y + 1) * ops.GAMMA(x - y + 1))
+_of_negative = Num(-1) ** ops.FLOOR(y) * ops.GAMMA(y - x) / (ops.GAMMA(y + 1) * ops.GAMMA(-x))
+_extended = If(_is_negative_integer(x), _of_negative, If(_is_negative_integer(x - y), 0, _by_gamma))
+BINOMIAL = define(
+    "binomial",
+    [x, y],
+    If(
+        between(0, y, x),
+        FACTORIAL(x) / (FACTORIAL(y) * FACTORIAL(x - y)),
+        If(_is_negative_integer(y), 0, _extended),
+    ),
+    domain=Or(x >= 0, Not(IS_INTEGER(x)), IS_INTEGER(y)),
+)
+
+# The real root of degree y. A negative number has one if y is odd.
+ROOT = define(
+    "root",
+    [x, y],
+    If(x >= 0, x ** (1 / y), -((-x) ** (1 / y))),
+    domain=And(Ne(y, 0), Or(x >= 0, IS_INTEGER((y - 1) / 2)), Or(y > 0, Ne(x, 0))),
+)
+
+# At p = 0 and p = 1 a zero multiplies an unknown logarithm, which is the convention 0 log 0 = 0 log(0/0) = 0.
 BINARY_KL = define(
-    "kl", [p, q], p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)), domain=And(between(0, p, 1), q > 0, q < 1)
+    "kl",
+    [p, q],
+    p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)),
+    domain=And(between(0, p, 1), between(0, q, 1), Or(q > 0, Eq(p, 0)), Or(q < 1, Eq(p, 1))),
 )
 
 terms = Var("f", function(INT, REAL))

@@ -17,6 +17,7 @@ from typing import ClassVar, NamedTuple
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import is_app
+from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, PROP, Sort
 from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, fill, opened, subterms
 
@@ -98,10 +99,10 @@ def _decimal(value: Fraction) -> str | None:
     """The digits of a positive number that people write with a point, such as 1.05."""
     if value.numerator == 1 or value.denominator % 5:
         return None
-    fraction = f"{value.numerator}/{value.denominator}"
+    fraction = f"{digits_of(value.numerator)}/{digits_of(value.denominator)}"
     places = next((n for n in range(1, len(fraction)) if 10**n % value.denominator == 0), 0)
     whole, part = divmod(int(value * 10**places), 10**places)
-    digits = f"{whole}.{part:0{places}}"
+    digits = f"{digits_of(whole)}.{digits_of(part).zfill(places)}"
     return digits if places and len(digits) < len(fraction) else None
 
 
@@ -154,7 +155,7 @@ class Printer:
 
     def number(self, value: Fraction) -> Piece:
         if value.denominator == 1:
-            return Piece(str(value))
+            return Piece(digits_of(value.numerator))
         digits = _decimal(value)
         return Piece(digits) if digits else self.application(ops.DIV(value.numerator, value.denominator))
 

@@ -9,16 +9,18 @@ from functools import reduce
 from itertools import islice
 
 import sympy
+from sympy.printing.str import StrPrinter
 
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.build import Integral, outcome
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import FALSE, TRUE, And, Or, is_app
+from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import INT, PROP, REAL, function, is_number
 from symbolic.terms.sympy_symbols import E, Holds, Named, Template
 from symbolic.terms.sympy_symbols import Expression as Expression
-from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, bind, opened, replace
+from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, bind, opened, replace, subterms
 
 _FUNCTIONS: dict[Op, Callable[..., Expression]] = {
     ops.POW: sympy.Pow,
@@ -60,6 +62,7 @@ _TO_SYMPY: dict[Op, Callable[..., Expression]] = {
     ops.DIV: lambda a, b: a / b,
     ops.NEG: lambda a: -a,
     ops.SQRT: sympy.sqrt,
+    definitions.ROOT: lambda x, n: sympy.Piecewise((x ** (1 / n), x >= 0), (-((-x) ** (1 / n)), True)),
     ops.PI: lambda: sympy.pi,
     ops.TRUE: lambda: sympy.true,
     ops.FALSE: lambda: sympy.false,
@@ -100,6 +103,7 @@ _SIGNS = {
     ("positive",): ops.LE,
     ("zero",): ops.NE,
 }
+_LARGEST_WRITTEN_OUT = 100
 _MOST_NODES = 3 * limits.MAX_OPERATIONS
 
 
@@ -131,7 +135,8 @@ class Bridge:
         if is_abbreviation(term) and not self._structured:
             return self.to_sympy(term.args[-1])
         if isinstance(term, App) and term.op in _TO_SYMPY and _is_arithmetic(term):
-            keep = {"evaluate": False} if self._structured and term.op in ops.RELATIONS else {}
+            is_kept = (self._structured and term.op in ops.RELATIONS) or _would_be_long(term)
+            keep = {"evaluate": False} if is_kept else {}
             is_iff = term.op is ops.EQ and term.args[0].sort is PROP
             return (sympy.Equivalent if is_iff else _TO_SYMPY[term.op])(*map(self.to_sympy, term.args), **keep)
         shown = self._structured or not self._bound.isdisjoint(term.free)
@@ -275,6 +280,26 @@ class Bridge:
         if high is None:
             return definitions.SERIES(low, inner)
         return (ops.SUM if isinstance(expression, sympy.Sum) else ops.PRODUCT)(low, high, inner)
+
+
+def _would_be_long(term: App) -> bool:
+    """Whether SymPy would write out a number of many digits for it, as it does for gamma(3000)."""
+    if term.op not in (ops.GAMMA, ops.POLYGAMMA, definitions.FACTORIAL, definitions.BINOMIAL) or term.free:
+        return False
+    return any(isinstance(part, Num) and abs(part.value) > _LARGEST_WRITTEN_OUT for part in subterms(term))
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    """SymPy's own fails on a number of more than 4,300 digits."""
+
+    def _print_Rational(self, number: Expression) -> str:
+        return digits_of(number.p) if number.q == 1 else f"{digits_of(number.p)}/{digits_of(number.q)}"
+
+    _print_Integer = _print_Rational
+
+
+def printed(expression: Expression) -> str:
+    return str(_Printer().doprint(expression))
 
 
 def _is_arithmetic(term: App) -> bool:

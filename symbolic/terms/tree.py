@@ -12,11 +12,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count
+from threading import Lock
 from typing import TypeAlias
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
+from symbolic.terms.memory import emptied_with_caches, memo
 from symbolic.terms.sorts import ANY, INT, OUTCOME, PROP, REAL, Sort, fits, function, is_function
 
 # Sums of a few hundred terms are that deep. The readers refuse deeper input.
@@ -50,6 +53,9 @@ class Op:
     definition: Definition | None
     notation: Notation | None
 
+    def __post_init__(self) -> None:
+        _require_sound_constant(self)
+
     def __call__(self, *arguments: TermLike) -> App:
         return App(self, tuple([a if isinstance(a, Term) else as_term(a) for a in arguments]))
 
@@ -66,12 +72,13 @@ def constant(name: str, parameters: Sequence[Sort], result: Sort, notation: Nota
 
 
 class Term:
-    __slots__ = ("digest", "free", "key", "loose", "sort")
+    __slots__ = ("digest", "free", "key", "loose", "shape", "sort")
     key: int  # the same for two terms exactly when they differ only in the names of bound variables
     digest: int  # a hash that is the same in every run, so that no order of search depends on what came before
     sort: Sort
     free: frozenset[Var]
     loose: int  # how many binders must stand around the term to close it
+    shape: _Shape  # holding it keeps `key` in use
 
     def __hash__(self) -> int:
         return self.digest
@@ -145,28 +152,50 @@ class Term:
 
 
 TermLike: TypeAlias = Term | int | Fraction
-_Facts: TypeAlias = "tuple[int, int, Sort, frozenset[Var], int]"
 _NOTHING: frozenset[Var] = frozenset()
-_keys = count()
-_shapes: dict[tuple[object, ...], _Facts] = {}
+_Label: TypeAlias = tuple[object, ...]  # a term's class or constant, and the keys of its parts
+_Facts: TypeAlias = "tuple[int, int, Sort, frozenset[Var], int, _Shape]"
 
 
-def _digest(shape: tuple[object, ...], parts: Sequence[Term]) -> int:
-    label = hash(shape[1:]) if shape[0] is Num else _checksum(shape[0] if parts else shape)
-    return hash((label, *[part.digest for part in parts]))
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class _Shape:
+    """What equal terms share: key, digest, sort, free variables and looseness."""
+
+    facts: tuple[int, int, Sort, frozenset[Var], int]
 
 
-@cache
+_keys, _lock = count(), Lock()
+_in_use: WeakValueDictionary[_Label, _Shape] = WeakValueDictionary()
+_recent: dict[_Label, _Facts] = {}  # a quicker way to some of those, which may be emptied at any time
+emptied_with_caches(_recent.clear)
+
+
+def number_of_recent_terms() -> int:
+    return len(_recent)
+
+
+def _digest(label: _Label, parts: Sequence[Term]) -> int:
+    own = hash(label[1:]) if label[0] is Num else _checksum(label[0] if parts else label)
+    return hash((own, *[part.digest for part in parts]))
+
+
+@memo
 def _checksum(label: object) -> int:
     return crc32(repr(label).encode())
 
 
-def _register(shape: tuple[object, ...], sort: Sort, parts: Sequence[Term], loose: int = 0) -> _Facts:
+def _register(label: _Label, sort: Sort, parts: Sequence[Term], loose: int = 0) -> _Facts:
     free = _NOTHING
     for part in parts:
         free = part.free if free <= part.free else free if part.free <= free else free | part.free
         loose = max(loose, part.loose)
-    return _shapes.setdefault(shape, (next(_keys), _digest(shape, parts), sort, free, loose))
+    if label[0] is Lam:
+        loose = max(loose - 1, 0)
+    new = _Shape((next(_keys), _digest(label, parts), sort, free, loose))
+    with _lock:  # two threads must not give one term two keys
+        shape = _in_use.setdefault(label, new)
+    facts = _recent[label] = (*shape.facts, shape)
+    return facts
 
 
 class Num(Term):
@@ -174,10 +203,10 @@ class Num(Term):
     __match_args__ = ("value",)
 
     def __init__(self, value: int | Fraction) -> None:
-        self.value = value if type(value) is Fraction else Fraction(value)
-        shape = (Num, value.numerator, value.denominator)
-        facts = _shapes.get(shape) or _register(shape, INT if value.denominator == 1 else REAL, ())
-        self.key, self.digest, self.sort, self.free, self.loose = facts
+        self.value = value if type(value) is Fraction else _exact(value)
+        label = (Num, value.numerator, value.denominator)
+        facts = _recent.get(label) or _register(label, INT if value.denominator == 1 else REAL, ())
+        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
 class Var(Term):
@@ -187,11 +216,10 @@ class Var(Term):
     __match_args__ = ("name",)
 
     def __init__(self, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> None:
-        _require_first_order(sort)
         self.name, self.ends = name, ends
-        self.key, self.digest, self.sort, _, self.loose = _shapes.get((Var, name, sort)) or _register(
-            (Var, name, sort), sort, ()
-        )
+        label = (Var, name, sort)
+        facts = _recent.get(label) or _register(label, _of_a_variable(sort), ())
+        self.key, self.digest, self.sort, _, self.loose, self.shape = facts
         self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
 
 
@@ -200,11 +228,12 @@ class Bound(Term):
     __match_args__ = ("index",)
 
     def __init__(self, index: int, sort: Sort) -> None:
+        if index < 0:
+            raise SortError("a bound variable counts its binders from 0")
         self.index = index
-        shape = (Bound, index, sort)
-        self.key, self.digest, self.sort, self.free, self.loose = _shapes.get(shape) or _register(
-            shape, sort, (), index + 1
-        )
+        label = (Bound, index, sort)
+        facts = _recent.get(label) or _register(label, _of_a_variable(sort), (), index + 1)
+        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
 class Lam(Term):
@@ -217,13 +246,12 @@ class Lam(Term):
         if is_function(body.sort):
             body = _as_lambda(body, body.sort)
         self.domain, self.body, self.name = domain, body, name
-        shape = (Lam, domain, body.key)
-        if shape not in _shapes:
-            _require_first_order(domain)
-            _require_bound_sort(body, 0, domain, set())
-            sort = function(domain, body.sort)
-            _shapes[shape] = (next(_keys), _digest(shape, [body]), sort, body.free, max(body.loose - 1, 0))
-        self.key, self.digest, self.sort, self.free, self.loose = _shapes[shape]
+        label = (Lam, domain, body.key)
+        facts = _recent.get(label)
+        if facts is None:
+            _require_bound_sort(body, 0, _of_a_variable(domain), set())
+            facts = _register(label, function(domain, body.sort), [body])
+        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
 class Call(Term):
@@ -234,10 +262,9 @@ class Call(Term):
 
     def __init__(self, callee: Term, argument: Term) -> None:
         self.function, self.argument = callee, argument
-        shape = (Call, callee.key, argument.key)
-        if shape not in _shapes:
-            _register(shape, _call_sort(callee, argument), (callee, argument))
-        self.key, self.digest, self.sort, self.free, self.loose = _shapes[shape]
+        label = (Call, callee.key, argument.key)
+        facts = _recent.get(label) or _register(label, _call_sort(callee, argument), (callee, argument))
+        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
 class App(Term):
@@ -247,12 +274,63 @@ class App(Term):
     __match_args__ = ("op", "args")
 
     def __init__(self, op: Op, args: tuple[Term, ...]) -> None:
-        facts = _shapes.get((op, *[argument.key for argument in args]))
+        args = tuple(args)  # a list could be changed afterwards
+        facts = _recent.get((op, *[argument.key for argument in args]))
         if facts is None:
             args, sort = _typed(op, args)
             facts = _register((op, *[argument.key for argument in args]), sort, args)
         self.op, self.args = op, args
-        self.key, self.digest, self.sort, self.free, self.loose = facts
+        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+
+
+# Sort checking
+
+
+def is_generic_measure(sort: Sort) -> bool:
+    return sorts.is_measure(sorts.final(sort)) and sorts.final(sort).parts[0] is OUTCOME
+
+
+def _require_sound_constant(op: Op) -> None:
+    """However a constant is made, it means one thing on each space, and has the sorts of its definition."""
+    if type(op.parameters) is not tuple or is_function(op.result):
+        raise SortError(f"{op.name} must take a tuple of sorts, and give a value")
+    mentioned = [op.result]
+    if op.definition is not None:
+        _require_closed_definition(op, op.definition)
+        mentioned += [part.sort for part in subterms(op.definition.body)]
+    speaks_of_outcomes = any(sorts.on_space(sort, REAL) is not sort for sort in mentioned)
+    if speaks_of_outcomes and not any(map(is_generic_measure, op.parameters)):
+        raise SortError(f"{op.name} speaks of outcomes, so one of its parameters must be a measure on them")
+
+
+def _require_closed_definition(op: Op, definition: Definition) -> None:
+    parameters, body, domain = definition.parameters, definition.body, definition.domain
+    are_variables = type(parameters) is tuple and all(type(parameter) is Var for parameter in parameters)
+    if not are_variables or len({parameter.name for parameter in parameters}) != len(parameters):
+        raise SortError(f"the parameters of {op.name} must be variables, each with its own name")
+    if any(part.loose or not part.free.issubset(parameters) for part in (body, domain) if part is not None):
+        raise SortError(f"{op.name} must depend on its parameters alone")
+    if op.parameters != tuple(parameter.sort for parameter in parameters) or op.result is not body.sort:
+        raise SortError(f"{op.name} must have the sorts of its definition")
+    if domain is not None and domain.sort is not PROP:
+        raise SortError(f"the domain of {op.name} must be a proposition")
+
+
+def _of_a_variable(sort: Sort) -> Sort:
+    """The sort, if a variable may have it."""
+    if sort is ANY:
+        raise SortError("a variable must have a sort of its own")
+    if is_function(sort) and is_function(sort.parts[0]):
+        raise SortError("a variable cannot range over functions of functions")
+    for part in sort.parts:
+        _of_a_variable(part)
+    return sort
+
+
+def _exact(value: object) -> Fraction:
+    if not isinstance(value, int | Fraction):
+        raise SortError(f"{value!r} is not an exact number: write a half as Fraction(1, 2) or Num(1) / 2")
+    return Fraction(value)
 
 
 ADD, SUB, MUL, DIV, POW = (constant(name, (REAL, REAL), REAL) for name in ("add", "sub", "mul", "div", "pow"))
@@ -272,20 +350,6 @@ def as_term(value: TermLike) -> Term:
     if isinstance(value, bool):
         raise SortError(f"got Python's {value} in place of a term: == and != compare syntax, so write Eq(a, b)")
     raise SortError(f"{value!r} is not an exact number or a term: write a half as Fraction(1, 2) or Num(1) / 2")
-
-
-# Sort checking
-
-
-def is_generic_measure(sort: Sort) -> bool:
-    return sorts.is_measure(sorts.final(sort)) and sorts.final(sort).parts[0] is OUTCOME
-
-
-def _require_first_order(sort: Sort) -> None:
-    while is_function(sort):
-        if is_function(sort.parts[0]):
-            raise SortError("a variable cannot range over functions of functions")
-        sort = sort.parts[1]
 
 
 def _require_bound_sort(term: Term, index: int, sort: Sort, seen: set[tuple[int, int]]) -> None:
@@ -433,6 +497,8 @@ def call(callee: Term, argument: Term) -> Term:
 
 def bind(variable: Var, body: TermLike, name: str | None = None) -> Lam:
     """The function that takes `variable` to `body`."""
+    if type(variable) is not Var:
+        raise SortError(f"{variable} is not a variable, so it cannot be bound")
 
     def visit(part: Term, depth: int) -> Term | None:
         if variable not in part.free:

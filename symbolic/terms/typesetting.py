@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from symbolic.terms import ops
+from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.glyphs import is_inert, latex_text
 from symbolic.terms.layout import Form, Level, Piece, Printer, Slot
@@ -61,6 +61,7 @@ _FORMS = {
     "log": Form(r"\log #0", Level.LOGARITHM, (Level.CALL,)),
     "log of a fraction": Form(r"\log #0", Level.LOGARITHM),
     "sqrt": Form(r"\sqrt{#0}", Level.POWER),
+    "root": Form(r"\sqrt[{#1}]{#0}", Level.POWER),
     "abs": Form(r"\left\lvert #0 \right\rvert"),
     "floor": Form(r"\left\lfloor #0 \right\rfloor"),
     "ceil": Form(r"\left\lceil #0 \right\rceil"),
@@ -244,7 +245,7 @@ class _Latex(Printer):
             isinstance(left, Num) and second.text.startswith((r"\frac", r"\mathbf{1}"))
         )
         crowded = (
-            is_app(left, ops.SQRT)
+            is_app(left, ops.SQRT, definitions.ROOT)
             or re.search(r"(?:\]|\\\}|\\mathrm\{\w+\})$", before)
             or second.text.startswith(r"\mathrm")
         )

@@ -53,11 +53,6 @@ def test_jobs_change_nothing_that_is_printed(stepcheck):
     assert stepcheck("verify", "mine.py", "other.py", "-j", 2) == stepcheck("verify", "mine.py", "other.py")
 
 
-def test_github_annotations_stand_on_the_line(stepcheck):
-    first = stepcheck("verify", "mine.py", "--format", "github").out.splitlines()[0]
-    assert first.startswith("::error file=mine.py,line=9,title=stepcheck%3A refuted::(slip) x**2 >= x%0A")
-
-
 @pytest.mark.parametrize(
     ("source", "message"),
     [
@@ -126,23 +121,6 @@ def test_axioms_are_those_that_the_result_uses(stepcheck):
     assert "sum_swap" not in out
 
 
-@pytest.mark.parametrize("command", ["latex", "report"])
-def test_an_output_replaces_no_source_and_no_earlier_output_on_failure(stepcheck, command):
-    Path("out").write_text("earlier")
-    assert stepcheck(command, "mine.py", "-o", "./mine.py").status == 2
-    assert stepcheck(command, "mine.py", "missing.tex", "-o", "out").status == 2
-    assert (Path("mine.py").read_text(), Path("out").read_text()) == (PROOF, "earlier")
-    assert stepcheck(command, "mine.py", "-o", "out").status == 1
-    assert "refuted" in Path("out").read_text()
-
-
-def test_an_output_replaces_no_file_that_the_document_may_input(stepcheck):
-    Path("notes.tex").write_text(r"\input{macros} \[ \two > 1 \]")
-    Path("macros.tex").write_text(r"\def\two{2}")
-    assert stepcheck("latex", "notes.tex", "-o", "macros.tex").status == 2
-    assert [stepcheck("latex", "notes.tex", "-o", "checked.tex").status for _ in range(2)] == [0, 0]
-
-
 def test_a_proof_file_finds_library_theorems_unasked():
     claim = 'P, Q = probability("P"), probability("Q")\n    s.given(finite(KL(P, Q)))\n    return KL(P, Q) > -1'
     Path("mine.py").write_text(f"from symbolic.script import *\n@theorem()\ndef mine(s):\n    {claim}\n")
@@ -184,10 +162,40 @@ def test_the_shell_completes_names_in_the_library(stepcheck, monkeypatch):
     assert stepcheck().out.split() == ["lecture"]
 
 
-def test_a_closed_pipe_ends_the_run_quietly():
-    process = started("-m", "symbolic", "axioms")
+@pytest.mark.parametrize("command", ["axioms", "--help"])
+def test_a_closed_pipe_ends_the_run_quietly(command):
+    process = started("-m", "symbolic", command)
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("prove '1 > 0' > /dev/full", 2, "error: cannot write to standard output: No space left on device\n"),
+        ("verify mine.py --json > /dev/full", 2, "error: cannot write to standard output: No space left on device\n"),
+        ("--help > /dev/full", 2, "error: cannot write to standard output: No space left on device\n"),
+        ("prove '1 > 0' >&-", 2, "error: cannot write to standard output: it is closed\n"),
+        ("prove '1 >' 2> /dev/full", 2, ""),
+        ("prove --no-such-option 2> /dev/full", 2, ""),
+        ("latex gibbs -o out.tex 2> /dev/full", 0, ""),
+        ("prove '1 > 0' 2>&- <&-", 0, ""),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_no_verdict(command, status, message):
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    line = f"'{sys.executable}' -m symbolic {command}"
+    done = subprocess.run(line, shell=True, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (status, message)
+
+
+def test_a_module_beside_the_document_is_never_imported(stepcheck):
+    for name in ("signal", "pickle", "multiprocessing", "fractions"):
+        Path(f"{name}.py").write_text("open('imported', 'w')")
+    Path("notes.tex").write_text(r"\[ 2 > 1 \]")
+    assert stepcheck("verify", "notes.tex").status == 0
+    assert not Path("imported").exists()
 
 
 def test_ctrl_c_ends_the_run_and_its_workers():

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from symbolic import InputError
-from symbolic.cli.app import app
+from symbolic.cli.commands import app
 
 
 def run(*arguments):

@@ -1,52 +1,79 @@
 import os
-import signal
-import time
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from symbolic import InputError
-from symbolic.cli.workers import Crash, Pool
+from symbolic.cli.console import Crash
+from symbolic.cli.runs import Run
+from symbolic.cli.tasks import Style, verify
+from symbolic.cli.workers import Pool
 from symbolic.read.plain import read_term
-from symbolic.script.guard import guarded
-from symbolic.script.steps import Step, Verdict
-from symbolic.script.verdict import Claim
 
-FAULTS = {
-    "crashed": lambda: os.kill(os.getpid(), signal.SIGKILL),
-    "past its time": lambda: time.sleep(600),
-    "ZeroDivision": lambda: 1 / 0,
-}
+pytestmark = pytest.mark.plants_a_failure
 
+# A proof file is a program, so it can break the prover of the process that checks it.
+PROOF = """import os, time
+from symbolic.script import *
+from symbolic.script import verdict
 
-def three_steps(fault):
-    @guarded
-    def judge(claim, seconds):
-        if str(claim.statement) == "2 > 0":
-            fault()
-        return Step(claim.place, Verdict.ASSUMED, claim.statement)
+judged = verdict._judged
+verdict._judged = lambda claim, *rest: FAULT if str(claim.statement) == "2 > 0" else judged(claim, *rest)
+verdict.judge.__kwdefaults__["seconds"] = SECONDS
 
-    steps = [judge(Claim(read_term(f"{n} > 0")), seconds=0.2 if n == 2 else 60) for n in (1, 2, 3)]
-    return [(step.verdict, str(step.reason)) for step in steps]
+@theorem()
+def mine(s):
+    s.have(Num(0) > 1)
+    s.have(Num(2) > 0)
+    return s.have(Num(3) > 0)
+"""
 
 
-@pytest.mark.parametrize("cause", FAULTS)
-def test_a_failing_prover_costs_one_open_step(cause):
-    grace = 0.1 if cause == "past its time" else 60
-    steps, later = Pool([lambda: three_steps(FAULTS[cause]), lambda: "done"], grace=grace).outcomes()
-    assert [verdict for verdict, _ in steps] == ["assumed", "open", "assumed"]
-    assert cause in steps[1][1]
-    assert later == "done"
+@pytest.fixture
+def pool():
+    yield (made := Pool())
+    made.close()
 
 
-def test_outcomes_keep_the_order_of_the_tasks():
-    def task(number):
-        return lambda: (time.sleep(0.1 * (number == 0)), number, os.getpid())[1:]
-
-    numbers, processes = zip(*Pool([*map(task, range(5))], jobs=2).outcomes(), strict=True)
-    assert numbers == (0, 1, 2, 3, 4)
-    assert len(set(processes)) == 2
+def planted(tmp_path, fault, seconds=60):
+    path = tmp_path / "mine.py"
+    path.write_text(PROOF.replace("FAULT", fault).replace("SECONDS", str(seconds)))
+    return str(path)
 
 
-def test_a_task_that_fails_outside_a_step_does_not_stop_the_others():
-    outcomes = Pool([FAULTS["crashed"], FAULTS["ZeroDivision"], lambda: read_term("("), lambda: 7]).outcomes()
-    assert [type(outcome) for outcome in outcomes] == [Crash, Crash, InputError, int]
+@pytest.mark.parametrize(("fault", "cause"), [("os._exit(9)", "the prover crashed"), ("1 / 0", "ZeroDivisionError")])
+def test_a_failing_prover_costs_one_step_and_gives_status_4_whatever_else_happened(stepcheck, tmp_path, fault, cause):
+    status, out, err = stepcheck("verify", planted(tmp_path, fault), "missing.tex")
+    assert status == 4
+    assert "mine.py:12: error: 2 > 0" in out
+    assert cause in out
+    assert out.splitlines()[-1] == "3 steps: 1 refuted, 1 error, 1 proved"
+    assert err.startswith("missing.tex: ")
+
+
+@pytest.mark.parametrize("command", ["latex", "report"])
+def test_a_step_that_ended_in_error_is_printed_as_one(stepcheck, tmp_path, command):
+    assert stepcheck(command, planted(tmp_path, "1 / 0"), "-o", tmp_path / "out").status == 4
+    assert "ZeroDivisionError" in Path(tmp_path / "out").read_text()
+
+
+def test_a_prover_that_hangs_leaves_its_step_open(tmp_path):
+    with Run(grace=2) as run:
+        found = run.subjects([planted(tmp_path, "time.sleep(600)", seconds=1)], [])
+        ((verdicts, text),) = run.each(partial(verify, Style("text")), found)
+    assert verdicts[1] == "open"
+    assert "past its time" in text
+
+
+def test_outcomes_keep_the_order_of_the_tasks(pool):
+    assert list(pool.outcomes([partial(abs, -number) for number in range(5)], jobs=2)) == [0, 1, 2, 3, 4]
+
+
+def test_jobs_are_processes_of_their_own(pool):
+    assert len({*pool.outcomes([os.getpid] * 4, jobs=2)} - {os.getpid()}) == 2
+
+
+def test_a_task_that_fails_outside_a_step_does_not_stop_the_others(pool):
+    tasks = [partial(os._exit, 9), partial(divmod, 1, 0), partial(read_term, "("), partial(abs, 7)]
+    assert [type(outcome) for outcome in pool.outcomes(tasks)] == [Crash, Crash, InputError, int]

@@ -12,14 +12,16 @@ from symbolic import kernel
 from symbolic.numeric import numbers
 from symbolic.numeric.cells import Style
 from symbolic.numeric.doubt import CannotTell, Undefined
-from symbolic.numeric.evaluate import value
+from symbolic.numeric.evaluate import compiled_hypothesis, value
 from symbolic.numeric.model import Model
 from symbolic.numeric.spelling import as_term
 from symbolic.read.plain import read_term
 from symbolic.terms import definitions, ops
+from symbolic.terms.abbreviations import abbreviation
 from symbolic.terms.build import (
     KL,
     Abs,
+    Ind,
     Integral,
     Max,
     ceil,
@@ -39,11 +41,13 @@ from symbolic.terms.build import (
 )
 from symbolic.terms.families import Bernoulli
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, is_app
+from symbolic.terms.names import notation
 from symbolic.terms.sympy_bridge import Bridge
 from symbolic.terms.tree import App, Num, bind, opened, substitute, subterms
+from symbolic.terms.vectors import det, positive_definite
 
 x, y, u = reals("x y u")
-n, t = integers("n t")
+n, s, t = integers("n s t")
 P, Q, X = probability("P"), probability("Q"), random_variable("X")
 NUMERALS = [Num(Fraction(text)) for text in ("0", "1", "2", "-1", "1/2", "-3/2")]
 RING = [ops.ADD, ops.SUB, ops.MUL, ops.DIV, ops.NEG, lambda a: a**2, lambda a: a**3, lambda a: a**-1, lambda a: a**0]
@@ -157,6 +161,57 @@ def test_a_term_has_a_value_just_where_its_obligations_hold(random):
     is_defined = worth(model, term) is not None
     assert all(value(model, condition) for condition in kernel.obligations(term)) is is_defined, term
     return not is_defined
+
+
+def random_hypothesis(random, depth=2, extra=()):
+    """Connectives, quantifiers and constants that take a function, around terms that often have no value."""
+    terms = Terms(random, [ops.ADD, ops.SUB, ops.DIV, ops.DIV, log, sqrt], leaves=(x, y, n))
+
+    def number(*more):
+        return terms.number(1, (*extra, *more))
+
+    def part(*more):
+        return random_hypothesis(random, depth - 1, (*extra, *more))
+
+    def relation():
+        return random.choice(ops.RELATIONS)(number(), number())
+
+    if depth == 0:
+        return relation()
+    return random.choice(
+        [
+            *(lambda op=op: op(part(), part()) for op in (ops.AND, ops.OR, ops.OR, ops.IMPLIES, ops.EQ)),
+            *(lambda each=each: each(terms.range(), part(t)) for each in (ForAll, Exists)),
+            *(lambda each=each: each(u, random.choice(ops.RELATIONS)(log(u), number())) for each in (ForAll, Exists)),
+            lambda: Not(part()),
+            lambda: P.almost_surely(part(X)),
+            lambda: Ind(part()) >= random.choice((0, 1)),
+            lambda: P(part(X)) >= 0,
+            lambda: abbreviation(notation("G"), value=part()),
+            lambda: P.mutually_independent((t, 1, random.choice((1, n))), number(t, t) / t),
+            lambda: P.subgaussian(number(X), 10),
+            lambda: P.independent(number(X), 1 / x),
+            lambda: det(random.choice((1, 2)), bind(t, bind(s, number(t, s) / (t + s)))) >= 0,
+            lambda: positive_definite(2, bind(t, bind(s, Ind(Eq(t, s)) / (t + number())))),
+            lambda: ops.CONTINUOUS_ON(bind(u, If(u > 0, log(u), number())), 1, 2),
+        ]
+    )()
+
+
+@checked_often(4000)
+def test_what_a_hypothesis_grants_holds_in_every_model_of_it_whatever_undefined_terms_are_worth(random):
+    hypothesis, model = random_hypothesis(random), model_of(random)
+    try:
+        if not compiled_hypothesis(hypothesis)(model, ()):
+            return False
+    except Undefined:
+        return False
+    for _ in range(3):
+        total = Model(random, model.style, junk=True)
+        total.values, total.spans = dict(model.values), dict(model.spans)
+        for part in kernel.granted(hypothesis):
+            assert value(total, part), (hypothesis, part)
+    return len(kernel.granted(hypothesis)) > 1 or kernel.granted(hypothesis)[0] != hypothesis
 
 
 @checked_often(400)

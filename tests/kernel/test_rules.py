@@ -11,8 +11,8 @@ from symbolic.terms.build import Abs, exp, floor, integers, log, outcome, probab
 from symbolic.terms.defining import define
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Not, Sum
-from symbolic.terms.sorts import OUTCOME, PROP, REAL, function, law
-from symbolic.terms.tree import Bound, Num, Var, bind
+from symbolic.terms.sorts import ANY, INT, OUTCOME, PROP, REAL, function, law
+from symbolic.terms.tree import App, Bound, Definition, Lam, Num, Op, Var, bind, constant
 
 x, y, z = reals("x y z")
 n, t = integers("n t")
@@ -59,6 +59,21 @@ USES = {
     "congruence": (lambda: kernel.congruence(x + z, [assume(Eq(x, y)), None]), {Eq(x, y)}, Eq(x + z, y + z)),
     "unfold": (lambda: kernel.unfold(Abs(y)), set(), Eq(Abs(y), If(y >= 0, y, -y))),
     "arithmetic keeps the facts that it used": (lambda: kernel.arithmetic(x > 0, [assume(x > 1)]), {x > 1}, x > 0),
+    "arithmetic keeps facts that come one by one": (
+        lambda: kernel.arithmetic(ops.FALSE(), map(assume, [x > 0, x < 0]), "real"),
+        {x > 0, x < 0},
+        ops.FALSE(),
+    ),
+    "identity keeps facts that come one by one": (
+        lambda: kernel.identity(x / x, Num(1), map(assume, [x > 0])),
+        {x > 0},
+        Eq(x / x, 1),
+    ),
+    "congruence keeps equations that come one by one": (
+        lambda: kernel.congruence(x + z, iter([assume(Eq(x, y)), None])),
+        {Eq(x, y)},
+        Eq(x + z, y + z),
+    ),
     "identity keeps its denominators": (lambda: kernel.identity(x / x, Num(1), [assume(x > 0)]), {x > 0}, Eq(x / x, 1)),
 }
 
@@ -84,6 +99,15 @@ MISUSES = {
     "choose a name that escapes": lambda: kernel.choose(some_positive, y, assume(y > 0)),
     "choose a name that is assumed": lambda: kernel.choose(some_positive, y, kernel.split(assume(And(p, y < 0)))[0]),
     "choose a name that the claim uses": lambda: kernel.choose(assume(Exists(x, x > y)), y, assume(p)),
+    "choose a numeral": lambda: kernel.choose(assume(Exists(n, n > 0)), Num(0), assume(Num(0) > 0)),
+    "choose a member of a sequence": lambda: kernel.choose(some_positive, f(1), assume(f(1) > 0)),
+    "choose a sum": lambda: kernel.choose(some_positive, y - y, kernel.split(assume(And(p, y - y > 0)))[0]),
+    "generalise over a numeral": lambda: kernel.generalise(Num(0), kernel.reflexive(x)),
+    "ask Z3 about a number": lambda: kernel.arithmetic(x),
+    "take a term for a theorem": lambda: kernel.conjoin(p),
+    "enclose on a box of floats": lambda: kernel.enclosure(x, {x: (0.1, 0.2)}),
+    "ask for an axiom that there is not": lambda: kernel.axiom("choice"),
+    "take a theorem's hypotheses away": lambda: delattr(assume(p), "hypotheses"),
     "choose an integer for a real": lambda: kernel.choose(some_positive, n, assume(p)),
     "move a hypothesis to another space": lambda: kernel.on_space(assume(P.integrable(X)), REAL),
     "move to a sort that is no space": lambda: kernel.on_space(kernel.reflexive(w), PROP),
@@ -136,6 +160,43 @@ def test_a_rule_rejects_misuse(misuse):
 def test_a_definition_that_could_mean_two_things_is_refused(parameters, body):
     with pytest.raises(SortError):
         define("d", parameters, body)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pytest.param(lambda: Var("a", ANY), id="a variable of any sort"),
+        pytest.param(lambda: Var("g", function(REAL, ANY)), id="a function into any sort"),
+        pytest.param(lambda: Lam(ANY, p, "a"), id="a binder over any sort"),
+        pytest.param(lambda: Bound(-1, REAL), id="a bound variable that no binder reaches"),
+        pytest.param(lambda: Op("half", (), INT, Definition((), Num(1) / 2), None), id="a half that is whole"),
+        pytest.param(lambda: Op("c", (), REAL, Definition((), x), None), id="a constant that varies"),
+        pytest.param(lambda: constant("Q", (), law(OUTCOME)), id="a law that stays behind when the space changes"),
+        pytest.param(lambda: define("d", [x], x, domain=x), id="a domain that is a number"),
+        pytest.param(lambda: Num(0.5), id="a float"),
+    ],
+)
+def test_a_term_whose_sort_would_lie_cannot_be_made(make):
+    with pytest.raises(SortError):
+        make()
+
+
+def test_nothing_that_a_caller_keeps_can_change_a_term_or_an_axiom():
+    arguments = [x, y]
+    made = [App(ops.LE, arguments) for _ in range(2)]
+    arguments.reverse()
+    assert [term.args for term in made] == [(x, y), (x, y)]
+    with pytest.raises(AttributeError):
+        kernel.AXIOMS["exp_log"].guards.clear()
+
+
+@pytest.mark.parametrize("name", ["cancel what may be zero", "enclose a pole", "differentiate a floor"])
+def test_a_case_beyond_an_oracle_is_told_from_a_misuse(name):
+    with pytest.raises(kernel.NotApplicable):
+        MISUSES[name]()
+    with pytest.raises(Rejected) as misuse:
+        MISUSES["transitive across a gap"]()
+    assert not isinstance(misuse.value, kernel.NotApplicable)
 
 
 def test_a_theorem_is_accepted_only_with_its_definedness_and_on_the_stated_hypotheses():

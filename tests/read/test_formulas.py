@@ -22,7 +22,7 @@ MEASURES = ["measure P with density p; Q with density q", "event A"]
         (r"\log^2 x + \log x^2 + \log 1/x", "log(x)**2 + log(x**2) + log(1/x)"),
         (r"\log_2 x", "log(x)/log(2)"),
         (r"\bigl| |x| - |y| \bigr| + |a||b|", "abs(abs(x) - abs(y)) + abs(a)*abs(b)"),
-        (r"{a \over b} + \sqrt[3]{x} + n!", "a/b + x**(1/3) + factorial(n)"),
+        (r"{a \over b} + \sqrt[3]{x} + n!", "a/b + root(x, 3) + factorial(n)"),
         (r"\underbrace{x}_{\le 1} + \boxed{y} \phantom{= (}", "x + y"),
         (r"\sum_{t=1}^T a_t + b_t - c", "Sum(a[t] + b[t], (t, 1, T)) - c"),
         (r"\sum_{t=1}^T a_t + \sum_{t=1}^T b_t", "Sum(a[t], (t, 1, T)) + Sum(b[t], (t, 1, T))"),

@@ -13,6 +13,7 @@ from symbolic.render.html import page, section
 from symbolic.render.mathml import mathml
 from symbolic.script.results import Result
 from symbolic.script.steps import Place, Step, Verdict
+from symbolic.terms.definitions import ROOT
 from symbolic.terms.remarks import remark
 from symbolic.terms.tree import Var
 
@@ -82,3 +83,10 @@ def test_a_browser_typesets_and_filters_the_page(tmp_path):
         "images": 0,
         "links": [True, True],
     }
+
+
+def test_an_accent_below_and_a_root_have_their_own_markup():
+    x = Var("x")
+    assert '<munder accentunder="true">' in mathml(Var("x_underline"))
+    assert '<mover accent="true">' in mathml(Var("x_hat"))
+    assert mathml(ROOT(x, 3)) == "<math><mroot><mrow><mi>x</mi></mrow><mrow><mn>3</mn></mrow></mroot></math>"

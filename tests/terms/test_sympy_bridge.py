@@ -86,7 +86,8 @@ def test_assumptions_of_symbols_are_hypotheses(facts, expected):
 
 def test_a_sum_may_have_its_end_declared_in_plain_syntax():
     n = sympy.Symbol("n")
-    assert str(read_problem([sympy.Sum(1 / x, (x, 1, n)) > 0], ["integer(n)"]).terms[0]) == "Sum(1/x, (x, 1, n)) > 0"
+    problem = read_problem([sympy.Sum(1 / x, (x, 1, n)) > 0], ["integer(n)", "n >= 1"])
+    assert str(problem.terms[0]) == "Sum(1/x, (x, 1, n)) > 0"
 
 
 @pytest.mark.parametrize(

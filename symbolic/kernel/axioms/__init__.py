@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from symbolic.kernel.axioms import bandits, integrals, measures, reals, sums, vectors
 from symbolic.kernel.axioms.form import Axiom
-from symbolic.kernel.theorem import Theorem, derive
+from symbolic.kernel.theorem import Rejected, Theorem, derive
 
 __all__ = ["AXIOMS", "Axiom", "axiom"]
 
@@ -18,4 +18,6 @@ AXIOMS: Mapping[str, Axiom] = MappingProxyType(
 @cache
 def axiom(name: str) -> Theorem:
     """|- for all its variables, each guard in turn implies its conclusion."""
+    if name not in AXIOMS:
+        raise Rejected(f"there is no axiom called {name!r}")
     return derive(AXIOMS[name].statement, by=name)

@@ -17,6 +17,11 @@ class Axiom:
     guards: Sequence[Term]
     conclusion: Term
 
+    def __post_init__(self) -> None:
+        """Whoever holds an axiom must not be able to drop one of its guards."""
+        object.__setattr__(self, "variables", tuple(self.variables))
+        object.__setattr__(self, "guards", tuple(self.guards))
+
     @property
     def statement(self) -> Term:
         return closure(self.variables, Implies(*self.guards, self.conclusion))

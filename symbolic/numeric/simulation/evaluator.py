@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,6 +31,7 @@ from symbolic.numeric.simulation.intervals import (
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import conjuncts, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, opened, subterms
 
 Values: TypeAlias = Mapping[Var, Any]
@@ -39,8 +40,8 @@ _BLOCK, _SMALL = 2**18, 4096  # a range of indices becomes an axis where the arr
 _INTEGERS_TRIED = (*range(13), -1, -2, -5)
 _REALS_TRIED = (0, *(sign * size for size in (1 / 16, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 3, 10) for sign in (1, -1)))
 
-open_binder: Callable[[Term], tuple[Var, Term]] = cache(opened)
-_unfolded = cache(unfolded)
+open_binder: Callable[[Term], tuple[Var, Term]] = memo(opened)
+_unfolded = memo(unfolded)
 
 
 def _equal(left: Any, right: Any) -> Any:
@@ -253,7 +254,7 @@ def shape_of(term: Term, values: Values) -> tuple[int, ...]:
     return np.broadcast_shapes(*(getattr(values.get(variable), "shape", ()) for variable in term.free))
 
 
-@cache
+@memo
 def range_of(variable: Var, body: Term, guard: Op) -> tuple[Term, Term] | None:
     """The ends of the range that the body of a quantifier gives its integer."""
     if variable.sort is not sorts.INT or not is_app(body, guard):
@@ -267,12 +268,12 @@ def range_of(variable: Var, body: Term, guard: Op) -> tuple[Term, Term] | None:
     return (lows[0], highs[0]) if lows and highs else None
 
 
-@cache
+@memo
 def _worth_remembering(term: App) -> bool:
     return sorts.is_measure(term.sort) or any(isinstance(a, Lam) or sorts.is_measure(a.sort) for a in term.args)
 
 
-@cache
+@memo
 def _takes_an_axis(binder: Term) -> bool:
     """Whether the body can be evaluated for many values of its index at once."""
     return not any(

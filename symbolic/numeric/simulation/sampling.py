@@ -35,6 +35,7 @@ from symbolic.numeric.simulation.laws import Coin, Gaussian
 from symbolic.numeric.simulation.play import generator
 from symbolic.terms import definitions, families, ops, sorts, tree
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Num, Op, Term, Var, subterms
 
 _PROBES, _PROBE_SPREAD = 512, 2.5  # the most extreme of them lies about seven standard deviations out
@@ -280,7 +281,7 @@ def _hermite_mean(law: Gaussian, function: Callable[[Any], Any], axes: int) -> A
     return results[1] if np.allclose(results[0], results[1], rtol=ROUNDING / 10, atol=ROUNDING / 1000) else None
 
 
-@cache
+@memo
 def _is_smooth(body: Term, point: Var) -> bool:
     """Whether no jump can hide between the nodes of a quadrature rule."""
     return not any(
@@ -289,7 +290,7 @@ def _is_smooth(body: Term, point: Var) -> bool:
     )
 
 
-@cache
+@memo
 def _outer_arm(term: App) -> App | None:
     """An arm, picked by an outer history, that a measure or an integrand mentions, as A_t in KL(p[A_t], q[A_t])."""
     if sorts.is_measure(term.sort):
@@ -301,6 +302,6 @@ def _outer_arm(term: App) -> App | None:
     return next((arm for arm in arms if not arm.loose and any(v.sort is sorts.HISTORY for v in arm.free)), None)
 
 
-@cache
+@memo
 def _with_arm(term: Term, action: Term, arm: int) -> Term:
     return tree.replace(term, {action: Num(arm)})

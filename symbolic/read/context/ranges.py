@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 
 from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Fact
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased, is_abbreviation
 from symbolic.terms.logic import conjuncts, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import Call, Lam, Num, Term, Var
 
 _ORDERS = (ops.LT, ops.LE, ops.GT, ops.GE)
@@ -42,13 +42,15 @@ def _symbols(term: Term) -> frozenset[Var]:
     return frozenset((found,)) if found is not None else term.free - HIDDEN_OUTCOMES
 
 
-@cache
+@memo
 def subject(term: Term) -> str | None:
     """The symbol that a hypothesis is about, if it compares that one alone with numbers."""
     names = set()
     for relation in relations(term):
         if not is_app(relation, *ops.RELATIONS, ops.OR):
             return None
+        if any(isinstance(side, Var) for side in relation.args) and relation.loose:
+            return None  # it compares the symbol with a quantified one
         for side in relation.args:
             named = is_abbreviation(side) and side.op.notation is not None and bool(side.free)
             names |= {side.op.notation.plain} if named else {variable.name for variable in _symbols(side)}  # type: ignore[attr-defined]

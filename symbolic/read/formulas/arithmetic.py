@@ -179,7 +179,7 @@ def _primary(reader: Reader, cursor: Cursor) -> Term:
         _, first, second = cursor.take(), cursor.take().items, reader.number(cursor.take().items)
         if node.text == "\\binom":
             return definitions.BINOMIAL(reader.number(first), second)
-        return second ** (1 / reader.number(first)) if first else sqrt(second)
+        return _root(second, reader.number(first)) if first else sqrt(second)
     if node.is_sign(*binders.SIGNS) or (node.kind is Kind.WORD and node.text in binders.WORDS):
         return binders.binder(reader, cursor)
     if node.is_sign(*integrals.SIGNS):
@@ -352,3 +352,8 @@ def _argument(reader: Reader, cursor: Cursor, name: str) -> Term:
         cursor.take()
         value /= reader.factor(cursor)
     return value
+
+
+def _root(radicand: Term, degree: Term) -> Term:
+    is_even = isinstance(degree, Num) and degree.value % 2 == 0
+    return radicand ** (1 / degree) if is_even else definitions.ROOT(radicand, degree)

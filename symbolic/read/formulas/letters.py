@@ -157,7 +157,7 @@ def slope(term: Term, variable: Var) -> Term:
     """The kernel's derivative, which has a value where the term has one and the rules of differentiation apply."""
     try:
         value, conditions = derivative(term, variable)
-    except kernel.Rejected as error:
+    except kernel.NotApplicable as error:
         raise Unread(str(error)) from None
     return partial(value, And(*kernel.obligations(term), *conditions))
 

@@ -11,10 +11,9 @@ exp(l**2/2)
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics.derived import left, pieces
 from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.integrals.answers import answers
@@ -37,11 +36,11 @@ from symbolic.tactics.real.structure import unknowns
 from symbolic.terms import ops
 from symbolic.terms.definitions import KL
 from symbolic.terms.logic import And, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.remarks import remark
 from symbolic.terms.tree import App, Num, Term, Var, children, replace, subterms
 
-SECONDS_TO_GENERALISE = 60
-_FAILURES = (Stuck, Undecided, Pinned, NoDensity, Rejected)
+_FAILURES = (Stuck, Undecided, Pinned, NoDensity, NotApplicable)
 
 
 def density(measure: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
@@ -107,7 +106,7 @@ def _from_general(scope: Scope, term: Term) -> Theorem | None:
     variables = {
         part: Var(f"parameter {at}", part.sort) for at, part in enumerate(dict.fromkeys([*parameters, *others]))
     }
-    general = _general(replace(term, variables), tuple(variables.values()))
+    general = _general(replace(term, variables), tuple(variables.values()), budget=scope.budget)
     if general is None:
         return None
     theorem = kernel.specialise(general, *variables)
@@ -120,11 +119,11 @@ def _from_general(scope: Scope, term: Term) -> Theorem | None:
     return theorem
 
 
-@cache
-def _general(term: App, variables: tuple[Var, ...]) -> Theorem | None:
-    premise = And(*(conditions(part) for part in term.args if is_member(part)))
+@memo_search
+def _general(term: Term, variables: tuple[Var, ...], *, budget: Budget) -> Theorem | None:
+    premise = And(*(conditions(part) for part in children(term) if is_member(part)))
     try:
-        theorem = _derived(Scope([kernel.assume(premise)], Budget(SECONDS_TO_GENERALISE)), term)
+        theorem = _derived(Scope([kernel.assume(premise)], budget), term)
     except _FAILURES:
         return None
     return for_all(variables, kernel.discharge(premise, theorem))

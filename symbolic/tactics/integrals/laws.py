@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from math import inf
 from typing import TypeGuard
 
 from symbolic import kernel
@@ -29,6 +27,7 @@ from symbolic.terms.defining import unfolded, with_arguments
 from symbolic.terms.definitions import ABS
 from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, And, Eq, If, Ne, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import App, Num, Op, Term, Var
 
@@ -110,22 +109,21 @@ def conditions(law: Term) -> Term:
 def distribution(scope: Scope, law: Term) -> Distribution:
     assert isinstance(law, App)
     if is_member(law):
-        general = kernel.specialise(_family_density(law.op), *law.args)
+        general = kernel.specialise(_family_density(law.op, budget=scope.budget), *law.args)
         return Distribution(kernel.modus_ponens(general, scope.require(conditions(law))))
     return Distribution(in_every_case(scope, lambda case: _has_density(case, law)))
 
 
-@cache
-def _generic(family: Op) -> tuple[App, Sequence[Var], Scope]:
+def _generic(family: Op, budget: Budget) -> tuple[App, Sequence[Var], Scope]:
     """The member whose parameters are variables."""
     assert family.definition is not None
     member = family(*family.definition.parameters)
-    return member, family.definition.parameters, Scope([kernel.assume(conditions(member))], Budget(inf))
+    return member, family.definition.parameters, Scope([kernel.assume(conditions(member))], budget)
 
 
-@cache
-def _family_density(family: Op) -> Theorem:
-    member, parameters, scope = _generic(family)
+@memo_search
+def _family_density(family: Op, *, budget: Budget) -> Theorem:
+    member, parameters, scope = _generic(family, budget)
     theorem = distribution(scope, unfolded(member)).has_density
     assert isinstance(theorem.conclusion, App)
     named = kernel.congruence(theorem.conclusion, [kernel.symmetric(kernel.unfold(member)), None, None])
@@ -194,7 +192,7 @@ def _of_polynomial(scope: Scope, law: Distribution, body: Term) -> Outcome | Non
         return None
     parts, holds = [], scope.require(conditions(law.term))
     for degree, coefficient in quotient.coefficients(quotient.above, X).items():
-        moment = _moment(law.term.op, degree)
+        moment = _moment(law.term.op, degree, budget=scope.budget)
         if moment is None:
             return None
         parts.append(
@@ -206,10 +204,10 @@ def _of_polynomial(scope: Scope, law: Distribution, body: Term) -> Outcome | Non
     return combined(scope, law.term, parts, scope.known.identity(body, combination(parts)))
 
 
-@cache
-def _moment(family: Op, degree: int) -> Theorem | None:
+@memo_search
+def _moment(family: Op, degree: int, *, budget: Budget) -> Theorem | None:
     """|- the mean of x**degree, if one formula serves for all parameters."""
-    member, parameters, scope = _generic(family)
+    member, parameters, scope = _generic(family, budget)
     try:
         found = (
             _by_density(scope, distribution(scope, member), X**degree)

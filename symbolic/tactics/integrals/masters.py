@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from math import inf
+from functools import cached_property
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -21,6 +20,7 @@ from symbolic.tactics.real.structure import ZERO
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log, reals
 from symbolic.terms.logic import TRUE, And, Not, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import App, Term, Var, bind, substitute
 
 MOST_DERIVATIVES = 24
@@ -77,7 +77,8 @@ class Master:
         if decision.conclusion == condition:
             if sum(counts) > MOST_DERIVATIVES:
                 raise Stuck("the moment is of too high an order")
-            return Outcome.of(kernel.modus_ponens(kernel.specialise(_moment(self, tuple(counts)), *values), decision))
+            general = _moment(self, tuple(counts), budget=scope.budget)
+            return Outcome.of(kernel.modus_ponens(kernel.specialise(general, *values), decision))
         if any(counts) or not self.is_sharp:
             raise Stuck(f"{self.name} diverges")
         just_when = kernel.split(use(self.name, *values))[0]
@@ -90,12 +91,12 @@ def _with_guard(outcome: Outcome) -> Outcome:
     return equated(outcome, branch(restricted(TRUE, outcome.integrand), kernel.conjoin()))
 
 
-@cache
-def _moment(master: Master, counts: tuple[int, ...]) -> Theorem:
+@memo_search
+def _moment(master: Master, counts: tuple[int, ...], *, budget: Budget) -> Theorem:
     """|- for all parameters, the condition implies that the integrand is integrable, with its integral."""
     premise = kernel.assume(master.condition)
     if any(counts):
-        outcome = _differentiated(master, counts, Scope([premise], Budget(inf)))
+        outcome = _differentiated(master, counts, Scope([premise], budget))
     else:
         stated = use(master.name, *master.variables)
         if is_app(stated.conclusion, ops.IMPLIES):

@@ -104,9 +104,18 @@ class _Known(Known):
                 if positive := self.holds(argument > 0, firmly):
                     return weakened(_recurrences(positive)[0], goal)
             case App(ops.GT | ops.GE | ops.NE, (App(op) as term, Num(0))) if op in (FACTORIAL, BINOMIAL):
-                if inner := self.holds(goal.op(right(unfolding := kernel.unfold(term)), 0), firmly):
+                unfolding = self._unfolded(term, firmly)
+                if unfolding and (inner := self.holds(goal.op(right(unfolding), 0), firmly)):
                     return backwards(kernel.congruence(goal, [unfolding, None]), inner)
         return super().holds(goal, firmly)
+
+    def _unfolded(self, term: App, firmly: bool) -> Theorem | None:
+        """|- a factorial or a binomial coefficient = its usual formula, where that applies."""
+        unfolding = kernel.unfold(term)
+        if not is_app(choice := right(unfolding), ops.ITE):
+            return unfolding
+        in_range = self.holds(choice.args[0], firmly)
+        return in_range and linear(Eq(term, choice.args[1]), in_range)
 
 
 def _recurrences(positive: Theorem) -> list[Theorem]:

@@ -1,7 +1,5 @@
 """Logic and linear arithmetic on formulas whose nonlinear parts are large and do not matter."""
 
-from functools import cache
-
 from symbolic import kernel
 from symbolic.kernel import Theorem
 from symbolic.tactics.derived import linear
@@ -9,6 +7,7 @@ from symbolic.tactics.real.laws import for_all
 from symbolic.tactics.real.structure import CONNECTIVES
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import Implies
+from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Num, Term, Var
 
 _LINEAR = {*CONNECTIVES, *ops.RELATIONS, ops.ADD, ops.SUB, ops.NEG, ops.ITE, ops.FLOOR}
@@ -41,6 +40,6 @@ def _is_linear(term: App) -> bool:
     return isinstance(term.args[1], Num) if term.op is ops.DIV else term.op in _LINEAR
 
 
-@cache
+@memo
 def _proved(statement: Term, variables: tuple[Var, ...]) -> Theorem:
     return for_all(variables, linear(statement))

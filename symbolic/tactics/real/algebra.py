@@ -1,15 +1,15 @@
 """Goals that are polynomial arithmetic, once exp, log and powers are in normal form and tied down by a few bounds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 from math import lcm
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics.derived import backwards, left, right
-from symbolic.tactics.effort import Proof
+from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.real import bounds
 from symbolic.tactics.real.known import basics, constant_bounds
 from symbolic.tactics.real.laws import evident, plainly
@@ -67,10 +67,10 @@ def by_tangents(problem: Problem) -> Attempts:
     yield _refined(problem, rounds=6, effort=30_000, prove=None)
 
 
-def by_curves(problem: Problem, prove: bounds.Prover) -> Attempts:
+def by_curves(problem: Problem, prove: Callable[[Term, Budget], Theorem]) -> Attempts:
     """The same with Taylor and Pade bounds and tangents at numerals, for as long as Z3 keeps finding models."""
     if transcendentals(problem.goal, *problem.relevant):
-        yield _refined(problem, rounds=20, effort=200_000, prove=prove)
+        yield _refined(problem, rounds=20, effort=200_000, prove=lambda bound: prove(bound, problem.search.budget))
 
 
 def by_polynomials(problem: Problem, effort: int) -> Attempts:
@@ -186,6 +186,6 @@ def _points(problem: Problem, terms: Sequence[Term]) -> list[bounds.OnGraph]:
                 raised = kernel.congruence(ops.EXP(point.place), [place])
                 equation = kernel.transitive(kernel.symmetric(height), point.equation, raised)
                 points.setdefault(right(place), bounds.OnGraph(right(place), right(height), equation))
-        except Rejected:
+        except NotApplicable:
             continue
     return list(points.values())[:_MOST_POINTS]

@@ -9,11 +9,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import combinations, permutations
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import Theorem
 from symbolic.tactics.derived import use
 from symbolic.tactics.real import laws
 from symbolic.tactics.real.known import Known, constant_bounds, enclosed
@@ -22,6 +22,7 @@ from symbolic.tactics.real.structure import is_algebraic, is_relation, leaves, r
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log, reals
 from symbolic.terms.logic import And, Eq, Iff, Implies, Ne, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import App, Num, Term, replace, substitute
 
 a, A, b, B, low, high = reals("a A b B low high")
@@ -96,26 +97,23 @@ _NEAR_NUMBER = laws.Law(
 )
 
 
-def _unneeded(statement: Term) -> Theorem:
-    raise Rejected(f"no prover was given for {statement}")
-
-
-@cache
-def _proved(bound: Bound, prove: Prover) -> laws.Law:
+@memo_search
+def _proved(bound: Bound, *, prove: Prover | None) -> Theorem:
     on_graph = substitute(bound.statement, {A: exp(a), B: exp(b)})
-
-    def support() -> list[Theorem]:
-        return [prove(on_graph) if bound.support is None else laws.consequence(on_graph, *bound.support())]
-
+    if bound.support is not None:
+        support = laws.consequence(on_graph, *bound.support())
+    else:
+        assert prove is not None, "a bound with no support is offered only where calculus can prove it"
+        support = prove(on_graph)
     if b not in bound.statement.free:
-        return laws.Law([a, A], Implies(Eq(A, exp(a)), bound.statement), support)
-    return laws.Law([a, A, b, B], Implies(Eq(A, exp(a)), Eq(B, exp(b)), bound.statement), support)
+        return laws.Law([a, A], Implies(Eq(A, exp(a)), bound.statement), lambda: [support]).theorem
+    return laws.Law([a, A, b, B], Implies(Eq(A, exp(a)), Eq(B, exp(b)), bound.statement), lambda: [support]).theorem
 
 
-def _instance(bound: Bound, points: Sequence[OnGraph], prove: Prover) -> Theorem:
-    law = _proved(bound, prove if bound.support is None else _unneeded)
+def _instance(bound: Bound, points: Sequence[OnGraph], prove: Prover | None) -> Theorem:
     values = [term for point in points for term in (point.place, point.height)]
-    return kernel.modus_ponens(law(*values), *(point.equation for point in points))
+    instance = kernel.specialise(_proved(bound, prove=prove), *values)
+    return kernel.modus_ponens(instance, *(point.equation for point in points))
 
 
 def on_graph(atom: App, known: Known) -> OnGraph | None:
@@ -166,7 +164,7 @@ def broken(
             for bound in bounds:
                 if value(bound.statement, at) == 0:
                     name = (bound, *(point.place for point in group))
-                    yield name, rank, partial(_instance, bound, group, prove or _unneeded)
+                    yield name, rank, partial(_instance, bound, group, prove)
                     break
     for point in moving if prove else ():
         yield from _tangent_at_numeral(point.place, *values[point], len(ranks) - 1, partial(_near_number, point))
@@ -198,7 +196,7 @@ def _between(one: OnGraph, other: OnGraph, centre: Fraction) -> Theorem:
 def _near_number(point: OnGraph, centre: Fraction) -> Theorem:
     enclosure = constant_bounds(exp(centre), 6) if centre else None
     if enclosure is None:
-        return _instance(TANGENT, [point], _unneeded)
+        return _instance(TANGENT, [point], None)
     lower, upper = enclosed(enclosure.conclusion)
     law = _NEAR_NUMBER(point.place, point.height, centre, lower, upper)
     return kernel.modus_ponens(law, point.equation, enclosure, laws.consequence(Num(lower) >= 0))

@@ -12,7 +12,7 @@ from functools import cache
 from typing import TypeAlias
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.calculus import derivative
 from symbolic.tactics.derived import cut, left, use
 from symbolic.tactics.real.known import Known
@@ -28,13 +28,13 @@ SlopeSign: TypeAlias = Callable[[Known, Var, Term], Theorem | None]
 
 
 def derivative_at(body: Term, x: Var, at: Term, known: Known) -> Theorem:
-    """|- has_derivative(x: body, at, slope). Raises `Rejected` unless the facts make the body smooth there."""
+    """|- has_derivative(x: body, at, slope). Raises `NotApplicable` unless the facts make the body smooth there."""
     rule = kernel.specialise(kernel.differentiate(bind(x, body)), at)
     return kernel.modus_ponens(rule, known.require(left(rule)))
 
 
 def continuous_between(body: Term, x: Var, low: Term, high: Term, known: Known) -> Theorem:
-    """|- continuous_on(x: body, low, high). Raises `Rejected` unless the facts make it so."""
+    """|- continuous_on(x: body, low, high). Raises `NotApplicable` unless the facts make it so."""
     rule = kernel.specialise(kernel.continuity(bind(x, body)), low, high)
     point, throughout = _new_point(known, body, low, high), left(rule)
     assert isinstance(throughout, App)
@@ -57,7 +57,7 @@ def change(body: Term, x: Var, low: Term, high: Term, known: Known, relation: Op
     at_low, at_high, there = (substitute(term, {x: at}) for term, at in ((body, low), (body, high), (slope, point)))
     sign = slope_sign(within, point, relation(there, 0))
     if sign is None:
-        raise Rejected(f"cannot show {relation(there, 0)}")
+        raise NotApplicable(f"cannot show {relation(there, 0)}")
     located, equation = kernel.split(kernel.assume(And(inside, Eq(at_high - at_low, there * (high - low)))))
     law = _from_slope(relation)(at_high, at_low, there, high, low)
     return kernel.choose(exists, point, kernel.modus_ponens(law, equation, ordered, cut(located, sign)))

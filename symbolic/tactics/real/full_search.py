@@ -1,8 +1,8 @@
 """All the moves, from cheap to dear. The search goes through them again at greater and greater depths."""
 
-from functools import cache, partial
+from functools import partial
 
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.real import (
     algebra,
@@ -60,12 +60,11 @@ _CALCULUS = (
 )
 
 
-@cache
-def _bound(statement: Term) -> Theorem:
+def _bound(statement: Term, budget: Budget) -> Theorem:
     """A Taylor or Pade bound, proved by calculus when it is first wanted."""
-    proof = searched(statement, Known(()), Search(_CALCULUS, Budget(60), _WORK), _DEPTHS[-1:])
+    proof = searched(statement, Known(()), Search(_CALCULUS, budget, _WORK), _DEPTHS[-1:])
     if proof is None:
-        raise Rejected(f"cannot show {statement}")
+        raise NotApplicable(f"cannot show {statement}")
     return proof.theorem
 
 

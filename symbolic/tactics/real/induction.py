@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics.derived import backwards, right, use
 from symbolic.tactics.effort import Proof
 from symbolic.tactics.real.laws import evident, then
@@ -121,7 +121,7 @@ def _grown(total: App, n: Var, normal: Normaliser) -> Theorem:
     assert isinstance(after, App)
     count = rational(right(normal.form(after.args[1] - total.args[1])))
     if count is None or not 0 <= count <= _MOST_VALUES:
-        raise Rejected(f"{total} does not grow by a few terms")
+        raise NotApplicable(f"{total} does not grow by a few terms")
     equation, rest = last_terms(after, int(count), normal)
     same = kernel.congruence(rest, [None, normal.known.identity(rest.args[1], total.args[1]), None])
     return then(equation, lambda term: kernel.rewrite(term, same))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.arithmetic import attempt
 from symbolic.tactics.derived import cut, pieces, use
 from symbolic.tactics.effort import Budget
@@ -16,6 +16,7 @@ from symbolic.tactics.real.laws import evident
 from symbolic.tactics.real.structure import ZERO, applications, denominators, is_algebraic, rational, relevant, unknowns
 from symbolic.terms import ops
 from symbolic.terms.logic import TRUE, Eq, Ne, between, is_app
+from symbolic.terms.memory import memo, memo_search
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Num, Op, Term
 
@@ -82,7 +83,7 @@ class Known:
     def require(self, goal: Term) -> Theorem:
         theorem = self.firmly(goal)
         if theorem is None:
-            raise Rejected(f"cannot show {goal}")
+            raise NotApplicable(f"cannot show {goal}")
         return theorem
 
     def nonzero(self, *terms: Term) -> list[Theorem]:
@@ -91,7 +92,7 @@ class Known:
         return [theorem for theorem in found if theorem]
 
     def identity(self, left: Term, right: Term) -> Theorem:
-        """|- left = right, for two forms of one rational function. Raises `Rejected` otherwise."""
+        """|- left = right, for two forms of one rational function. Raises `NotApplicable` otherwise."""
         return kernel.reflexive(left) if left == right else kernel.identity(left, right, self.nonzero(left, right))
 
     def _by_structure(self, goal: Term, firmly: bool) -> Theorem | None:
@@ -155,7 +156,7 @@ def _weakening(relation: Op) -> laws.Law:
     return laws.Law([laws.x], ops.IMPLIES(laws.x > 0, relation(laws.x, 0)))
 
 
-@lru_cache(maxsize=50_000)
+@memo_search
 def _follows(goal: Term, statements: tuple[Term, ...], firmly: bool) -> Theorem | None:
     facts = [*map(kernel.assume, statements), *basics(goal, *statements)]
     if not firmly:
@@ -171,7 +172,7 @@ def basics(*terms: Term) -> list[Theorem]:
     return [fact for atom in applications(*terms) for fact in _basics(atom)]
 
 
-@cache
+@memo
 def _basics(atom: App) -> tuple[Theorem, ...]:
     return tuple(_facts_about(atom))
 
@@ -191,20 +192,24 @@ def _facts_about(atom: App) -> Iterator[Theorem]:
         base, exponent = atom.args
         value = rational(exponent)
         if value is not None and value.denominator > 1 and is_algebraic(atom):
-            same = kernel.congruence(atom, [None, kernel.identity(exponent, Num(value))])
-            yield laws.rewritten(laws.root_power(value)(base), kernel.symmetric(same))
+            yield laws.rewritten(laws.root_power(value)(base), kernel.symmetric(_with_exponent(atom, value)))
         else:
             yield laws.POWER_SIGN(base, exponent)
             if value is not None and value.denominator == 1 and exponent.sort is not INT:
-                yield kernel.congruence(atom, [None, kernel.identity(exponent, Num(value))])
+                yield _with_exponent(atom, value)
 
 
-@cache
+def _with_exponent(power: App, value: Fraction) -> Theorem:
+    """|- a power = itself with its exponent, which is arithmetic on numerals, worked out."""
+    return kernel.congruence(power, [None, Known(()).identity(power.args[1], Num(value))])
+
+
+@memo
 def constant_bounds(constant: Term, digits: int = DIGITS) -> Theorem | None:
     """|- a <= constant <= b, for close numerals that are short enough for Z3."""
     try:
         exact = kernel.enclosure(constant, {}, 64 + 4 * digits)
-    except Rejected:
+    except NotApplicable:
         return None
     low, high = enclosed(exact.conclusion)
     if low == high:
@@ -223,4 +228,4 @@ def enclosed(statement: Term) -> tuple[Fraction, Fraction]:
             return low, high
         case App(ops.EQ, (_, Num(value))):
             return value, value
-    raise Rejected(f"{statement} is not an enclosure")
+    raise kernel.Rejected(f"{statement} is not an enclosure")

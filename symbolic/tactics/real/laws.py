@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -14,6 +14,7 @@ from symbolic.tactics.real.structure import CONNECTIVES, is_iff, is_relation
 from symbolic.terms import ops
 from symbolic.terms.build import exp, integers, log, reals, sqrt
 from symbolic.terms.logic import And, Eq, Implies, Ne, Or, is_app
+from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import App, Num, Op, Term, TermLike, Var, as_term, substitute
 
 x, y = reals("x y")
@@ -66,7 +67,7 @@ def _skeleton(term: Term, names: dict[Term, Var]) -> Term:
     return names.setdefault(term, Var(f"x{len(names)}", term.sort))
 
 
-@lru_cache(maxsize=10_000)
+@memo_search
 def _tautology(statement: Term, variables: tuple[Var, ...]) -> Theorem | None:
     theorem = kernel.arithmetic(statement, (), "linear", effort=200_000)
     return theorem and for_all(variables, theorem)
@@ -74,10 +75,7 @@ def _tautology(statement: Term, variables: tuple[Var, ...]) -> Theorem | None:
 
 def evident(goal: Term, *facts: Theorem) -> Theorem:
     """A goal that follows from the facts by linear arithmetic and congruence, as the caller knows it does."""
-    theorem = plainly(goal, *facts) or kernel.arithmetic(goal, facts, "linear", effort=200_000, seconds=0.2)
-    if theorem is None:
-        raise kernel.Rejected(f"{goal} is not evident")
-    return theorem
+    return plainly(goal, *facts) or linear(goal, *facts, effort=200_000, seconds=0.2)
 
 
 def consequence(goal: Term, *facts: Theorem) -> Theorem:

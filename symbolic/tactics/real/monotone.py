@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.calculus import derivative
 from symbolic.tactics.derived import backwards, right
 from symbolic.tactics.effort import Proof
@@ -45,7 +45,7 @@ def by_monotonicity(problem: Problem) -> Attempts:
     for plan in problem.remembered(_plans):
         try:
             yield _towards(plan.view, plan.anchor)
-        except Rejected:
+        except NotApplicable:
             yield None
 
 
@@ -211,7 +211,7 @@ def by_concavity(problem: Problem) -> Attempts:
     for view, guide, low, high in problem.remembered(_arches):
         try:
             yield _between(view, guide, low, high)
-        except Rejected:
+        except NotApplicable:
             yield None
 
 

@@ -16,13 +16,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from math import gcd, lcm
 
 from flint import fmpz
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.smt import MAX_POWER
 from symbolic.tactics.derived import left, right, use
 from symbolic.tactics.real import laws
@@ -45,10 +44,18 @@ from symbolic.tactics.real.structure import (
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import exp, log, sqrt
 from symbolic.terms.logic import FALSE, TRUE, Eq, Ne, is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, PROP, is_number
 from symbolic.terms.tree import App, Num, Term, replace
 
-PIECEWISE = (definitions.ABS, definitions.MIN, definitions.MAX, definitions.INDICATOR)
+PIECEWISE = (
+    definitions.ABS,
+    definitions.MIN,
+    definitions.MAX,
+    definitions.INDICATOR,
+    definitions.ROOT,
+    definitions.BINOMIAL,
+)
 _LARGEST_FACTORED = 10**15
 
 
@@ -82,7 +89,7 @@ class Normaliser:
             self.known.check_time()
             try:
                 self._forms[term] = then(self._mapped(term, self._atom), self._collected)
-            except Rejected:
+            except NotApplicable:
                 self._forms[term] = kernel.reflexive(term)
         return self._forms[term]
 
@@ -143,7 +150,7 @@ class Normaliser:
             return then(equation, _decided)
         try:
             split, positive, folded = self._stripped(right(self.form(term)), keep)
-        except Rejected:
+        except NotApplicable:
             return equation
         scaling = kernel.modus_ponens(laws.scaling(relation.op)(left(folded), left(positive)), positive)
         equation = kernel.transitive(
@@ -257,7 +264,7 @@ class Normaliser:
         if term not in self._atoms:
             try:
                 self._atoms[term] = self._expanded(term)
-            except Rejected:
+            except NotApplicable:
                 self._atoms[term] = kernel.reflexive(term)
         return self._atoms[term]
 
@@ -416,7 +423,7 @@ class Normaliser:
         count, base = _multiple(term)
         assert isinstance(base, App)
         if abs(count) > 1000:
-            raise Rejected("the power is too large")
+            raise NotApplicable("the power is too large")
         undone = kernel.modus_ponens(use("exp_log", base.args[0]), self.known.require(base.args[0] > 0))
         raised = exp_multiple(int(count), base)
         return kernel.transitive(raised, kernel.congruence(ops.POW(exp(base), count), [undone, None]))
@@ -465,7 +472,7 @@ class Normaliser:
         )
 
 
-@cache
+@memo
 def _decided(relation: Term) -> Theorem:
     """|- a relation between numerals = true, or = false."""
     return evident(Eq(relation, TRUE if kernel.arithmetic(relation, (), "linear") else FALSE))
@@ -485,7 +492,7 @@ def _multiple(term: Term) -> tuple[Fraction, Term]:
     match term:
         case App(ops.EXP, (App(ops.MUL, (Num(rate), base)),)):
             return rate, base
-    raise Rejected(f"{term} is not the exponential of a multiple")
+    raise NotApplicable(f"{term} is not the exponential of a multiple")
 
 
 def _primes(number: Fraction) -> list[tuple[Term, int]]:

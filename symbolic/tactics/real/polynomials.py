@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
 
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.identity import Fractions
 from symbolic.tactics.derived import left
 from symbolic.tactics.real.structure import ONE, ZERO, denominators, leaves, order
@@ -49,7 +49,7 @@ def total(summands: Iterable[tuple[Fraction, Term]]) -> Term:
 
 def monomials(polynomial: Polynomial) -> Iterator[tuple[Fraction, Monomial]]:
     if len(polynomial) > MOST_MONOMIALS:
-        raise Rejected("the polynomial is too large to write out")
+        raise NotApplicable("the polynomial is too large to write out")
     for exponents, coefficient in polynomial.terms():
         yield fraction(coefficient), tuple(map(int, exponents))
 

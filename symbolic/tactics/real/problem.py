@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.tactics.derived import Discharger, cut, left
 from symbolic.tactics.effort import Budget, Proof
 from symbolic.tactics.real.known import Known
@@ -17,7 +17,6 @@ from symbolic.tactics.real.normal import Normaliser
 from symbolic.tactics.real.samples import Point, Samples
 from symbolic.tactics.real.structure import order, relevant
 from symbolic.terms import ops
-from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Not, conjuncts, is_app
 from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import REAL, Sort
@@ -111,8 +110,8 @@ class Problem:
                     if proof is not None:
                         return proof
                     applied = True
-            except (Rejected, SortError, ArithmeticError):
-                pass  # a move does not apply if the kernel will not follow it, or its numbers overflow
+            except (NotApplicable, OverflowError):
+                pass  # another move may apply, or need no number beyond a float
             if applied and move.final:
                 break
             self.search.budget.left()
@@ -200,7 +199,7 @@ def instantiated(theorem: Theorem, values: Mapping[Var, Term], by: Discharger) -
     for _ in affected:
         premise = by(left(theorem))
         if premise is None:
-            raise Rejected(f"cannot show {left(theorem)}")
+            raise NotApplicable(f"cannot show {left(theorem)}")
         theorem = kernel.modus_ponens(theorem, premise)
     return theorem
 

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.real.structure import applications
 from symbolic.terms import ops
+from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import Term, Var
 
 _Method: TypeAlias = Callable[[Any, Any], Any]
 _MOST_CALLS = 400_000
-_answers: dict[tuple[object, ...], Term | None] = {}
 
 
 class _Interrupted(BaseException):
@@ -22,14 +22,14 @@ class _Interrupted(BaseException):
 
 def antidifference(term: Term, t: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
     """G with G(t) - G(t - 1) = term."""
-    return _asked(_by_summation, term, t, positive, budget)
+    return _asked(_by_summation, term, t, positive, budget=budget)
 
 
 def antiderivative(term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
     """A function whose derivative for x > 0 is the term."""
     exponential = any(atom.op is ops.EXP for atom in applications(term))
     methods = (_by_rules, _by_risch) if exponential else (_by_risch, _by_rules)
-    answers = (_asked(method, term, x, (*positive, x), budget) for method in methods)
+    answers = (_asked(method, term, x, (*positive, x), budget=budget) for method in methods)
     return next((answer for answer in answers if answer is not None), None)
 
 
@@ -56,14 +56,8 @@ def _by_rules(expression: Any, x: Any) -> Any:
     return manualintegrate(expression, x)
 
 
-def _asked(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
-    key = method, term, x, positive
-    if key not in _answers:
-        _answers[key] = _within_bounds(method, term, x, positive, budget)
-    return _answers[key]
-
-
-def _within_bounds(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], budget: Budget) -> Term | None:
+@memo_search
+def _asked(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], *, budget: Budget) -> Term | None:
     """SymPy has no limit of its own, so its calls of functions are counted."""
     import sympy
 

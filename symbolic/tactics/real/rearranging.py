@@ -140,7 +140,7 @@ def _from_difference(problem: Problem, theorem: Theorem) -> Theorem:
     assert isinstance(problem.goal, App) and isinstance(theorem.conclusion, App)
     same = problem.normal.equal(problem.goal.args[0], theorem.conclusion.args[0])
     if same is None:
-        raise kernel.Rejected("the two forms differ")
+        raise kernel.NotApplicable("the two forms differ")
     return backwards(kernel.congruence(problem.goal, [same, None]), theorem)
 
 

@@ -7,7 +7,6 @@ import operator
 import random
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
 from typing import Any, TypeAlias
 
 from symbolic import kernel
@@ -24,6 +23,7 @@ from symbolic.tactics.real.structure import (
 from symbolic.terms import definitions, ops
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Num, Op, Term, opened
 
@@ -71,7 +71,7 @@ def value(term: Term, point: Point) -> float:
         return math.nan
 
 
-@cache
+@memo
 def _compiled(term: Term) -> _Function:
     if isinstance(term, Num):
         number = float(term.value)
@@ -152,7 +152,7 @@ def fails(statement: Term, point: Point) -> bool:
         box[unknown] = centre - radius, centre + radius
     try:
         low, high = enclosed(kernel.enclosure(left - right, box).conclusion)
-    except kernel.Rejected:
+    except kernel.NotApplicable:
         return False
     return low > 0 if a > b else high < 0
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
 from typing import TypeGuard
 
 from symbolic.kernel.smt import MAX_POWER, is_first_order
 from symbolic.terms import ops
 from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import is_app
+from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, PROP, is_number
 from symbolic.terms.tree import App, Bound, Lam, Num, Term, Var, children
 
@@ -44,7 +44,7 @@ def is_interpreted(term: Term) -> TypeGuard[App]:
     return term.op in _INTERPRETED or (plain and is_first_order(term.op))
 
 
-@cache
+@memo
 def unknowns(term: Term) -> frozenset[Term]:
     """The variables of a term, and the parts that are not arithmetic. An explicit sum counts with its variables."""
     if is_interpreted(term):
@@ -59,7 +59,7 @@ def is_explicit_sum(term: Term) -> TypeGuard[App]:
     return is_app(term, ops.SUM, ops.PRODUCT) and all(map(_is_elementary, term.args))
 
 
-@cache
+@memo
 def _is_elementary(term: Term) -> bool:
     if isinstance(term, Lam) or is_interpreted(term) or is_app(term, ops.SUM, ops.PRODUCT):
         return all(map(_is_elementary, children(term)))
@@ -71,7 +71,7 @@ def variables(*terms: Term) -> list[Term]:
     return sorted({u for term in terms for u in unknowns(term) if not is_explicit_sum(u)}, key=order)
 
 
-@cache
+@memo
 def parts(term: Term) -> tuple[App, ...]:
     """The interpreted subterms, innermost first, with those inside definitions."""
     if not is_interpreted(term):
@@ -80,7 +80,7 @@ def parts(term: Term) -> tuple[App, ...]:
     return tuple(dict.fromkeys([*(part for argument in inner for part in parts(argument)), term]))
 
 
-@cache
+@memo
 def _applications(term: Term) -> tuple[App, ...]:
     return tuple(part for part in parts(term) if part.op in _FUNCTIONS and not is_ring(part))
 
@@ -115,7 +115,7 @@ def denominator(term: Term) -> Term | None:
     return None if isinstance(last, Num) else last
 
 
-@cache
+@memo
 def denominators(term: Term) -> tuple[Term, ...]:
     """Those of a rational function; not those inside its exponentials, logarithms and roots."""
     if not is_ring(term):
@@ -125,7 +125,7 @@ def denominators(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys((*inner, *(() if own is None else (own,)))))
 
 
-@cache
+@memo
 def leaves(term: Term) -> tuple[Term, ...]:
     """What a term is a rational function of."""
     if is_ring(term):
@@ -133,7 +133,7 @@ def leaves(term: Term) -> tuple[Term, ...]:
     return () if isinstance(term, Num) else (term,)
 
 
-@cache
+@memo
 def rational(term: Term) -> Fraction | None:
     """The value of a term that is arithmetic on numerals."""
     if isinstance(term, Num):
@@ -148,12 +148,12 @@ def rational(term: Term) -> Fraction | None:
     return {ops.ADD: a + b, ops.SUB: a - b, ops.MUL: a * b, ops.NEG: -a, ops.DIV: a / (b or 1)}[term.op]
 
 
-@cache
+@memo
 def size(term: Term) -> int:
     return 1 + sum(map(size, children(term)))
 
 
-@cache
+@memo
 def order(term: Term) -> tuple[int, str, tuple[object, ...]]:
     """A sort key, small terms first, that does not depend on what else the process has done."""
     match term:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.enclosure import Box
 from symbolic.tactics.derived import left
 from symbolic.tactics.real.known import enclosed
@@ -78,7 +78,7 @@ class _Subdivision:
             self.leaves += 1
             return settled
         if not halvings or self.leaves > _MOST_BOXES:
-            raise Rejected("the boxes would be too many")
+            raise NotApplicable("the boxes would be too many")
         name = max(box, key=lambda n: (box[n][1] - box[n][0]) / (self.whole[n][1] - self.whole[n][0] or 1))
         lower, upper = _halves(box, name)
         return name, self.pieces(lower, halvings - 1), self.pieces(upper, halvings - 1)
@@ -119,7 +119,7 @@ def _halves(box: Box, name: Term) -> tuple[Box, Box]:
 def _enclosure(term: Term, box: Box, order: int) -> Theorem | None:
     try:
         theorem = kernel.enclosure(term, box, order=order)
-    except Rejected:
+    except NotApplicable:
         return None
     for _ in box:
         theorem = kernel.modus_ponens(theorem, kernel.assume(left(theorem)))

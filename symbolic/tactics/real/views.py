@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from symbolic import kernel
-from symbolic.kernel import Rejected, Theorem
+from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.calculus import derivative
 from symbolic.tactics.derived import right
 from symbolic.tactics.real import laws
@@ -76,7 +76,7 @@ class View:
         product_ = self.function * self.scale
         same = self.problem.normal.equal(product_, goal.args[0])
         if same is None:
-            raise Rejected("the view is not of the goal")
+            raise NotApplicable("the view is not of the goal")
         scaled = kernel.convert(kernel.symmetric(scaling), theorem)
         return kernel.convert(kernel.congruence(goal.op(product_, 0), [same, None]), scaled)
 
@@ -128,7 +128,7 @@ def views(problem: Problem) -> list[View]:
                 function = term if scale == ONE else right(problem.normal.form(term / scale))
                 try:
                     derivative(function, x)
-                except Rejected:
+                except NotApplicable:
                     break
                 found.append(View(problem, x, function, scale))
     return found

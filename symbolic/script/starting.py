@@ -1,0 +1,14 @@
+"""What is forgotten before a new file or claim is checked."""
+
+from symbolic.terms import memory
+from symbolic.terms.tree import number_of_recent_terms
+
+MAX_RECENT_TERMS = 100_000
+"""Past this many, the caches are emptied. With what is known of them, they take some 200 MB."""
+
+
+def start_a_check() -> None:
+    """Forget the searches that failed, since they may only have run out of time, and keep memory bounded."""
+    memory.forget_failures()
+    if number_of_recent_terms() > MAX_RECENT_TERMS:
+        memory.forget_everything()

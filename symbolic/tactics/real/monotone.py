@@ -168,7 +168,7 @@ def _value_at(view: View, anchor: Term, relation: Op) -> Proof | None:
     problem, x = view.problem, view.x
     goal = relation(view.at(anchor), 0)
     if right(problem.normal.form(view.at(anchor))) == ZERO:
-        return Proof(evident(goal, problem.normal.form(view.at(anchor))))
+        return None if relation is ops.GT else Proof(evident(goal, problem.normal.form(view.at(anchor))))
     moved = [_at(problem, substitute(h, {x: anchor})) for h in problem.hypotheses if x in h.free]
     facts = [fact for h, fact in problem.known.facts.items() if x not in h.free or not all(moved)]
     facts += [theorem for theorem in moved if theorem]

@@ -208,6 +208,8 @@ def by_squaring(problem: Problem) -> Attempts:
     for atom in reversed(quotient.present(quotient.above)):
         if is_app(atom, ops.SQRT, ops.POW) and transcendentals(atom.args[0]):
             root = problem.normal.exponentials.get(atom)
+            if root is None and atom.op is not ops.SQRT:
+                continue
             degree = root.rate.denominator if root else 2
             for larger, smaller in _isolated(problem, quotient, atom):
                 yield _raised(problem, relation, atom, degree, larger, smaller)
@@ -241,7 +243,10 @@ def _squared(problem: Problem, law: Theorem, root: App, signed: Theorem) -> Proo
     difference = comparison.args[0] - comparison.args[1]
     quotient = Quotient(difference, [])
     coefficients = quotient.coefficients(quotient.above, root)
-    gap = quotient.term(coefficients.get(2, 0 * quotient.above)) * root**2 + quotient.term(coefficients[0])
+    if not set(coefficients) <= {0, 2}:
+        return None
+    squared, constant = (quotient.term(coefficients.get(degree, 0 * quotient.above)) for degree in (2, 0))
+    gap = squared * root**2 + constant
     square = laws.consequence(Eq(root**2, root.args[0]), signed)
     same = laws.then(kernel.identity(difference, gap), lambda term: kernel.rewrite(term, square))
     proof = _implication(problem, Implies(guard, comparison.op(right(same), 0)))

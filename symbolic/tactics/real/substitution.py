@@ -25,6 +25,7 @@ from symbolic.tactics.real.structure import (
 )
 from symbolic.terms import ops
 from symbolic.terms.build import log
+from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Eq, Ne, is_app
 from symbolic.terms.remarks import joined, remark
 from symbolic.terms.sorts import INT, REAL, is_number
@@ -73,9 +74,11 @@ def abstracted(
             name += "'"
         taken.add(Var(name))
         names[atom], back[Var(name)] = Var(name), atom
-    proof = problem.solve_under(
-        pruned((replace(s, names) for s in shown), problem.search.budget), replace(goal, names), cost
-    )
+    try:
+        hypotheses, general = [replace(statement, names) for statement in shown], replace(goal, names)
+    except SortError:  # an integer also ends a sum or is an index, where no real can stand
+        return None
+    proof = problem.solve_under(pruned(hypotheses, problem.search.budget), general, cost)
     if proof is None:
         return None
     theorem = instantiated(proof.theorem, back, kernel.assume)

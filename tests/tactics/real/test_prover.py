@@ -1,6 +1,8 @@
 import pytest
 
 from symbolic import kernel
+from symbolic.api.inputs import read_problem
+from symbolic.script.verdict import Claim, judge
 from symbolic.tactics import real
 from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.real import bounds
@@ -122,3 +124,17 @@ def test_the_search_stops_at_its_deadline(posed):
 def test_the_prover_proves_its_own_taylor_and_pade_bounds(bound):
     statement = substitute(bound.statement, {bounds.A: exp(bounds.a)})
     assert shows(real.thorough(statement, [], Budget(60)).theorem, statement, [])
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("log(t) >= sqrt(log(t))**3", ["t >= 1"]),
+        ("((n - log(p))/n)**(-n/2) <= 2", ["n >= 1", "p > 0"]),
+        ("2**floor(log(n)/log(2))*u > n/2*u", ["n >= 1", "u >= 0"]),
+        ("log(T) <= T*c", ["integer(T)", "T >= 1", "Sum(a[t], (t, 1, T)) <= c"]),
+    ],
+)
+def test_a_move_that_does_not_fit_a_goal_steps_aside(claim, given):
+    problem = read_problem([claim], given)
+    assert judge(Claim(problem.terms[0], problem.hypotheses), seconds=5, refute=False).verdict == "open"

@@ -175,3 +175,8 @@ def test_arms_may_be_given_by_their_own_means(verdicts):
     )
     laws = "% stepcheck: given \\forall i \\in [K]: p_i = \\mathcal{N}(\\mu_i, 1)\n"
     assert verdicts(COUNTS + instance + laws + r"$$\mu_1 = 1$$ $$\mu^* < 1$$") == ["proved", "refuted"]
+
+
+def test_a_bound_on_an_index_need_not_be_whole(verdicts):
+    assert verdicts(r"Let $x > 0$. Then \[ \sum_{k \le x} 1 \ge x. \]") == ["open"]
+    assert verdicts(r"Let $n \ge 1$. Then \[ \sum_{k \le n} 1 \ge n. \]") == ["proved"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 from symbolic.read.formulas.ellipses import filled_in
 from symbolic.read.formulas.letters import INDEX_LETTERS
@@ -30,6 +30,7 @@ WORDS: dict[str, Op | None] = {
 _SUCH_THAT = (":", "\\mid", ";")
 _FLIPPED = {ops.LE: ops.GE, ops.LT: ops.GT, ops.GE: ops.LE, ops.GT: ops.LT}
 _ARMS = ("A_cal", "K_cal")
+_COUNT_LETTERS = ["d", "i", "j", "k", "l", "m", "n", "s", "t", "H", "I", "J", "K", "L", "M", "N", "S", "T"]
 
 
 class _NoFiniteRange(Exception):
@@ -300,8 +301,14 @@ def _range(reader: Reader, index: Var, below: Nodes, above: Nodes) -> Range:
         return Range(low, high, And(*guards))
     if _named_set(below) in _ARMS and _named_set(below) not in reader.scope.sets:
         below = below[len(head) :]
-    found = bounds(index, condition(reader, below), lambda term, rounding: _whole(reader, term, rounding))
+    found = bounds(index, condition(reader, below), partial(_bounding, reader))
     return Range(found.low, high if found.high is None else found.high, found.guard)
+
+
+def _bounding(reader: Reader, term: Term, rounding: Op) -> Term:
+    """In `k <= x` the bound need not be whole, and is taken to be only if its letters are those of counts."""
+    is_count = all(v.sort is not REAL or parsed(v.name).stem in _COUNT_LETTERS for v in term.free)
+    return _whole(reader, term, rounding) if is_count else rounding(term)
 
 
 def _whole(reader: Reader, term: Term, rounding: Op) -> Term:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from symbolic.terms.errors import InputError
 
 __all__ = ["InputError", "kl", "prove", "simulate", "verify"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

@@ -4,7 +4,7 @@ from symbolic.terms import memory
 from symbolic.terms.tree import number_of_recent_terms
 
 MAX_RECENT_TERMS = 100_000
-"""Past this many, the caches are emptied. With what is known of them, they take some 200 MB."""
+"""Past this many, the caches are emptied."""
 
 
 def start_a_check() -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from symbolic.read.plain import declared_integers, read_term
 from symbolic.script.steps import Hypothesis
-from symbolic.script.sympy_conventions import as_sympy_means
+from symbolic.script.sympy_conventions import as_sympy_means, depends_on_convention
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.errors import InputError
 from symbolic.terms.families import FAMILIES
@@ -53,7 +53,7 @@ def read_problem(
     facts = [(_hypothesis(_read(item, integers)), "given") for item in stated]
     facts += [(_with_integers(fact, integers), "assumed of the SymPy symbol") for fact in assumed]
     if any(map(_is_sympy, (*items, *stated))):
-        plain = [fact for fact, _ in facts if as_sympy_means(fact) == fact]  # those that say the same either way
+        plain = [fact for fact, _ in facts if not depends_on_convention(fact)]
         for position, item in enumerate(items):
             if _is_sympy(item):
                 terms[position] = as_sympy_means(terms[position], plain)

@@ -91,11 +91,22 @@ class Problem:
                 return Reading(Truth.CLOSE if gap.ball.is_finite() else Truth.UNKNOWN, sides)
             return Reading(Truth.TRUE if truths[numbers.sign(gap)] else Truth.FALSE, sides)
         except Undefined as fault:
-            return Reading(Truth.UNDEFINED, undefined=fault.term)
+            return self._despite(model, fault)
         except CannotTell as doubt:
             if type(doubt) is TooClose and sides:
                 return Reading(Truth.CLOSE)
             return Reading(Truth.TRUE if self._has_example(model) else Truth.UNKNOWN)
+
+    def _despite(self, model: Model, fault: Undefined) -> Reading:
+        """A claim that would do as a hypothesis is no alarm, though the kernel asks more of one that it proves."""
+        try:
+            if compiled_hypothesis(self.claim)(model, ()):
+                return Reading(Truth.TRUE)
+        except CannotTell:
+            return Reading(Truth.UNKNOWN)
+        except Undefined:
+            pass
+        return Reading(Truth.UNDEFINED, undefined=fault.term)
 
     def margin(self, reading: Reading | None, relative: bool = True) -> float | None:
         """The logarithm of the room by which the claim holds, if it is an inequality that does."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from symbolic.script import algebra
+from symbolic.script.guard import guarded
 from symbolic.script.results import Result
 from symbolic.script.steps import Derivation, Step, Verdict
 from symbolic.script.verdict import Memory, follows_routinely
@@ -18,9 +20,13 @@ def with_algebra(result: Result) -> Result:
     """The result, with SymPy's collected form of each side that has a sum or expectation, if the kernel agrees."""
     memory, steps = Memory(), []
     for position, step in enumerate(result.steps):
-        found = step.algebra or tuple(_confirmed(step, result.steps[: position + 1], memory))
-        steps.append(replace(step, algebra=found) if found else step)
+        steps.append(guarded(step, partial(_with_own_algebra, step, result.steps[: position + 1], memory)))
     return replace(result, steps=tuple(steps))
+
+
+def _with_own_algebra(step: Step, earlier: tuple[Step, ...], memory: Memory) -> Step:
+    found = step.algebra or tuple(_confirmed(step, earlier, memory))
+    return replace(step, algebra=found) if found else step
 
 
 def _confirmed(step: Step, earlier: tuple[Step, ...], memory: Memory) -> Iterator[Derivation]:

@@ -1,7 +1,8 @@
 """Keep the meaning of a term that goes to or comes from a user's SymPy.
 
 SymPy negates a sum whose ends are reversed, and inverts such a product, where here they are empty. Its factorial
-has a value between the negative integers. A term changes only where the hypotheses allow such a case.
+has a value between the negative integers. A term changes only where the hypotheses allow such a case. SymPy also
+sorts the parts of an `And` or `Or`, so those that can guard the others are put first again.
 """
 
 from __future__ import annotations
@@ -12,9 +13,9 @@ from symbolic import kernel
 from symbolic.tactics.real.known import Known
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased, is_abbreviation
-from symbolic.terms.logic import And, between, is_app
+from symbolic.terms.logic import And, Or, between, is_app
 from symbolic.terms.sorts import INT
-from symbolic.terms.tree import App, Call, Lam, Num, Term, bind, opened, subterms
+from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, bind, children, opened, subterms
 
 _Change = Callable[[App, Callable[[Term], bool]], Term]
 """From a term and a test of what is known there, the term to put in its place."""
@@ -39,6 +40,10 @@ def for_sympy(term: Term, hypotheses: Sequence[Term] = ()) -> Term:
     return _changed(term, list(hypotheses), _to_sympy)
 
 
+def depends_on_convention(term: Term) -> bool:
+    return any(is_app(part, ops.SUM, ops.PRODUCT, definitions.FACTORIAL) for part in subterms(term))
+
+
 def _from_sympy(term: App, holds: Callable[[Term], bool]) -> Term:
     if term.op in (ops.SUM, ops.PRODUCT) and not holds(_is_in_order(term)):
         low, high, body = term.args
@@ -46,7 +51,14 @@ def _from_sympy(term: App, holds: Callable[[Term], bool]) -> Term:
         return term - turned if term.op is ops.SUM else term / turned
     if term.op is definitions.FACTORIAL and term.args[0].sort is not INT and not holds(term.args[0] >= 0):
         return ops.GAMMA(term.args[0] + 1)
+    if term.op in (ops.AND, ops.OR):
+        parts = sorted(_joined_by(term.op, term), key=lambda part: len(kernel.obligations(part)))
+        return And(*parts) if term.op is ops.AND else Or(*parts)
     return term
+
+
+def _joined_by(op: Op, term: Term) -> list[Term]:
+    return [part for side in term.args for part in _joined_by(op, side)] if is_app(term, op) else [term]
 
 
 def _to_sympy(term: App, holds: Callable[[Term], bool]) -> Term:
@@ -67,7 +79,7 @@ def _is_in_order(ranged: App) -> Term:
 
 
 def _changed(term: Term, known: list[Term], change: _Change) -> Term:
-    if not any(is_app(part, ops.SUM, ops.PRODUCT, definitions.FACTORIAL) for part in subterms(term)):
+    if not children(term):
         return term
     if isinstance(term, Call):
         return _changed(term.function, known, change)(_changed(term.argument, known, change))

@@ -105,3 +105,13 @@ def test_a_chosen_value_has_what_was_shown_of_it():
 )
 def test_one_part_of_a_hypothesis_may_have_no_value(claim, given, verdict):
     assert symbolic.prove(claim, [given]).steps[0].verdict == verdict
+
+
+@pytest.mark.parametrize("claim", [Exists(x, log(x) > y), Or(1 / y > 0, y <= 0), Exists((i, 0, 2), 1 / i > 0)], ids=str)
+def test_a_claim_that_would_do_as_a_hypothesis_is_no_alarm(claim):
+    assert judge(Claim(claim, generosity=0.3)).verdict == "open"
+
+
+@pytest.mark.parametrize("claim", [Or(1 / y**2 > 0, y > 0), Exists((i, 0, 2), 1 / i < 0)], ids=str)
+def test_a_claim_that_no_part_settles_is_undefined(claim):
+    assert judge(Claim(claim)).verdict == "undefined"

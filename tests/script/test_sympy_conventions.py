@@ -32,6 +32,8 @@ def verdict(claim, *given):
         (n >= 0, [sympy.Eq(Sum(1, (i, 1, n)), n)], "refuted"),
         (k <= n, [binomial(n, k) >= 0], "refuted"),
         (n >= 0, [binomial(n, k) > 0], "refuted"),
+        (sympy.Or(sympy.log(x) < x, x <= 0), [], "proved"),
+        (sympy.Or(1 / x > 0, -x >= 0), [], "proved"),
         (x >= 0, [sympy.factorial(x) > 0], "refuted"),
     ],
     ids=str,

@@ -10,7 +10,7 @@ from symbolic.script.outline import Citation, Line
 from symbolic.script.results import Result
 from symbolic.script.steps import Derivation, Step, Verdict
 from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import Claim, Memory, StepAt, judge
+from symbolic.script.verdict import Claim, Memory, Stated, StepAt, judge
 from symbolic.tactics.derived import cut, pieces
 from symbolic.tactics.effort import Budget
 from symbolic.tactics.hints import Hint, Lemma, premises
@@ -67,7 +67,7 @@ class Checker:
         for reason in line.reasons:
             source, values = (reason.source, reason.values) if isinstance(reason, Citation) else (reason, {})
             if isinstance(source, Theorem):
-                lemma = source.lemma
+                lemma = _statement_of(source)
                 if any(form.name == line.place.theorem for form in source.forms):  # a form may rest on its theorem
                     lemma = replace(lemma, forms=())
                 yield replace(lemma, values=values) if values else lemma
@@ -109,6 +109,14 @@ class Checker:
             used = tuple(h for h in given if not proof.hypotheses.isdisjoint(premises((h.term,))))
             step = replace(step, proof=proof, given=given, used=used, rests_on=rests_on)
         return step
+
+
+def _statement_of(cited: Theorem) -> Stated:
+    """Stating a theorem runs its author's function, so what goes wrong there is bad input."""
+    try:
+        return cited.lemma
+    except Exception as error:
+        raise InputError(f"{cited.name}, which this step cites, cannot be stated: {error}") from error
 
 
 def _core(statement: Term) -> Term:

@@ -3,6 +3,8 @@
 from symbolic.script.outline import named_values
 from symbolic.tactics.hints import ByAxiom, Cases, Induction, Witnesses
 from symbolic.terms.build import Measure
+from symbolic.terms.errors import InputError
+from symbolic.terms.sorts import INT, PROP, is_number
 from symbolic.terms.tree import Term, TermLike, Var, as_term
 
 
@@ -13,11 +15,15 @@ def taking(*candidates: TermLike | tuple[TermLike, ...]) -> Witnesses:
 
 def induction(variable: Var | None = None, base: TermLike = 0) -> Induction:
     """By induction: on the variable from `base`, or else on the step's own "for all" or on the end of its sum."""
+    if (variable is not None and as_term(variable).sort is not INT) or not is_number(as_term(base).sort):
+        raise InputError(f"induction is on an integer, from a number: not on {variable} from {base}")
     return Induction(variable, as_term(base))
 
 
 def cases(proposition: Term) -> Cases:
     """Split on whether the proposition holds."""
+    if as_term(proposition).sort is not PROP:
+        raise InputError(f"cases are split on a proposition, which {proposition} is not")
     return Cases(proposition)
 
 

@@ -1,10 +1,8 @@
 """The oracle for quantifier-free arithmetic: Z3."""
 
 import os
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal, get_args
 
@@ -14,27 +12,11 @@ from symbolic.kernel import smt
 from symbolic.kernel.theorem import Rejected, Theorem, derive, require_closed, statement
 from symbolic.terms.sorts import PROP
 from symbolic.terms.tree import Term
+from symbolic.z3_options import our_turn
 
 Method = Literal["linear", "mixed", "real"]
 _GROEBNER_DEGREE, _LONG_SEARCH, _SHORT_SECONDS = 10, 200_000, 0.35
-_SETTINGS = {"ctrl_c": "false", "pp.decimal": "true", "pp.decimal_precision": "30"}
-_LIMITS = ("rlimit", "timeout", "smt.arith.nl.grobner")
 _OUT_OF_RESOURCES = ("canceled", "resource limit", "timeout", "memory")
-_lock = threading.Lock()
-
-
-@contextmanager
-def _own_settings() -> Iterator[None]:
-    """Z3 keeps its options for the whole process, even those set in a script, and the caller may use Z3 too."""
-    with _lock:
-        theirs = {name: z3.get_param(name) for name in (*_SETTINGS, *_LIMITS)}
-        try:
-            for name, value in _SETTINGS.items():
-                z3.Z3_global_param_set(name, value)
-            yield
-        finally:
-            for name, value in theirs.items():
-                z3.Z3_global_param_set(name, value)
 
 
 @cache
@@ -103,7 +85,7 @@ def _asked(
     # Z3's Groebner bases heed neither limit, and on high degrees they can take many seconds.
     modest = max(map(smt.degree, (goal, *terms))) <= _GROEBNER_DEGREE
     products = f"(set-option :smt.arith.nl.grobner {'true' if modest else 'false'})"
-    with _own_settings():
+    with our_turn():
         # What a context has seen sways its search, and a long search can afford a new one.
         owner = _new_context() if real_only and effort >= _LONG_SEARCH else _shared_context(method, os.getpid())
         context = owner.ref()

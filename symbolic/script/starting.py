@@ -1,7 +1,6 @@
 """What is forgotten before a new file or claim is checked."""
 
-from symbolic.terms import memory
-from symbolic.terms.tree import number_of_recent_terms
+from symbolic.terms import memory, sharing
 
 MAX_RECENT_TERMS = 100_000
 """Past this many, the caches are emptied."""
@@ -10,5 +9,5 @@ MAX_RECENT_TERMS = 100_000
 def start_a_check() -> None:
     """Forget the searches that failed, since they may only have run out of time, and keep memory bounded."""
     memory.forget_failures()
-    if number_of_recent_terms() > MAX_RECENT_TERMS:
+    if len(sharing.recent) > MAX_RECENT_TERMS:
         memory.forget_everything()

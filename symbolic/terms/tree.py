@@ -12,14 +12,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from threading import Lock
 from typing import TypeAlias
-from weakref import WeakValueDictionary
-from zlib import crc32
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
-from symbolic.terms.memory import emptied_with_caches, memo
+from symbolic.terms.sharing import Shape, recent, register
 from symbolic.terms.sorts import ANY, INT, OUTCOME, PROP, REAL, Sort, fits, function, is_function
 
 # Sums of a few hundred terms are that deep. The readers refuse deeper input.
@@ -78,7 +75,7 @@ class Term:
     sort: Sort
     free: frozenset[Var]
     loose: int  # how many binders must stand around the term to close it
-    shape: _Shape  # holding it keeps `key` in use
+    shape: Shape  # holding it keeps `key` in use
 
     def __hash__(self) -> int:
         return self.digest
@@ -152,50 +149,6 @@ class Term:
 
 
 TermLike: TypeAlias = Term | int | Fraction
-_NOTHING: frozenset[Var] = frozenset()
-_Label: TypeAlias = tuple[object, ...]  # a term's class or constant, and the keys of its parts
-_Facts: TypeAlias = "tuple[int, int, Sort, frozenset[Var], int, _Shape]"
-
-
-@dataclass(eq=False, slots=True, weakref_slot=True)
-class _Shape:
-    """What equal terms share: key, digest, sort, free variables and looseness."""
-
-    facts: tuple[int, int, Sort, frozenset[Var], int]
-
-
-_keys, _lock = count(), Lock()
-_in_use: WeakValueDictionary[_Label, _Shape] = WeakValueDictionary()
-_recent: dict[_Label, _Facts] = {}  # a quicker way to some of those, which may be emptied at any time
-emptied_with_caches(_recent.clear)
-
-
-def number_of_recent_terms() -> int:
-    return len(_recent)
-
-
-def _digest(label: _Label, parts: Sequence[Term]) -> int:
-    own = hash(label[1:]) if label[0] is Num else _checksum(label[0] if parts else label)
-    return hash((own, *[part.digest for part in parts]))
-
-
-@memo
-def _checksum(label: object) -> int:
-    return crc32(repr(label).encode())
-
-
-def _register(label: _Label, sort: Sort, parts: Sequence[Term], loose: int = 0) -> _Facts:
-    free = _NOTHING
-    for part in parts:
-        free = part.free if free <= part.free else free if part.free <= free else free | part.free
-        loose = max(loose, part.loose)
-    if label[0] is Lam:
-        loose = max(loose - 1, 0)
-    new = _Shape((next(_keys), _digest(label, parts), sort, free, loose))
-    with _lock:  # two threads must not give one term two keys
-        shape = _in_use.setdefault(label, new)
-    facts = _recent[label] = (*shape.facts, shape)
-    return facts
 
 
 class Num(Term):
@@ -205,7 +158,7 @@ class Num(Term):
     def __init__(self, value: int | Fraction) -> None:
         self.value = value if type(value) is Fraction else _exact(value)
         label = (Num, value.numerator, value.denominator)
-        facts = _recent.get(label) or _register(label, INT if value.denominator == 1 else REAL, ())
+        facts = recent.get(label) or register(label, INT if value.denominator == 1 else REAL, (), 0, hash(label[1:]))
         self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
@@ -218,7 +171,7 @@ class Var(Term):
     def __init__(self, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> None:
         self.name, self.ends = name, ends
         label = (Var, name, sort)
-        facts = _recent.get(label) or _register(label, _of_a_variable(sort), ())
+        facts = recent.get(label) or register(label, _of_a_variable(sort), (), 0)
         self.key, self.digest, self.sort, _, self.loose, self.shape = facts
         self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
 
@@ -232,7 +185,7 @@ class Bound(Term):
             raise SortError("a bound variable counts its binders from 0")
         self.index = index
         label = (Bound, index, sort)
-        facts = _recent.get(label) or _register(label, _of_a_variable(sort), (), index + 1)
+        facts = recent.get(label) or register(label, _of_a_variable(sort), (), index + 1)
         self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
@@ -247,10 +200,10 @@ class Lam(Term):
             body = _as_lambda(body, body.sort)
         self.domain, self.body, self.name = domain, body, name
         label = (Lam, domain, body.key)
-        facts = _recent.get(label)
+        facts = recent.get(label)
         if facts is None:
             _require_bound_sort(body, 0, _of_a_variable(domain), set())
-            facts = _register(label, function(domain, body.sort), [body])
+            facts = register(label, function(domain, body.sort), [body], max(body.loose - 1, 0))
         self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
@@ -263,7 +216,9 @@ class Call(Term):
     def __init__(self, callee: Term, argument: Term) -> None:
         self.function, self.argument = callee, argument
         label = (Call, callee.key, argument.key)
-        facts = _recent.get(label) or _register(label, _call_sort(callee, argument), (callee, argument))
+        facts = recent.get(label)
+        if facts is None:
+            facts = register(label, _call_sort(callee, argument), (callee, argument), max(callee.loose, argument.loose))
         self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 
 
@@ -275,10 +230,11 @@ class App(Term):
 
     def __init__(self, op: Op, args: tuple[Term, ...]) -> None:
         args = tuple(args)  # a list could be changed afterwards
-        facts = _recent.get((op, *[argument.key for argument in args]))
+        facts = recent.get((op, *[argument.key for argument in args]))
         if facts is None:
             args, sort = _typed(op, args)
-            facts = _register((op, *[argument.key for argument in args]), sort, args)
+            loose = max([argument.loose for argument in args], default=0)
+            facts = register((op, *[argument.key for argument in args]), sort, args, loose)
         self.op, self.args = op, args
         self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
 

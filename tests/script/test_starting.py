@@ -12,7 +12,7 @@ from symbolic.tactics import real
 from symbolic.tactics.effort import Budget, OutOfTime
 from symbolic.tactics.integrals import closed_form
 from symbolic.tactics.real import full_search
-from symbolic.terms import memory, tree
+from symbolic.terms import memory, sharing
 from symbolic.terms.build import KL, exp, reals
 from symbolic.terms.families import Gamma, Normal
 
@@ -61,6 +61,6 @@ def test_terms_that_are_in_use_keep_their_identity_and_the_rest_are_freed(monkey
         symbolic.prove(" + ".join(f"u{number}_{k}**2" for k in range(20)) + " >= 0")
         starting.start_a_check()
         gc.collect()
-        sizes.append(len(tree._in_use))
+        sizes.append(len(sharing.in_use))
     assert sizes[-1] <= sizes[1]
     assert kept == exp(x * y) + 12345

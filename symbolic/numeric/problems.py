@@ -103,7 +103,8 @@ class Problem:
             if compiled_hypothesis(self.claim)(model, ()):
                 return Reading(Truth.TRUE)
         except CannotTell:
-            return Reading(Truth.UNKNOWN)
+            if any(is_app(part, ops.OR, ops.EXISTS) for part in subterms(self.claim)):
+                return Reading(Truth.UNKNOWN)
         except Undefined:
             pass
         return Reading(Truth.UNDEFINED, undefined=fault.term)

@@ -11,7 +11,7 @@ from textwrap import shorten
 from symbolic.read import conditions
 from symbolic.read.context.ranges import ranged, subject
 from symbolic.read.formulas.reader import Reading
-from symbolic.read.formulas.scope import ANY_SYMBOL, Fact, Scope
+from symbolic.read.formulas.scope import ANY_OUTCOME, ANY_SYMBOL, Fact, Scope
 from symbolic.script.constants import judge_up_to_constant
 from symbolic.script.guard import guarded, unless_failed
 from symbolic.script.steps import Hypothesis, Step, Verdict
@@ -22,7 +22,7 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.logic import And, Not, is_app
 from symbolic.terms.memory import memo_search
 from symbolic.terms.remarks import Remark, joined, remark
-from symbolic.terms.sorts import is_number
+from symbolic.terms.sorts import HISTORY, OUTCOME, is_number
 from symbolic.terms.tree import App, Term, subterms
 
 ALARMS = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -82,6 +82,12 @@ def _with_assumed_steps(statement: Term, earlier: Sequence[Step]) -> Term:
     while linked := [term for term in pending if not term.free.isdisjoint(statement.free)]:
         statement, pending = And(statement, *linked), [term for term in pending if term not in linked]
     return statement
+
+
+def _is_about_every_outcome(statement: Term) -> bool:
+    if is_app(statement, ops.FORALL):
+        return statement.args[0].sort.parts[0] in (OUTCOME, HISTORY)
+    return is_app(statement, ops.ALMOST_EVERYWHERE)
 
 
 def _constants(term: Term) -> set[object]:
@@ -212,6 +218,8 @@ class _Case:
             return remark("the document does not define or declare {}", ", ".join(unknown[:4]))
         if self.reading.unsure or self.question.caveat:
             return remark("{}", (*self.reading.unsure, self.question.caveat)[0])
+        if ANY_OUTCOME in scope.doubts and _is_about_every_outcome(self.statement):
+            return remark("{}, and the step may be meant only there", scope.doubts[ANY_OUTCOME].origin)
         names = {variable.name for variable in variables} | _named(self.statement)
         loose = {variable.name for variable in self.statement.free - self.ranged} - scope.exact
         if loose or not all(is_number(variable.sort) for variable in self.statement.free):

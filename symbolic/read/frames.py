@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from symbolic.read.formulas.scope import ANY_SYMBOL, Scope
+from symbolic.read.formulas.scope import ANY_OUTCOME, ANY_SYMBOL, Scope
 from symbolic.read.tex.outline import Begin, End, Heading
 from symbolic.terms.sorts import INT, final
 
@@ -142,7 +142,7 @@ class Frames:
             if not any(other.exact for other in outer.entries.get(entry.name, ())):
                 outer.enter(replace(entry, stale=entry.stale or not frame.keeps))
         for name, doubt in inner.doubts.items():
-            if frame.keeps or name != ANY_SYMBOL:
+            if frame.keeps or name not in (ANY_SYMBOL, ANY_OUTCOME):
                 outer.doubts.setdefault(name, doubt if frame.keeps else replace(doubt, strong=False, lasting=False))
         if frame.keeps:
             outer.declared |= inner.declared - inner.exact

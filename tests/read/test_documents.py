@@ -180,3 +180,11 @@ def test_arms_may_be_given_by_their_own_means(verdicts):
 def test_a_bound_on_an_index_need_not_be_whole(verdicts):
     assert verdicts(r"Let $x > 0$. Then \[ \sum_{k \le x} 1 \ge x. \]") == ["open"]
     assert verdicts(r"Let $n \ge 1$. Then \[ \sum_{k \le n} 1 \ge n. \]") == ["proved"]
+
+
+@pytest.mark.parametrize("words", ["On $G$, all is well.", "We work on the good event.", "From here, argue on $G$."])
+def test_what_may_hold_on_an_event_only_is_no_alarm(verdicts, words):
+    lead = "% stepcheck: random X\n% stepcheck: given 0 \\le X \\le 2\n\\[ X \\le 2 \\]\n"
+    steps = r" Recall the bound. \[ X \le 1 \] and \[ 2 \le 1 \]"
+    assert verdicts(lead + steps)[1:] == ["refuted", "refuted"]
+    assert verdicts(lead + words + steps)[1:] == ["open", "refuted"]

@@ -17,7 +17,7 @@ from symbolic.read.context.directives import origin
 from symbolic.read.context.hypotheses import LOCAL, read_hypothesis, suppose
 from symbolic.read.context.ranges import ranged, subject
 from symbolic.read.formulas.binders import bound_names
-from symbolic.read.formulas.scope import ANY_SYMBOL, HIDDEN_OUTCOMES, Doubt, Fact, Scope
+from symbolic.read.formulas.scope import ANY_OUTCOME, ANY_SYMBOL, HIDDEN_OUTCOMES, Doubt, Fact, Scope
 from symbolic.read.formulas.symbols import Symbol, lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import DEFINED_AS, RELATIONS, Kind, Node, Nodes, Unread, has, letters, sign, split, written
@@ -96,6 +96,8 @@ class _Listener:
         found = [match for match in re.finditer(r"§\d+", self.text) if match[0] in self.inlines]
         if not found and self._assumes_in_words():
             self.scope.doubts[ANY_SYMBOL] = Doubt("an assumption in words", True, self.scope.block)
+        if vocabulary.ON_AN_EVENT.search(self.text):
+            self.scope.doubts[ANY_OUTCOME] = Doubt("the text keeps to an event", True, self.scope.block)
         run: list[Nodes] = []
         inherited = Description()
         end = 0

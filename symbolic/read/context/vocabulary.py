@@ -186,3 +186,6 @@ CHOOSES = re.compile(
     r"\b" + _any(r"(?:optim|minimi|maximi)\w+.* (?:at|by|is|for|when|gives|yields), best .* is, solving.*") + r"[ :]*$"
 )
 """A displayed `x = ...` after one of these picks a value."""
+ON_AN_EVENT = re.compile(
+    r"(?:^|, |\b(?:work|working|argue|condition|conditioning|conditionally) )on (?:§|th\w+ (?:\w+ )?event)"
+)

@@ -16,6 +16,8 @@ from symbolic.terms.sorts import INT, OUTCOME, REAL, SPACES, Sort, final, functi
 from symbolic.terms.tree import Op, Term, Var, bind, substitute, subterms
 
 HIDDEN_OUTCOMES = frozenset(outcome(space) for space in SPACES if space is not REAL)
+ANY_OUTCOME = "?outcome"
+"""The key of the doubt that what is said of random variables may be meant on some event only."""
 ANY_SYMBOL = "*"
 """What a doubt is about when its sentence names no symbol."""
 COORDINATE = Var("X", function(OUTCOME, REAL))

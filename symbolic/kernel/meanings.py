@@ -6,7 +6,6 @@ from symbolic.kernel.definedness import almost_everywhere, for_every, obligation
 from symbolic.kernel.theorem import Theorem, require_closed
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
-from symbolic.terms.defining import unfolded
 from symbolic.terms.logic import And, conjuncts
 from symbolic.terms.memory import memo
 from symbolic.terms.sorts import PROP
@@ -70,10 +69,9 @@ def _granted(term: Term) -> list[Term]:
             *conditions, body = granted(body)
             inner = almost_everywhere(measure, point, conditions)
             return [*presuppositions(measure), *inner, op(measure, bind(point, body))]
-        case App(op, args) if is_abbreviation(term):
-            return _named(term, args[-1], conjuncts(args[-2]))
-        case App(op) if op.definition is not None and op.definition.domain is None:
-            return _named(term, unfolded(term), ())
+        case App(_, (*_, domain, value)) if is_abbreviation(term):
+            *conditions, core = granted(value)
+            return [*conjuncts(domain), *conditions, term if core == value else core]
     return [*presuppositions(term), term]
 
 
@@ -81,9 +79,3 @@ def _keeping(term: Term, elsewhere: Iterable[Term] = ()) -> Term:
     """A proposition together with its conditions, less those that are stated elsewhere."""
     *conditions, core = granted(term)
     return And(*(condition for condition in conditions if condition not in elsewhere), core)
-
-
-def _named(name: Term, proposition: Term, domain: Iterable[Term]) -> list[Term]:
-    """A name for a proposition grants what the proposition does."""
-    *conditions, core = granted(proposition)
-    return [*domain, *conditions, name if core == proposition else core]

@@ -28,7 +28,7 @@ from symbolic.numeric.problems import FAULTS, Problem, Truth
 from symbolic.numeric.search import BITS, Findings, Search, confirmed
 from symbolic.numeric.solving import satisfy
 
-_FUEL_A_MODEL, _FUEL_A_CASE, _FUEL_TO_SHRINK = 50_000, 1_000, 300_000
+_FUEL_A_MODEL, _FUEL_A_CASE, _FUEL_TO_SHRINK = 50_000, 2_000, 300_000
 _FUEL_OF_A_DRAW = 30
 
 # A number is a position along its span, rounded to a grain. Both shrink towards the plainest number, and steering

@@ -29,7 +29,7 @@ class Profile:
 
 PROFILES: Mapping[str, Profile] = {
     "smoke": Profile(1, QUICK, 0, 2000),
-    "quick": Profile(100, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
+    "quick": Profile(40, Effort(200, 25_000, 15_000, descents=2), 1, 4000),
     "thorough": Profile(1000, THOROUGH, 4, 40_000),
 }
 

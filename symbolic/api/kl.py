@@ -11,12 +11,13 @@ from typing import Any
 
 from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, Problem, read_problem
-from symbolic.kernel import assume, granted, obligations
+from symbolic.kernel import assume, obligations
 from symbolic.render.divergence import derivation
 from symbolic.render.terminal import Terminal
 from symbolic.script.divergence import Derived, derive
 from symbolic.script.starting import start_a_check
 from symbolic.script.steps import Hypothesis
+from symbolic.tactics.hints import premises
 from symbolic.tactics.integrals.laws import is_distribution
 from symbolic.tactics.real.known import Known
 from symbolic.terms import ops
@@ -124,7 +125,7 @@ def _hypotheses(problem: Problem) -> list[Hypothesis]:
 
 
 def _known(hypotheses: list[Hypothesis]) -> Known:
-    return Known(assume(part) for h in hypotheses for part in granted(h.term))
+    return Known(map(assume, premises(tuple(hypothesis.term for hypothesis in hypotheses))))
 
 
 def _needs(law: Term) -> list[Term]:

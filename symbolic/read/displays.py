@@ -147,14 +147,15 @@ class Checker:
         found, after = chains(display)
         order, self._order = self._order, ""
         before, kinds = len(self.steps), set()
+        lead_text, trailing_text, around = spelled(lead), spelled(trailing), quantifiers.around(lead, trailing)
         for number, chain in enumerate(found):
             if order == "skip":
                 self._pass_over(chain)
                 continue
             is_premise = number + 1 < len(found) and found[number + 1].arrow != "" and not chain.arrow
             previous = found[number - 1] if number and chain.arrow else None
-            general = quantifiers.around(lead, trailing) | quantifiers.beside(chain.notes)
-            kinds |= self._chain(chain, _Words(spelled(lead), spelled(trailing), order, is_premise, general), previous)
+            general = around | quantifiers.beside(chain.notes)
+            kinds |= self._chain(chain, _Words(lead_text, trailing_text, order, is_premise, general), previous)
         if order == "skip":
             self._hints = []
         for directive in after:

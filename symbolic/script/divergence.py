@@ -12,6 +12,7 @@ from symbolic.script.results import Result
 from symbolic.script.steps import Derivation, Hypothesis, Place, Step, Verdict
 from symbolic.tactics.derived import backwards, cut, pieces
 from symbolic.tactics.effort import Budget, OutOfTime
+from symbolic.tactics.hints import premises
 from symbolic.tactics.integrals.answers import Answer, answers, positively
 from symbolic.tactics.integrals.cases import Case, by_cases
 from symbolic.tactics.integrals.divergence import Divergence, divergence
@@ -87,8 +88,7 @@ def _names_for_large_numerals(p: Term, q: Term, hypotheses: Sequence[Hypothesis]
 
 
 def _derived(writer: _Writer, budget: Budget) -> Derived:
-    stated = [hypothesis.term for hypothesis in writer.hypotheses]
-    facts = [kernel.assume(part) for term in stated for part in kernel.granted(term)]
+    facts = [kernel.assume(part) for part in premises(tuple(hypothesis.term for hypothesis in writer.hypotheses))]
     pins = [kernel.assume(h.term) for h in writer.hypotheses if h.origin != "a name" and _is_definition(h.term)]
     scope = Scope(facts, budget, pins)
     try:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from symbolic import kernel
+from symbolic.tactics.hints import premises
 from symbolic.tactics.real.known import Known
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased, is_abbreviation
@@ -103,5 +104,5 @@ def _changed(term: Term, known: list[Term], change: _Change) -> Term:
 
 
 def _follows(condition: Term, known: list[Term]) -> bool:
-    facts = [kernel.assume(erased(part)) for hypothesis in known for part in kernel.granted(hypothesis)]
+    facts = [kernel.assume(erased(part)) for part in premises(tuple(known))]
     return Known(facts).holds(erased(condition)) is not None

@@ -7,10 +7,7 @@ from symbolic.kernel.theorem import Rejected, Theorem, derive, require_closed, s
 from symbolic.terms import defining, ops, sorts, tree
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Not, is_app
-from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Call, Lam, Op, Term, Var, bind
-
-_filled = memo(tree.fill)
 
 
 def _parts(term: Term, op: Op) -> tuple[Term, ...]:
@@ -99,7 +96,7 @@ def specialise(theorem: Theorem, *values: Term) -> Theorem:
         binder = _binder(body, ops.FORALL)
         _require_value(value, binder.domain)
         body = binder.body
-    return derive(_filled(body, values), [theorem])
+    return derive(tree.fill(body, values), [theorem])
 
 
 def on_space(theorem: Theorem, space: sorts.Sort) -> Theorem:

@@ -10,8 +10,9 @@ _caches: list[Callable[[], None]] = []
 _failures: set[Hashable] = set()
 
 
-def emptied_with_caches(clear: Callable[[], None]) -> None:
+def emptied_with_caches(clear: Callable[[], None]) -> Callable[[], None]:
     _caches.append(clear)
+    return clear
 
 
 def memo(function: Function) -> Function:

@@ -7,16 +7,17 @@ argument is always a lambda. So two terms mean the same by syntax alone exactly 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from typing import TypeAlias
+from typing import Any, Self, TypeAlias
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
-from symbolic.terms.sharing import Shape, recent, register
+from symbolic.terms.memory import emptied_with_caches, memo
+from symbolic.terms.sharing import Shape, shape_of
 from symbolic.terms.sorts import ANY, INT, OUTCOME, PROP, REAL, Sort, fits, function, is_function
 
 # Sums of a few hundred terms are that deep. The readers refuse deeper input.
@@ -29,6 +30,8 @@ class Notation:
 
     plain: str
     latex: str
+    denied: Notation | None = None  # how to write that a proposition does not hold
+    binds: bool = False  # then the slots are the body of its last argument, the bound variables, and the others
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,11 @@ def constant(name: str, parameters: Sequence[Sort], result: Sort, notation: Nota
     return interned(name, tuple(parameters), result, None, notation)
 
 
+PRINTERS: dict[str, Callable[[Term], str]] = {}
+_built: dict[tuple[object, ...], Any] = {}  # by the identity of the parts, since equal terms may show different names
+emptied_with_caches(_built.clear)
+
+
 class Term:
     __slots__ = ("digest", "free", "key", "loose", "shape", "sort")
     key: int  # the same for two terms exactly when they differ only in the names of bound variables
@@ -76,6 +84,16 @@ class Term:
     free: frozenset[Var]
     loose: int  # how many binders must stand around the term to close it
     shape: Shape  # holding it keeps `key` in use
+
+    @classmethod
+    def _of_shape(cls, shape: Shape) -> Self:
+        term = object.__new__(cls)
+        term.key, term.digest, term.sort = shape.key, shape.digest, shape.sort
+        term.free, term.loose, term.shape = shape.free, shape.loose, shape
+        return term
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
     def __hash__(self) -> int:
         return self.digest
@@ -87,14 +105,10 @@ class Term:
         raise SortError("a term is neither true nor false in Python: write 0 <= x <= 1 as And(0 <= x, x <= 1)")
 
     def __repr__(self) -> str:
-        from symbolic.terms.printing import plain
-
-        return plain(self)
+        return PRINTERS["plain"](self)
 
     def _repr_latex_(self) -> str:
-        from symbolic.terms.typesetting import latex
-
-        return rf"$\displaystyle {latex(self)}$"
+        return rf"$\displaystyle {PRINTERS['latex'](self)}$"
 
     def __add__(self, other: TermLike) -> Term:
         return ADD(self, other)
@@ -154,12 +168,18 @@ TermLike: TypeAlias = Term | int | Fraction
 class Num(Term):
     __slots__ = ("value",)
     __match_args__ = ("value",)
+    value: Fraction
 
-    def __init__(self, value: int | Fraction) -> None:
-        self.value = value if type(value) is Fraction else _exact(value)
+    def __new__(cls, value: int | Fraction) -> Num:
+        if not isinstance(value, int | Fraction):
+            raise SortError(f"{value!r} is not an exact number: write a half as Fraction(1, 2) or Num(1) / 2")
         label = (Num, value.numerator, value.denominator)
-        facts = recent.get(label) or register(label, INT if value.denominator == 1 else REAL, (), 0, hash(label[1:]))
-        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+        term: Num | None = _built.get(label)
+        if term is None:
+            term = cls._of_shape(shape_of(label, INT if value.denominator == 1 else REAL, [], 0, hash(label[1:])))
+            term.value = Fraction(value)
+            _built[label] = term
+        return term
 
 
 class Var(Term):
@@ -167,26 +187,35 @@ class Var(Term):
 
     __slots__ = ("ends", "name")
     __match_args__ = ("name",)
+    name: str
+    ends: tuple[Term, Term] | None
 
-    def __init__(self, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> None:
-        self.name, self.ends = name, ends
-        label = (Var, name, sort)
-        facts = recent.get(label) or register(label, _of_a_variable(sort), (), 0)
-        self.key, self.digest, self.sort, _, self.loose, self.shape = facts
-        self.free = Var(name, sort).free if ends else frozenset((self,))  # equal terms share this set
+    def __new__(cls, name: str, sort: Sort = REAL, ends: tuple[Term, Term] | None = None) -> Var:
+        place = (Var, name, sort, id(ends))
+        term: Var | None = _built.get(place)
+        if term is None:
+            term = cls._of_shape(shape_of((Var, name, sort), _of_a_variable(sort), [], 0))
+            term.name, term.ends = name, ends
+            term.free = term.shape.free = Var(name, sort).free if ends else frozenset((term,))
+            _built[place] = term
+        return term
 
 
 class Bound(Term):
     __slots__ = ("index",)
     __match_args__ = ("index",)
+    index: int
 
-    def __init__(self, index: int, sort: Sort) -> None:
-        if index < 0:
-            raise SortError("a bound variable counts its binders from 0")
-        self.index = index
+    def __new__(cls, index: int, sort: Sort) -> Bound:
         label = (Bound, index, sort)
-        facts = recent.get(label) or register(label, _of_a_variable(sort), (), index + 1)
-        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+        term: Bound | None = _built.get(label)
+        if term is None:
+            if index < 0:
+                raise SortError("a bound variable counts its binders from 0")
+            term = cls._of_shape(shape_of(label, _of_a_variable(sort), [], index + 1))
+            term.index = index
+            _built[label] = term
+        return term
 
 
 class Lam(Term):
@@ -194,17 +223,22 @@ class Lam(Term):
 
     __slots__ = ("body", "domain", "name")
     __match_args__ = ("domain", "body")
+    domain: Sort
+    body: Term
+    name: str
 
-    def __init__(self, domain: Sort, body: Term, name: str) -> None:
-        if is_function(body.sort):
+    def __new__(cls, domain: Sort, body: Term, name: str) -> Lam:
+        term: Lam | None = _built.get((Lam, domain, id(body), name))
+        if term is None:
             body = _as_lambda(body, body.sort)
-        self.domain, self.body, self.name = domain, body, name
-        label = (Lam, domain, body.key)
-        facts = recent.get(label)
-        if facts is None:
-            _require_bound_sort(body, 0, _of_a_variable(domain), set())
-            facts = register(label, function(domain, body.sort), [body], max(body.loose - 1, 0))
-        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+            for variable in loose_variables(body):
+                if variable.index == 0 and variable.sort is not domain:
+                    raise SortError(f"a variable bound as {domain} is used as {variable.sort}")
+            sort = function(_of_a_variable(domain), body.sort)
+            term = cls._of_shape(shape_of((Lam, domain, body.key), sort, [body.shape], max(body.loose - 1, 0)))
+            term.domain, term.body, term.name = domain, body, name
+            _built[Lam, domain, id(body), name] = term
+        return term
 
 
 class Call(Term):
@@ -212,14 +246,17 @@ class Call(Term):
 
     __slots__ = ("argument", "function")
     __match_args__ = ("function", "argument")
+    function: Term
+    argument: Term
 
-    def __init__(self, callee: Term, argument: Term) -> None:
-        self.function, self.argument = callee, argument
-        label = (Call, callee.key, argument.key)
-        facts = recent.get(label)
-        if facts is None:
-            facts = register(label, _call_sort(callee, argument), (callee, argument), max(callee.loose, argument.loose))
-        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+    def __new__(cls, callee: Term, argument: Term) -> Call:
+        term: Call | None = _built.get((Call, id(callee), id(argument)))
+        if term is None:
+            label, loose = (Call, callee.key, argument.key), max(callee.loose, argument.loose)
+            term = cls._of_shape(shape_of(label, _call_sort(callee, argument), [callee.shape, argument.shape], loose))
+            term.function, term.argument = callee, argument
+            _built[Call, id(callee), id(argument)] = term
+        return term
 
 
 class App(Term):
@@ -227,16 +264,19 @@ class App(Term):
 
     __slots__ = ("args", "op")
     __match_args__ = ("op", "args")
+    op: Op
+    args: tuple[Term, ...]
 
-    def __init__(self, op: Op, args: tuple[Term, ...]) -> None:
+    def __new__(cls, op: Op, args: Sequence[Term]) -> App:
         args = tuple(args)  # a list could be changed afterwards
-        facts = recent.get((op, *[argument.key for argument in args]))
-        if facts is None:
+        term: App | None = _built.get((op, *map(id, args)))
+        if term is None:
             args, sort = _typed(op, args)
-            loose = max([argument.loose for argument in args], default=0)
-            facts = register((op, *[argument.key for argument in args]), sort, args, loose)
-        self.op, self.args = op, args
-        self.key, self.digest, self.sort, self.free, self.loose, self.shape = facts
+            label, loose = (op, *[part.key for part in args]), max([0, *[part.loose for part in args]])
+            term = cls._of_shape(shape_of(label, sort, [part.shape for part in args], loose))
+            term.op, term.args = op, args
+            _built[(op, *map(id, args))] = term
+        return term
 
 
 # Sort checking
@@ -283,12 +323,6 @@ def _of_a_variable(sort: Sort) -> Sort:
     return sort
 
 
-def _exact(value: object) -> Fraction:
-    if not isinstance(value, int | Fraction):
-        raise SortError(f"{value!r} is not an exact number: write a half as Fraction(1, 2) or Num(1) / 2")
-    return Fraction(value)
-
-
 ADD, SUB, MUL, DIV, POW = (constant(name, (REAL, REAL), REAL) for name in ("add", "sub", "mul", "div", "pow"))
 NEG = constant("neg", (REAL,), REAL)
 LT, LE, GT, GE = (constant(name, (REAL, REAL), PROP) for name in ("lt", "le", "gt", "ge"))
@@ -296,6 +330,8 @@ EQ, NE = (constant(name, (ANY, ANY), PROP) for name in ("eq", "ne"))
 ITE = constant("ite", (PROP, ANY, ANY), ANY)
 SUM, PRODUCT = (constant(name, (INT, INT, function(INT, REAL)), REAL) for name in ("Sum", "Product"))
 _KEEPS_INTEGERS = frozenset((ADD, SUB, MUL, NEG, SUM, PRODUCT))
+_signatures: dict[tuple[object, ...], tuple[list[Sort], Sort]] = {}
+emptied_with_caches(_signatures.clear)
 
 
 def as_term(value: TermLike) -> Term:
@@ -308,14 +344,15 @@ def as_term(value: TermLike) -> Term:
     raise SortError(f"{value!r} is not an exact number or a term: write a half as Fraction(1, 2) or Num(1) / 2")
 
 
-def _require_bound_sort(term: Term, index: int, sort: Sort, seen: set[tuple[int, int]]) -> None:
-    if term.loose <= index or (term.key, index) in seen:
-        return
-    seen.add((term.key, index))
-    if isinstance(term, Bound) and term.index == index and term.sort is not sort:
-        raise SortError(f"a variable bound as {sort} is used as {term.sort}")
-    for part in children(term):
-        _require_bound_sort(part, index + isinstance(term, Lam), sort, seen)
+@memo
+def loose_variables(term: Term) -> frozenset[Bound]:
+    """The bound variables whose binders stand outside the term, counted from there."""
+    if type(term) is Bound:
+        return frozenset((term,))
+    inner = frozenset[Bound]().union(*[loose_variables(part) for part in children(term) if part.loose])
+    if type(term) is Lam:
+        return frozenset(Bound(variable.index - 1, variable.sort) for variable in inner if variable.index)
+    return inner
 
 
 def _call_sort(callee: Term, argument: Term) -> Sort:
@@ -335,26 +372,34 @@ def space_of(op: Op, args: Sequence[Term]) -> Sort:
 
 
 def _typed(op: Op, args: tuple[Term, ...]) -> tuple[tuple[Term, ...], Sort]:
+    """The arguments, with each function as a lambda, and the sort of the application."""
+    signature = (op, *[argument.sort for argument in args])
+    if signature not in _signatures:
+        _signatures[signature] = _checked_signature(op, args)
+    expected, result = _signatures[signature]
+    if op is POW and isinstance(args[1], Num) and args[1].sort is INT and args[1].value >= 0:
+        return args, args[0].sort
+    return tuple(map(_as_lambda, args, expected)) if expected else args, result
+
+
+def _checked_signature(op: Op, args: tuple[Term, ...]) -> tuple[list[Sort], Sort]:
+    """The sorts that are expected of the arguments, if one is a function, and the sort of the result."""
     if len(args) != len(op.parameters):
         raise SortError(f"{op.name} takes {len(op.parameters)} arguments, not {len(args)}")
-    space = space_of(op, args)
-    checked = []
+    space, wanted = space_of(op, args), []
     for parameter, argument in zip(op.parameters, args, strict=True):
         expected = sorts.on_space(parameter, space)
         if is_function(expected) and is_function(argument.sort) and expected.parts[0] is ANY:
             expected = function(argument.sort.parts[0], expected.parts[1])
         if not fits(argument.sort, expected) or (expected is ANY and is_function(argument.sort)):
             raise SortError(f"{op.name} expects {expected}, but {argument} is {argument.sort}")
-        checked.append(_as_lambda(argument, expected) if is_function(expected) else argument)
-    return tuple(checked), _result_sort(op, checked, space)
+        wanted.append(expected)
+    return wanted if any(map(is_function, wanted)) else [], _result_sort(op, args, space)
 
 
 def _result_sort(op: Op, args: Sequence[Term], space: Sort) -> Sort:
     if op in _KEEPS_INTEGERS:
         return INT if all(sorts.final(argument.sort) is INT for argument in args) else REAL
-    if op is POW:
-        natural = isinstance(args[1], Num) and args[1].sort is INT and args[1].value >= 0
-        return args[0].sort if natural else REAL
     if op is EQ or op is NE or op is ITE:
         left, right = args[-2].sort, args[-1].sort
         if not (fits(left, right) or fits(right, left)):
@@ -386,82 +431,86 @@ def children(term: Term) -> tuple[Term, ...]:
     return (term.function, term.argument) if type(term) is Call else ()
 
 
-def subterms(term: Term) -> Iterator[Term]:
+def subterms(term: Term) -> list[Term]:
     """Each distinct subterm once, outermost and leftmost first. Those under a binder may be loose."""
-    seen, pending = set(), [term]
+    found, pending = {}, [term]
     while pending:
         part = pending.pop()
-        if part.key not in seen:
-            seen.add(part.key)
-            yield part
-            pending.extend(reversed(children(part)))
+        if part.key not in found:
+            found[part.key] = part
+            pending += children(part)[::-1]
+    return list(found.values())
 
 
 def transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
     """Replace each part by `visit(part, binders above it)`, and look inside it where that is None."""
-    return _walk(term, 0, visit, {})
+    done: dict[tuple[int, int], Term] = {}
 
-
-def _walk(part: Term, depth: int, visit: Callable[[Term, int], Term | None], done: dict[tuple[int, int], Term]) -> Term:
-    result = visit(part, depth)
-    if result is None:
-        result = done.get(place := (id(part), depth))
-    if result is not None:
+    def walk(part: Term, depth: int) -> Term:
+        result = visit(part, depth)
+        if result is None:
+            result = done.get(place := (id(part), depth))
+        if result is not None:
+            return result
+        if type(part) is App:
+            result = App(part.op, [walk(argument, depth) for argument in part.args])
+        elif type(part) is Lam:
+            result = Lam(part.domain, walk(part.body, depth + 1), part.name)
+        elif type(part) is Call:
+            result = call(walk(part.function, depth), walk(part.argument, depth))
+        else:
+            result = part
+        done[place] = result
         return result
-    if type(part) is App:
-        result = App(part.op, tuple([_walk(argument, depth, visit, done) for argument in part.args]))
-    elif type(part) is Lam:
-        result = Lam(part.domain, _walk(part.body, depth + 1, visit, done), part.name)
-    elif type(part) is Call:
-        result = call(_walk(part.function, depth, visit, done), _walk(part.argument, depth, visit, done))
+
+    return walk(term, 0)
+
+
+def _rebound(term: Term, depth: int, values: tuple[Term, ...], shift: int) -> Term:
+    """Put the values for the nearest loose variables, last first, and add `shift` to the index of the others."""
+    if term.loose <= depth:
+        return term
+    place = (_rebound, id(term), depth, shift, *map(id, values))
+    result: Term
+    if (entry := _built.get(place)) is not None:
+        result = entry[0]
+        return result
+    if type(term) is App:
+        result = App(term.op, [_rebound(part, depth, values, shift) for part in term.args])
+    elif type(term) is Lam:
+        result = Lam(term.domain, _rebound(term.body, depth + 1, values, shift), term.name)
+    elif type(term) is Call:
+        result = call(_rebound(term.function, depth, values, shift), _rebound(term.argument, depth, values, shift))
+    elif (index := term.loose - 1) - depth < len(values):
+        result = _shifted(values[depth - index - 1], depth)
     else:
-        result = part
-    done[place] = result
+        result = Bound(index + shift, term.sort)
+    _built[place] = result, term, values  # these are kept, so that no identity in the key is used again
     return result
 
 
 def _shifted(term: Term, amount: int) -> Term:
-    def visit(part: Term, depth: int) -> Term | None:
-        if part.loose <= depth:
-            return part
-        return Bound(part.index + amount, part.sort) if type(part) is Bound else None
-
-    return transform(term, visit) if amount and term.loose else term
+    return _rebound(term, 0, (), amount) if amount else term
 
 
 def fill(body: Term, values: Sequence[Term]) -> Term:
     """The body of nested binders, with `values` for their variables, outermost first."""
-
-    def visit(part: Term, depth: int) -> Term | None:
-        if part.loose <= depth:
-            return part
-        if type(part) is not Bound:
-            return None
-        if part.index - depth >= len(values):
-            return Bound(part.index - len(values), part.sort)
-        return _shifted(values[depth - part.index - 1], depth)
-
-    return transform(body, visit)
+    return _rebound(body, 0, tuple(values), -len(values))
 
 
 def call(callee: Term, argument: Term) -> Term:
     if type(callee) is not Lam:
         return Call(callee, argument)
     _call_sort(callee, argument)
-    return fill(callee.body, (argument,))
+    return _rebound(callee.body, 0, (argument,), -1)
 
 
 def bind(variable: Var, body: TermLike, name: str | None = None) -> Lam:
     """The function that takes `variable` to `body`."""
     if type(variable) is not Var:
         raise SortError(f"{variable} is not a variable, so it cannot be bound")
-
-    def visit(part: Term, depth: int) -> Term | None:
-        if variable not in part.free:
-            return part
-        return Bound(depth, variable.sort) if isinstance(part, Var) else None
-
-    return Lam(variable.sort, transform(_shifted(as_term(body), 1), visit), name or variable.name)
+    inside = substitute(_shifted(as_term(body), 1), {variable: Bound(0, variable.sort)})
+    return Lam(variable.sort, inside, name or variable.name)
 
 
 def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
@@ -469,19 +518,23 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     for variable, value in values.items():
         if not fits(value.sort, variable.sort):
             raise SortError(f"{variable} is {variable.sort}, but {value} is {value.sort}")
-    replaced = frozenset(values)
+    replaced = term.free.intersection(values)
+    place = (substitute, id(term), *[(variable.key, id(values[variable])) for variable in replaced])
 
     def visit(part: Term, depth: int) -> Term | None:
         if replaced.isdisjoint(part.free):
             return part
         return _shifted(values[part], depth) if isinstance(part, Var) else None
 
-    return transform(term, visit)
+    entry = _built.get(place)
+    if entry is None:
+        entry = _built[place] = transform(term, visit), term, dict(values)
+    return entry[0]  # type: ignore[no-any-return]
 
 
 def replace(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Put closed terms for closed subterms, outermost first."""
-    return transform(term, lambda part, _: replacements.get(part))
+    return transform(term, lambda part, _: replacements.get(part)) if replacements else term
 
 
 def fresh(name: str, sort: Sort, *taken: frozenset[Var]) -> Var:

@@ -61,6 +61,6 @@ def test_terms_that_are_in_use_keep_their_identity_and_the_rest_are_freed(monkey
         symbolic.prove(" + ".join(f"u{number}_{k}**2" for k in range(20)) + " >= 0")
         starting.start_a_check()
         gc.collect()
-        sizes.append(len(sharing.in_use))
+        sizes.append(len(sharing.older))
     assert sizes[-1] <= sizes[1]
     assert kept == exp(x * y) + 12345

@@ -24,15 +24,15 @@ from hypothesis import strategies as st
 
 from symbolic.api.inputs import read_problem
 from symbolic.api.kl import kl
-from symbolic.numeric.quadrature import divergence
-from symbolic.tactics.integrals.laws import conditions
+from symbolic.prover.integrals.laws import conditions
 from symbolic.terms import ops
 from symbolic.terms.defining import unfolded
-from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import And, conjuncts
 from symbolic.terms.sorts import INT
 from symbolic.terms.sympy_bridge import Bridge, to_sympy
 from symbolic.terms.tree import Num, Var, substitute
+from symbolic.theories.divergences.quadrature import divergence
+from symbolic.theories.families.constants import FAMILIES
 
 CASES = Path(__file__).parent / "cases"
 PEER_SECONDS, EXAMPLES = 10, 3

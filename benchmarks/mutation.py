@@ -16,16 +16,18 @@ from itertools import takewhile
 from random import Random
 
 import proofs
-from symbolic.numeric.search import LAST_LOOKS, Counterexample, search
-from symbolic.script.checking import Checker
-from symbolic.script.outline import Line
-from symbolic.script.steps import Hypothesis, Step, Verdict
-from symbolic.script.verdict import Claim, judge
-from symbolic.terms import definitions, ops, sorts
+from symbolic.judge.claims import Claim
+from symbolic.judge.schedule import judge
+from symbolic.judge.steps import Hypothesis, Step, Verdict
+from symbolic.language.checking import Checker
+from symbolic.language.outline import Line
+from symbolic.models.search import LAST_LOOKS, Counterexample, search
+from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError, SortError
 from symbolic.terms.logic import is_app
 from symbolic.terms.tree import App, Bound, Call, Lam, Num, Term, Var, call, children, subterms, transform
+from symbolic.theories.divergences.constants import DIVERGENCE
 
 KINDS = ("relation", "constant", "sign", "index", "measure", "swapped KL", "dropped hypothesis")
 OUTCOMES = ("proved", "refuted", "undefined", "open", "proved and false")
@@ -89,8 +91,8 @@ def changes(part: Term, laws: list[Term]) -> Iterator[tuple[str, Term]]:
             yield "index", shifted(part, index)
     if sorts.is_law(part.sort):
         yield from (("measure", law) for law in laws if law.sort is part.sort and law != part)
-    if is_app(part, definitions.KL):
-        yield "swapped KL", definitions.KL(*part.args[::-1])
+    if is_app(part, DIVERGENCE):
+        yield "swapped KL", DIVERGENCE(*part.args[::-1])
 
 
 def mutants_of(line: Line, step: Step) -> Iterator[Mutant]:

@@ -19,9 +19,9 @@ from symbolic.script import (
     taking,
     theorem,
 )
-from symbolic.terms.bandits import Bandit
 from symbolic.terms.sorts import INT, function, law
 from symbolic.terms.tree import Var
+from symbolic.theories.bandits.constants import Bandit
 
 (K, T), (c,) = Proof.integers("K T"), Proof.reals("c")
 q = Var("q", function(INT, INT, law(REAL)))  # q(j, i) is the law of arm i in instance j

@@ -1,9 +1,9 @@
 """What holds of the reward of a round holds under the law of each arm that the round may pull."""
 
 from symbolic.script import REAL, And, Eq, Implies, Not, Proof, Statement, axiom, bind, outcome, theorem
-from symbolic.terms.bandits import Bandit
 from symbolic.terms.sorts import INT, function
 from symbolic.terms.tree import Var
+from symbolic.theories.bandits.constants import Bandit
 
 K, T, t, j = Proof.integers("K T t j")
 bandit = Bandit(K, T)

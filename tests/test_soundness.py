@@ -10,18 +10,19 @@ import pytest
 
 import proofs
 from symbolic import kernel
+from symbolic.judge.claims import Claim
+from symbolic.judge.schedule import judge
+from symbolic.judge.steps import Hypothesis
 from symbolic.script import *  # noqa: F403
-from symbolic.script.steps import Hypothesis
-from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
-from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import integers, reals, surely
 from symbolic.terms.defining import define
-from symbolic.terms.definitions import TOTAL_VARIATION
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Index
 from symbolic.terms.sorts import INT, OUTCOME, POLICY, REAL, function
 from symbolic.terms.tree import Var, substitute
+from symbolic.theories.bandits.constants import Bandit
+from symbolic.theories.divergences.constants import TOTAL_VARIATION
 
 # ruff: noqa: F405
 a, b, n, K, T = integers("a b n K T")

@@ -1,7 +1,7 @@
 """What `verify` and `prove` return: a report that can show itself."""
 
+from symbolic.judge.results import Report
 from symbolic.render.terminal import Terminal
-from symbolic.script.results import Report
 
 
 class Findings(Report):

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeGuard
 
+from symbolic.judge.steps import Hypothesis
+from symbolic.judge.sympy_conventions import as_sympy_means, depends_on_convention
 from symbolic.read.plain import declared_integers, read_term
-from symbolic.script.steps import Hypothesis
-from symbolic.script.sympy_conventions import as_sympy_means, depends_on_convention
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.errors import InputError
-from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import TRUE, And, conjuncts, is_app
 from symbolic.terms.names import latex_name
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, Var, substitute, subterms
+from symbolic.theories.families.constants import FAMILIES
 
 Input: TypeAlias = "str | Term | Any"  # Any is a SymPy expression
 

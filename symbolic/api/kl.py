@@ -11,21 +11,21 @@ from typing import Any
 
 from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, Problem, read_problem
+from symbolic.judge.starting import start_a_check
+from symbolic.judge.steps import Hypothesis
 from symbolic.kernel import assume, obligations
+from symbolic.prover.hints import premises
+from symbolic.prover.integrals.laws import is_distribution
+from symbolic.prover.real.known import Known
 from symbolic.render.divergence import derivation
 from symbolic.render.terminal import Terminal
-from symbolic.script.divergence import Derived, derive
-from symbolic.script.starting import start_a_check
-from symbolic.script.steps import Hypothesis
-from symbolic.tactics.hints import premises
-from symbolic.tactics.integrals.laws import is_distribution
-from symbolic.tactics.real.known import Known
 from symbolic.terms import ops
 from symbolic.terms.errors import InputError
-from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import FALSE, Not, conjuncts, is_app
 from symbolic.terms.remarks import remark
 from symbolic.terms.tree import App, Num, Term, children
+from symbolic.theories.divergences.derivation import Derived, derive
+from symbolic.theories.families.constants import FAMILIES
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +91,7 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     result = replace(derived.result, hypotheses=(*problem.declarations, *derived.result.hypotheses))
     if derived.answers or first.free or second.free:
         return Divergence((result,), derived, symbols)
-    from symbolic.numeric.quadrature import divergence
+    from symbolic.theories.divergences.quadrature import divergence
 
     number = divergence(first, second) if derived.remaining is not None else None
     notes = () if number is None else (remark("numerically, and unchecked, the divergence is {}", f"{number:.10g}"),)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import proofs
 from symbolic.api.targets import Subject
-from symbolic.script.theorems import Theorem
+from symbolic.language.theorems import Theorem
 
 
 def regret_plot(subjects: Sequence[Subject]) -> str:
@@ -13,7 +13,7 @@ def regret_plot(subjects: Sequence[Subject]) -> str:
     if not theorems:
         return ""
     from symbolic.api.simulate import regret_svg
-    from symbolic.numeric.simulation.bounds import bounds_in
+    from symbolic.simulation.bounds import bounds_in
 
     bounds = (bound for one in theorems for bound in bounds_in(one.name, one.lemma.hypotheses, one.lemma.conclusion))
     return "" if next(bounds, None) is None else regret_svg()

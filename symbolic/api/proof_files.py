@@ -7,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
-from symbolic.script.theorems import Theorem
+from symbolic.language.theorems import Theorem
 from symbolic.terms.errors import InputError
 
 

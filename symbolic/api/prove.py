@@ -8,15 +8,17 @@ from math import inf
 
 from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, read_problem
-from symbolic.script.constants import judge_up_to_constant
-from symbolic.script.results import Result
-from symbolic.script.starting import start_a_check
-from symbolic.script.verdict import Claim, judge
+from symbolic.judge.claims import ASKED, Claim
+from symbolic.judge.results import Result
+from symbolic.judge.schedule import judge
+from symbolic.judge.starting import start_a_check
+from symbolic.judge.up_to_constant import judge_up_to_constant
 from symbolic.terms import ops
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import PROP
 from symbolic.terms.tree import children, subterms
+from symbolic.theories.standard import STANDARD
 
 
 def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3) -> Findings:
@@ -35,6 +37,6 @@ def prove(claim: Input, given: Input | Iterable[Input] = (), timeout: float = 3)
     if any(is_app(part, ops.LESSSIM) for child in children(statement) for part in subterms(child)):
         raise InputError("lesssim must be the whole claim")
     decide = judge_up_to_constant if is_app(statement, ops.LESSSIM) else judge
-    step = decide(Claim(statement, problem.hypotheses, on_the_clock=True), seconds=timeout)
+    step = decide(Claim(statement, STANDARD, problem.hypotheses, work=ASKED, on_the_clock=True), seconds=timeout)
     step = replace(step, given=(*problem.declarations, *step.given))
     return Findings((Result("", (step,), hypotheses=step.given),))

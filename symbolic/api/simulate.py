@@ -10,14 +10,14 @@ from numbers import Integral, Real
 from typing import cast
 
 import proofs
-from symbolic.numeric.simulation.bounds import Bound, HardInstances, LowerBound, Means, bounds_in
-from symbolic.numeric.simulation.experiment import Experiment, Simulation
-from symbolic.numeric.simulation.laws import FAMILIES, Coin, Gaussian
-from symbolic.numeric.simulation.policies import Choose, built_in
+from symbolic.language.outline import Citation, Line
+from symbolic.language.theorems import Theorem
+from symbolic.prover.hints import Witnesses
 from symbolic.render.plot import inline_svg
-from symbolic.script.outline import Citation, Line
-from symbolic.script.theorems import Theorem
-from symbolic.tactics.hints import Witnesses
+from symbolic.simulation.bounds import Bound, HardInstances, LowerBound, Means, bounds_in
+from symbolic.simulation.experiment import Experiment, Simulation
+from symbolic.simulation.laws import FAMILIES, Coin, Gaussian
+from symbolic.simulation.policies import Choose, built_in
 from symbolic.terms import limits, sorts
 from symbolic.terms.errors import InputError
 from symbolic.terms.tree import Term

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
@@ -11,17 +12,23 @@ from typing import TypeAlias
 import proofs
 from symbolic import kernel
 from symbolic.api.proof_files import theorems_in, user_errors
-from symbolic.numeric.search import search
-from symbolic.script.results import Result
-from symbolic.script.starting import start_a_check
-from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import Stated
+from symbolic.judge.results import Result
+from symbolic.judge.starting import start_a_check
+from symbolic.language.theorems import Theorem
+from symbolic.models.pool import THOROUGH, pool
+from symbolic.models.problems import Problem
+from symbolic.prover.library import Library
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE
 from symbolic.terms.remarks import Remark, remark
+from symbolic.theories.standard import STANDARD, THEOREMS
 
 Target: TypeAlias = "str | os.PathLike[str] | Theorem"
 _DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd")
+
+_UNASKED = Library(lambda: (theorem.lemma for theorem in proofs.LIBRARY.values()))
+_THEOREMS = ChainMap[str, Theorem](proofs.LIBRARY, proofs.ERRATA, THEOREMS)  # type: ignore[arg-type]
+_GROUPS = {**proofs.GROUPS, "all": tuple(proofs.LIBRARY), "theories": tuple(THEOREMS)}
 
 
 @dataclass(frozen=True)
@@ -40,29 +47,22 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 
 
 def checked(subject: Subject) -> Result:
-    if isinstance(subject, Theorem) and subject.script.__module__.startswith(f"{proofs.__name__}."):
+    if isinstance(subject, Theorem) and subject.script.__module__.startswith(("proofs.", "symbolic.theories.")):
         return subject.result
     start_a_check()
     kernel.restart_solver()  # what is said of a user's work should not depend on what was checked before it
     if isinstance(subject, Document):
         from symbolic.read.documents import check_document
 
-        return check_document(subject.name, subject.macros, proofs.LIBRARY)
-    subject.library = subject.library or _Lemmas()
+        return check_document(subject.name, subject.macros, proofs.LIBRARY, _UNASKED)
+    subject.library = subject.library or _UNASKED
     result = _outlined(subject).result
     return replace(result, notes=(*result.notes, *_vacuity(result)))
 
 
-class _Lemmas:
-    """The library, stated only when a step of a user's proof has found nothing else."""
-
-    def __iter__(self) -> Iterator[Stated]:
-        return (theorem.lemma for theorem in proofs.LIBRARY.values())
-
-
 def _vacuity(result: Result) -> list[Remark]:
     hypotheses = [hypothesis.term for hypothesis in result.hypotheses]
-    if not hypotheses or any(search(TRUE, hypotheses, seconds=5, thorough=deep).cases for deep in (False, True)):
+    if not hypotheses or pool(Problem(TRUE, hypotheses, STANDARD.meanings), THOROUGH):
         return []
     return [remark("no instance of the hypotheses of {} was found, so it may hold vacuously", result.name)]
 
@@ -91,9 +91,8 @@ def _named(target: Target, macros: tuple[str, ...]) -> Sequence[Subject]:
         return theorems_in(name)
     if suffix in _DOCUMENTS:
         return [Document(name, macros)]
-    members = tuple(proofs.LIBRARY) if name == "all" else proofs.GROUPS.get(name, (name,))
-    if all(member in proofs.LIBRARY or member in proofs.ERRATA for member in members):
-        return [(proofs.LIBRARY if member in proofs.LIBRARY else proofs.ERRATA)[member] for member in members]
+    if name in _GROUPS or name in _THEOREMS:
+        return [_THEOREMS[member] for member in _GROUPS.get(name, (name,))]
     raise InputError(_unknown(name))
 
 
@@ -104,6 +103,6 @@ def _unknown(name: str) -> str:
         return f"{name} is a directory: name the .tex, .md or .py files in it"
     if os.path.exists(name) or Path(name).suffix:
         return f"{name} is not a .tex, .md or .py file"
-    close = get_close_matches(name, [*proofs.GROUPS, *proofs.LIBRARY, *proofs.ERRATA], 1)
+    close = get_close_matches(name, [*_GROUPS, *_THEOREMS], 1)
     advice = f"did you mean {close[0]}?" if close else "`stepcheck list` shows them"
     return f"no theorem or group is called {name!r}: {advice}"

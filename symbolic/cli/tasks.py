@@ -15,8 +15,8 @@ from symbolic.cli.console import FOUND_FALSE
 from symbolic.cli.runs import Reference
 
 if TYPE_CHECKING:
+    from symbolic.judge.results import Report
     from symbolic.render.html import Section
-    from symbolic.script.results import Report
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Style:
 
 def _checked(reference: Reference, with_sympy: bool = False) -> Report:
     from symbolic.api.targets import checked
+    from symbolic.judge.results import Report
     from symbolic.script.reproducing import with_algebra
-    from symbolic.script.results import Report
 
     result = checked(reference.subject())
     return Report((with_algebra(result) if with_sympy else result,))

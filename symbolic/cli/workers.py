@@ -61,7 +61,7 @@ def _attempt(task: Callable[[], Value]) -> Value | InputError | Crash:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    from symbolic.script.guard import WATCHER
+    from symbolic.judge.guard import WATCHER
 
     with suppress(EOFError, OSError):  # the command has ended
         while True:

@@ -7,16 +7,15 @@ and integers. Everything else, each binder included, is an unknown function of i
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
-from symbolic.terms.defining import unfolded
+from symbolic.terms.defining import is_first_order, unfolded
 from symbolic.terms.logic import is_app
 from symbolic.terms.memory import emptied_with_caches, memo
 from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import INT, PROP, is_function
-from symbolic.terms.tree import App, Lam, Num, Op, Term, children, subterms
+from symbolic.terms.tree import App, Lam, Num, Term, children
 
 MAX_POWER = 64
 _SYMBOLS = {
@@ -93,11 +92,6 @@ def _applied(symbol: str, arguments: Iterable[Term]) -> str:
 
 def _defined(term: Term, symbol: str, arguments: tuple[Term, ...] = (), *facts: str) -> _Entry:
     return _Entry(arguments, (f"(define-fun {name(term)} () {_sort(term)} {_applied(symbol, arguments)})", *facts))
-
-
-@cache
-def is_first_order(op: Op) -> bool:
-    return op.definition is not None and not any(is_function(part.sort) for part in subterms(op.definition.body))
 
 
 @memo

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from symbolic.read.context.hypotheses import read_hypothesis
 from symbolic.read.formulas import laws
-from symbolic.read.formulas.reader import only_reading, readings
+from symbolic.read.formulas.readings import only_reading, readings
 from symbolic.read.formulas.scope import HIDDEN_OUTCOMES, Fact, Scope, at_every_outcome, is_random
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.nodes import COLUMN, ROW, Node, Unread, without

@@ -16,10 +16,11 @@ from symbolic.terms.names import latex_name, parsed
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.sorts import INT, PROP, REAL, final, is_law, is_number
 from symbolic.terms.tree import Num, Term, Var, fresh, substitute
+from symbolic.theories.divergences.constants import FINITE_KL
 
 _FRACTIONS = ("p", "q", "delta", "epsilon", "varepsilon", "alpha", "gamma", "lambda", "theta", "eta", "Delta")
 _COUNTS = ("n", "m", "k", "t", "K", "T", "N", "M", "d")
-_FINITENESS = (ops.INTEGRABLE, definitions.FINITE_KL, ops.ABSOLUTELY_CONTINUOUS)
+_FINITENESS = (ops.INTEGRABLE, FINITE_KL, ops.ABSOLUTELY_CONTINUOUS)
 
 
 def _unranged(scope: Scope, statement: Term, ranged: set[Var]) -> list[Var]:

@@ -5,11 +5,16 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from symbolic.judge.claims import IN_PASSING, Claim, Memory
+from symbolic.judge.steps import Place, Step, Verdict
+from symbolic.language.outline import combined
+from symbolic.language.theorems import Theorem
+from symbolic.prover.hints import Hint
+from symbolic.prover.library import Library
 from symbolic.read import quantifiers
-from symbolic.read.caution import ALARMS, Question, decide, hypotheses, in_force
 from symbolic.read.claims import closed
 from symbolic.read.context import vocabulary
 from symbolic.read.context.definitions import Check, defined_symbol, is_in_use, let, mentions
@@ -17,25 +22,23 @@ from symbolic.read.context.directives import FOR_STEPS, carry_out, keyword, orig
 from symbolic.read.context.hypotheses import LOCAL, add, read_hypothesis, suppose
 from symbolic.read.context.prose import Setting, hear, mood, spelled, supposes
 from symbolic.read.formulas.propositions import almost_surely, relation
-from symbolic.read.formulas.reader import Reader, Reading, readings
+from symbolic.read.formulas.reader import Reader
+from symbolic.read.formulas.readings import Reading, readings
 from symbolic.read.formulas.scope import Doubt, Fact, Scope
 from symbolic.read.formulas.symbols import BESIDE, Symbol, spoken_of, whole_symbol
 from symbolic.read.frames import Frames
+from symbolic.read.holding_back import ALARMS, Question, decide, hypotheses, in_force
 from symbolic.read.tex.chains import Chain, Link, chains
 from symbolic.read.tex.nodes import DEFINED_AS, Node, Nodes, Unread, everywhere, sign, written
 from symbolic.read.tex.outline import Directive, Display, Sentence
 from symbolic.read.tex.sources import Sources
 from symbolic.read.tex.tokens import Token, spelling
-from symbolic.script.outline import combined
-from symbolic.script.steps import Place, Step, Verdict
-from symbolic.script.theorems import Theorem
-from symbolic.script.verdict import ADVICE, Claim, Memory
-from symbolic.tactics.hints import Hint, Lemma
 from symbolic.terms import ops
 from symbolic.terms.logic import TRUE, And, Iff, is_app
 from symbolic.terms.names import parsed
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term
+from symbolic.theories.standard import STANDARD
 
 _OPS = {"=": ops.EQ, DEFINED_AS: ops.EQ, "<": ops.LT, ">": ops.GT, "\\le": ops.LE, "\\ge": ops.GE}
 _SIGNS = {op: text for text, op in _OPS.items() if text != DEFINED_AS}
@@ -54,12 +57,14 @@ class _Run:
 
 
 class Checker:
-    def __init__(self, name: str, frames: Frames, sources: Sources, library: Mapping[str, Theorem]) -> None:
+    def __init__(
+        self, name: str, frames: Frames, sources: Sources, library: Mapping[str, Theorem], unasked: Library | None
+    ) -> None:
         self.name, self.frames, self.sources, self.library = name, frames, sources, library
         self.steps: list[Step] = []
         self.notes: list[Remark] = []
         self.displays: Counter[str] = Counter()
-        self._memory = Memory()
+        self._memory, self._unasked = Memory(), unasked
         self._blocks: list[int] = []  # of each step
         self._results: list[int] = []  # the steps of theorems' statements, and those with a label
         self._assumed: list[int] = []  # a witness must meet each of these, however far back it is
@@ -140,8 +145,7 @@ class Checker:
     def _claim(self, at: Token, label: str, hints: Sequence[Step | Hint] = ()) -> Claim:
         theorem = self.frames.theorem
         place = Place(theorem.title if theorem else self.name, label, at.file, at.line)
-        library = _Lemmas(self.library)
-        return Claim(TRUE, (), place, self._earlier(), tuple(hints), library, self._memory)
+        return Claim(TRUE, STANDARD, (), place, self._earlier(), tuple(hints), self._unasked, self._memory)
 
     def check(self, display: Display, lead: Sentence, trailing: Sentence) -> None:
         found, after = chains(display)
@@ -344,7 +348,7 @@ class Checker:
             )
         except Unread:
             return
-        ends = decide(Question(found, self.scope, replace(self._claim(node.at, ""), generosity=ADVICE, repair=False)))
+        ends = decide(Question(found, self.scope, replace(self._claim(node.at, ""), work=IN_PASSING, repair=False)))
         if ends.verdict is Verdict.ERROR:
             self._record(ends)
             return
@@ -374,16 +378,6 @@ class _Words:
     order: str
     is_premise: bool  # an arrow follows it
     quantifiers: quantifiers.Quantifiers
-
-
-@dataclass(frozen=True)
-class _Lemmas:
-    """The library's statements, which are read only if a step needs them."""
-
-    library: Mapping[str, Theorem]
-
-    def __iter__(self) -> Iterator[Lemma]:
-        return (theorem.lemma for theorem in self.library.values())
 
 
 def _is_derivative(scope: Scope, symbol: Symbol) -> bool:

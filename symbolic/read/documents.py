@@ -9,6 +9,9 @@ from itertools import takewhile
 from pathlib import Path
 from types import MappingProxyType
 
+from symbolic.judge.results import Result
+from symbolic.language.theorems import Theorem
+from symbolic.prover.library import Library
 from symbolic.read.context import vocabulary
 from symbolic.read.context.directives import keyword
 from symbolic.read.context.hypotheses import end_sentence
@@ -22,8 +25,6 @@ from symbolic.read.tex.macros import Expander
 from symbolic.read.tex.nodes import Unread, split
 from symbolic.read.tex.outline import Begin, Directive, Display, Inline, Part, Piece, Sentence, outline
 from symbolic.read.tex.sources import MARKDOWN, Sources
-from symbolic.script.results import Result
-from symbolic.script.theorems import Theorem
 from symbolic.terms.remarks import Remark, remark
 
 _FIRST = {"integer": 0, "function": 0, "bandit": 1, "measure": 1, "random": 2, "event": 2}
@@ -35,7 +36,10 @@ _ARRAYS = re.compile(
 
 
 def check_document(
-    path: str | Path, macros: Sequence[str | Path] = (), library: Mapping[str, Theorem] = MappingProxyType({})
+    path: str | Path,
+    macros: Sequence[str | Path] = (),
+    library: Mapping[str, Theorem] = MappingProxyType({}),
+    unasked: Library | None = None,
 ) -> Result:
     """Give each displayed relation a verdict. Raises `InputError` for a bad file, macro or directive."""
     path = Path(path)
@@ -49,7 +53,7 @@ def check_document(
         ]
     parts = preamble + outline(expander.file(path), expander.theorems, markdown=path.suffix.lower() in MARKDOWN)
     frames = Frames(Scope(_usage(parts)))
-    checker = Checker(path.name, frames, sources, library)
+    checker = Checker(path.name, frames, sources, library, unasked)
     _walk(parts, frames, checker)
     missing = [
         remark("{}:{}: the input {} was not read: it is missing, or no TeX source", at.file, str(at.line), name)

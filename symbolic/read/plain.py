@@ -15,12 +15,14 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, NoReturn
 
-from symbolic.terms import build, definitions, families, limits, ops
+from symbolic.terms import build, definitions, limits, ops
 from symbolic.terms.errors import InputError, SortError
 from symbolic.terms.layout import INFIX, Level, without_sign
 from symbolic.terms.logic import And, If, Iff, is_app
 from symbolic.terms.sorts import INT, REAL, function, is_number
 from symbolic.terms.tree import Num, Op, Term, Var, bind
+from symbolic.theories.divergences.constants import DIVERGENCE, finite, infinite
+from symbolic.theories.families import constants
 
 _SPELLINGS = {"^": "**", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "≲": "<~", "≳": ">~", "∞": "oo"}
 _SPELLINGS |= {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "∕": "/", "=": "==", "ln": "log"}
@@ -38,7 +40,7 @@ _FUNCTIONS = {
     op.name: op
     for op in (
         *(ops.LOG, ops.EXP, ops.SQRT, ops.FLOOR, ops.GAMMA, ops.POLYGAMMA, ops.ERF, ops.ATAN, ops.LESSSIM),
-        *(definitions.ABS, definitions.MIN, definitions.MAX, definitions.CEIL, definitions.BINARY_KL, definitions.KL),
+        *(definitions.ABS, definitions.MIN, definitions.MAX, definitions.CEIL, definitions.BINARY_KL, DIVERGENCE),
         *(definitions.SINH, definitions.COSH, definitions.TANH, definitions.FACTORIAL, definitions.BINOMIAL),
         *(definitions.IS_INTEGER, definitions.INDICATOR, definitions.ROOT),
     )
@@ -196,9 +198,9 @@ class _Parser:
         relations = []
         while self._next.text in _RELATIONS:
             token = self._take()
-            if self._next.text == "oo" and is_app(left, definitions.KL) and token.text in ("<", "=="):
+            if self._next.text == "oo" and is_app(left, DIVERGENCE) and token.text in ("<", "=="):
                 self._take()
-                relations.append((build.finite if token.text == "<" else build.infinite)(left))
+                relations.append((finite if token.text == "<" else infinite)(left))
                 break
             right = self._above(Level.SUM)
             relations.append(self._built(token, _RELATIONS[token.text], left, right))
@@ -252,7 +254,7 @@ class _Parser:
         name = token.text
         if name in _OVER_INTEGERS or name in _OVER_REALS:
             return self._binder(token)
-        op = _FUNCTIONS.get(name) or families.FAMILIES.get(name)
+        op = _FUNCTIONS.get(name) or constants.FAMILIES.get(name)
         if op is None:
             self._fail(f"unknown function {name[:40]!r}: {_suggestion(name)}", token)
         arguments = self._arguments(")")
@@ -278,7 +280,7 @@ class _Parser:
             over = (variable, low, high)
             if token.text == "Integral":
                 return self._built(token, build.Integral, over, body)
-            return self._built(token, lambda: families.Density(over, body).term)
+            return self._built(token, lambda: constants.Density(over, body).term)
         for end in (low, high):
             if end is not None and is_number(end.sort) and end.sort is not INT:
                 real = sorted(free.name for free in end.free if free.sort is REAL)
@@ -316,7 +318,7 @@ class _Parser:
 def _suggestion(name: str) -> str:
     from difflib import get_close_matches
 
-    known = [*_FUNCTIONS, *_OVER_INTEGERS, *_OVER_REALS, *families.FAMILIES]
+    known = [*_FUNCTIONS, *_OVER_INTEGERS, *_OVER_REALS, *constants.FAMILIES]
     close = [other for other in known if other.lower() == name.lower()] or get_close_matches(name, known, 1, 0.7)
     return f"did you mean {close[0]}?" if close else "if this is a product, write it with *"
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Hypothesis, Verdict
 from symbolic.kernel import AXIOMS, Axiom
+from symbolic.language.theorems import Theorem
 from symbolic.render.details import Detail
 from symbolic.render.statements import statement
 from symbolic.render.terminal import detail_lines, stated
 from symbolic.render.text import counted, printable
-from symbolic.script.results import Result
-from symbolic.script.steps import Hypothesis, Verdict
-from symbolic.script.theorems import Theorem
 from symbolic.terms.typesetting import latex
 
 _INTRODUCTION = """# The library

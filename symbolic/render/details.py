@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.render.conditions import notable_conditions
-from symbolic.script.results import Result
-from symbolic.script.steps import Hypothesis, Step, Verdict
 from symbolic.terms import ops
 from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term
@@ -72,11 +72,16 @@ def details(step: Step) -> Iterator[Detail]:
     if step.verdict is Verdict.PROVED:
         yield from findings(step)
         used = [_with_origin(hypothesis) for hypothesis in step.used if hypothesis.origin != "chosen"]
-        used += [remark("the values chosen above")] * (len(used) < len(step.used))
-        yield from [Detail("using", joined(used))] * bool(used)
+        if len(used) < len(step.used):
+            used.append(remark("the values chosen above"))
+        if used:
+            yield Detail("using", joined(used))
     else:
-        yield from [Detail("given", joined([*map(_with_origin, step.given)]))] * bool(step.given)
+        if step.given:
+            yield Detail("given", joined([*map(_with_origin, step.given)]))
         yield from findings(step)
+    if step.verdict is Verdict.OPEN and step.tried:
+        yield Detail("tried", remark("{}", "; ".join(step.tried)))
     yield from side_conditions(step)
     for work in step.algebra:
         yield Detail("SymPy", remark("{}: {}", work.operation, ops.EQ(work.before, work.after)))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from symbolic.judge.results import Result
 from symbolic.render.details import Detail, details, findings, listed
 from symbolic.render.statements import equation
 from symbolic.render.terminal import Terminal, detail_lines, stated
 from symbolic.render.text import printable
-from symbolic.script.results import Result
 from symbolic.terms.remarks import remark
 
 

@@ -7,14 +7,14 @@ from html import escape
 from importlib.resources import files
 from typing import NamedTuple
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Step, Verdict
 from symbolic.render.details import Detail, overall, source_of, step_details
 from symbolic.render.graph import Vertex, graph
 from symbolic.render.mathml import mathml
 from symbolic.render.seals import sealed
 from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import printable, short_path, tally
-from symbolic.script.results import Result
-from symbolic.script.steps import Step, Verdict
 from symbolic.terms.remarks import Remark
 
 _BADGES = {

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Step, Verdict
 from symbolic.render.breaking import broken
 from symbolic.render.details import findings, overall, side_conditions
 from symbolic.render.displays import REASON_MACRO, Row, display
@@ -14,8 +16,6 @@ from symbolic.render.prose import sentence, series, words
 from symbolic.render.seals import sealed
 from symbolic.render.statements import definitions_in, equation, instances_in, integers_of
 from symbolic.render.text import short_path, tally
-from symbolic.script.results import Result
-from symbolic.script.steps import Step, Verdict
 from symbolic.terms import ops
 from symbolic.terms.glyphs import latex_text
 from symbolic.terms.logic import is_app

@@ -8,8 +8,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symbolic.numeric.simulation.experiment import Curve, PolicyResult, Simulation
 from symbolic.render.seals import sealed
+from symbolic.simulation.experiment import Curve, PolicyResult, Simulation
 from symbolic.terms.errors import InputError
 
 if TYPE_CHECKING:

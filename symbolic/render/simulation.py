@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from symbolic.numeric.simulation.bounds import Means
-from symbolic.numeric.simulation.experiment import Curve, Estimate, PolicyResult, Simulation
+from symbolic.simulation.bounds import Means
+from symbolic.simulation.experiment import Curve, Estimate, PolicyResult, Simulation
 
 _GROUPS_SHOWN = 12
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Hypothesis
 from symbolic.render.details import Detail, listed
-from symbolic.script.results import Result
-from symbolic.script.steps import Hypothesis
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import Eq, is_app

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Step, Verdict
 from symbolic.render.details import Detail, details, findings, listed, overall, source_of, step_details
 from symbolic.render.github import Annotation
 from symbolic.render.statements import with_proof_definitions
 from symbolic.render.text import counted, printable, short_path, tally
-from symbolic.script.results import Result
-from symbolic.script.steps import Step, Verdict
 
 _GREEN, _RED, _YELLOW = 32, 31, 33
 _COLOURS = {Verdict.PROVED: _GREEN, Verdict.REFUTED: _RED, Verdict.UNDEFINED: _RED, Verdict.ERROR: _RED}

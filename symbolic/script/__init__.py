@@ -1,14 +1,11 @@
-"""The proof language: all that a proof file imports. See docs/writing-a-proof.md."""
+"""The proof language with the standard theories: all that a proof file imports. See docs/writing-a-proof.md."""
 
+from symbolic.language.hints import axiom, cases, induction, taking
+from symbolic.language.theorems import Statement, Theorem
 from symbolic.script import algebra
-from symbolic.script.hints import axiom, cases, induction, taking
-from symbolic.script.outline import Proof
-from symbolic.script.theorems import Statement, Theorem, theorem
+from symbolic.script.proof import Proof, theorem
 from symbolic.terms import vectors
-from symbolic.terms.bandits import Bandit, Instance
 from symbolic.terms.build import (
-    KL,
-    TV,
     Abs,
     ArgMax,
     ArgMin,
@@ -18,16 +15,12 @@ from symbolic.terms.build import (
     Measure,
     Min,
     ceil,
-    chi_squared,
     dP_dQ,
     e,
     event,
     events,
     exp,
-    finite,
     floor,
-    hellinger_squared,
-    infinite,
     kl,
     lebesgue,
     log,
@@ -43,10 +36,12 @@ from symbolic.terms.build import (
     random_variables,
     sqrt,
 )
-from symbolic.terms.families import Bernoulli, Normal, Uniform
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Iff, Implies, Ne, Not, Or, Product, Sum, between
 from symbolic.terms.sorts import REAL
 from symbolic.terms.tree import Num, Term, bind
+from symbolic.theories.bandits.constants import Bandit, Instance
+from symbolic.theories.divergences.constants import KL, TV, chi_squared, finite, hellinger_squared, infinite
+from symbolic.theories.families.constants import Bernoulli, Normal, Uniform
 
 __all__ = [
     "KL",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from symbolic.script.steps import Derivation
+from symbolic.judge.steps import Derivation
 from symbolic.terms import tree
 from symbolic.terms.errors import InputError
 from symbolic.terms.tree import Term, Var

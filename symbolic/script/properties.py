@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from math import inf
 from random import Random
 from typing import Any
 
-from symbolic.numeric.problems import Problem
-from symbolic.numeric.search import QUICK, THOROUGH, Effort, Findings, Search
-from symbolic.numeric.simulation.trials import simulate_claim
-from symbolic.numeric.strategies import examine
-from symbolic.script.outline import Line
-from symbolic.script.steps import Place, Step, Verdict
+from symbolic.budget import Budget
+from symbolic.judge.steps import Place, Step, Verdict
+from symbolic.language.outline import Line
+from symbolic.models.pool import QUICK, THOROUGH, Effort
+from symbolic.models.problems import Problem
+from symbolic.models.search import Findings, Search
+from symbolic.models.strategies import examine
+from symbolic.simulation.trials import simulate_claim
 from symbolic.terms.errors import InputError
 from symbolic.terms.tree import Term
+from symbolic.theories.standard import STANDARD
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,10 @@ def properties(steps: Iterable[Line | Step]) -> Iterator[Property]:
 
 
 def tested(subject: Property, profile: Profile, seed: int) -> Outcome:
-    problem = Problem(subject.statement, subject.hypotheses)
+    problem = Problem(subject.statement, subject.hypotheses, STANDARD.meanings)
     exact = examine(problem, cases=profile.cases, random_seed=seed)
     if exact.counterexample is None and problem.variables:
-        search = Search(problem, Random(seed), inf)
+        search = Search(problem, Random(seed), Budget())
         more = search.run(profile.search)
         if more.counterexample is None and not exact.held + more.held:
             more = search.first_case()

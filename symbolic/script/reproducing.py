@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from symbolic.budget import Budget
+from symbolic.judge.claims import Claim, Memory
+from symbolic.judge.guard import guarded
+from symbolic.judge.results import Result
+from symbolic.judge.schedule import follows_routinely
+from symbolic.judge.steps import Derivation, Step, Verdict
 from symbolic.script import algebra
-from symbolic.script.guard import guarded
-from symbolic.script.results import Result
-from symbolic.script.steps import Derivation, Step, Verdict
-from symbolic.script.verdict import Memory, follows_routinely
 from symbolic.terms import ops
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import subterms
+from symbolic.theories.standard import STANDARD
 
 
 def with_algebra(result: Result) -> Result:
@@ -33,12 +36,13 @@ def _confirmed(step: Step, earlier: tuple[Step, ...], memory: Memory) -> Iterato
     statement = step.statement
     if step.verdict is not Verdict.PROVED or statement is None or not is_app(statement, *ops.RELATIONS):
         return
-    for side in statement.args[step.continues :]:
+    for side in statement.args[1:] if step.continues else statement.args:
         if not is_number(side.sort) or not any(is_app(part, ops.SUM, ops.INTEGRAL) for part in subterms(side)):
             continue
         try:
             found = algebra.collect(side)
         except InputError:  # SymPy gave a form that is no term
             continue
-        if found.after != side and follows_routinely(Eq(side, found.after), step.given, earlier, memory):
+        claim = Claim(Eq(side, found.after), STANDARD, step.given, earlier=earlier, memory=memory)
+        if found.after != side and follows_routinely(claim, Budget()):
             yield found

@@ -14,8 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from symbolic.terms import definitions, ops, sorts
-from symbolic.terms.errors import SortError
-from symbolic.terms.logic import ForAll, Not, Range, ends, is_app, ranged
+from symbolic.terms.logic import ForAll, Range, ends, ranged
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, function, law
 from symbolic.terms.tree import Lam, Op, Term, TermLike, Var, as_term, bind
 
@@ -166,24 +165,6 @@ def family_member(family: Op, *parameters: TermLike) -> Measure:
     return Measure(family(*map(as_term, parameters)))
 
 
-def KL(first: Measure, second: Measure) -> Term:
-    return definitions.KL(first.term, second.term)
-
-
-def TV(first: Measure, second: Measure) -> Term:
-    """Total variation: the supremum over events."""
-    return definitions.TOTAL_VARIATION(first.term, second.term)
-
-
-def hellinger_squared(first: Measure, second: Measure) -> Term:
-    """The integral of (sqrt(p) - sqrt(q))**2, with no factor 1/2."""
-    return definitions.HELLINGER_SQUARED(first.term, second.term)
-
-
-def chi_squared(first: Measure, second: Measure) -> Term:
-    return definitions.CHI_SQUARED(first.term, second.term)
-
-
 def mixture(first: Measure, second: Measure) -> Measure:
     """(P + Q)/2."""
     return Measure(ops.MIXTURE(first.term, second.term))
@@ -192,15 +173,3 @@ def mixture(first: Measure, second: Measure) -> Measure:
 def dP_dQ(first: Measure, second: Measure) -> Term:
     """The likelihood ratio, as a random variable."""
     return ops.LIKELIHOOD_RATIO(first.term, second.term, first.outcome)
-
-
-def finite(divergence: Term) -> Term:
-    """KL(P, Q) < oo."""
-    if not is_app(divergence, definitions.KL):
-        raise SortError(f"only a KL divergence can be finite or infinite, not {divergence}; see `integrable`")
-    return definitions.FINITE_KL(*divergence.args)
-
-
-def infinite(divergence: Term) -> Term:
-    """KL(P, Q) == oo."""
-    return Not(finite(divergence))

@@ -1,11 +1,12 @@
 """Define a constant and unfold it. A definition about an arbitrary space serves on each particular one."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
 from symbolic.terms.memory import memo
-from symbolic.terms.sorts import OUTCOME, Sort
+from symbolic.terms.sorts import OUTCOME, Sort, is_function
 from symbolic.terms.tree import (
     App,
     Bound,
@@ -19,6 +20,7 @@ from symbolic.terms.tree import (
     interned,
     space_of,
     substitute,
+    subterms,
 )
 
 
@@ -63,3 +65,9 @@ def unfolded(term: App) -> Term:
     if term.op.definition is None:
         raise SortError(f"{term.op.name} has no definition")
     return with_arguments(term.op.definition.body, term)
+
+
+@cache
+def is_first_order(op: Op) -> bool:
+    """Whether a constant is defined with no binder and no function variable."""
+    return op.definition is not None and not any(is_function(part.sort) for part in subterms(op.definition.body))

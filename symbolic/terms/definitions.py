@@ -1,13 +1,15 @@
-"""The defined constants. Each is worth what its body is worth, and adds nothing to what must be trusted."""
+"""The defined constants that the kernel or the builder speaks of; a theory defines its own.
+
+Each is worth what its body is worth, and adds nothing to what must be trusted."""
 
 from symbolic.terms import ops
 from symbolic.terms.defining import define
 from symbolic.terms.logic import And, Eq, ForAll, If, Implies, Ne, Not, Or, Product, between
-from symbolic.terms.sorts import HISTORY, INT, OUTCOME, POLICY, PROP, REAL, function, law
+from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, function, law
 from symbolic.terms.tree import Notation, Num, Term, Var, bind
 
 x, y, a, b, p, q = (Var(name) for name in "xyabpq")
-i, t, low, high, K, T = (Var(name, INT) for name in ("i", "t", "low", "high", "K", "T"))
+i, low, high = (Var(name, INT) for name in ("i", "low", "high"))
 exp, log = ops.EXP, ops.LOG
 
 holds = Var("holds", PROP)
@@ -78,7 +80,7 @@ INTEGRAL_BETWEEN = define(
     ),
 )
 
-P, Q, w = Var("P", law(OUTCOME)), Var("Q", law(OUTCOME)), Var("w", OUTCOME)
+P, w = Var("P", law(OUTCOME)), Var("w", OUTCOME)
 event, X = Var("A", function(OUTCOME, PROP)), Var("X", function(OUTCOME, REAL))
 PROBABILITY = define("Prob", [P, event], ops.INTEGRAL(P, bind(w, INDICATOR(event(w)))))
 EXPECTATION_GIVEN = define(
@@ -121,37 +123,3 @@ MUTUALLY_INDEPENDENT = define(
         "#3 is independent on #1..#2 under #0", r"#3 \text{ is independent on } \{#1, \dots, #2\} \text{ under } #0"
     ),
 )
-
-# "KL(P, Q) < oo" is a property of the pair, and "KL(P, Q) == oo" is its negation. Infinity is never a value.
-log_ratio = bind(w, log(ops.LIKELIHOOD_RATIO(P, Q, w)))
-FINITE_KL = define("finite_kl", [P, Q], And(ops.ABSOLUTELY_CONTINUOUS(P, Q), ops.INTEGRABLE(P, log_ratio)), And())
-KL = define("KL", [P, Q], ops.INTEGRAL(P, log_ratio), domain=FINITE_KL(P, Q))
-
-# Any two laws have densities against their mixture. The library proves that TV is the supremum over events.
-mixed = ops.MIXTURE(P, Q)
-first, second = ops.LIKELIHOOD_RATIO(P, mixed, w), ops.LIKELIHOOD_RATIO(Q, mixed, w)
-TOTAL_VARIATION = define(
-    "TV",
-    [P, Q],
-    ops.INTEGRAL(mixed, bind(w, ABS(first - second) / 2)),
-    And(),
-    Notation("TV(#0, #1)", r"\mathrm{TV}\left(#0, #1\right)"),
-)
-HELLINGER_SQUARED = define(
-    "H2",
-    [P, Q],
-    ops.INTEGRAL(mixed, bind(w, (ops.SQRT(first) - ops.SQRT(second)) ** 2)),
-    And(),
-    Notation("H2(#0, #1)", r"H^2\left(#0, #1\right)"),
-)
-CHI_SQUARED = define(
-    "chi2",
-    [P, Q],
-    ops.INTEGRAL(Q, bind(w, (ops.LIKELIHOOD_RATIO(P, Q, w) - 1) ** 2)),
-    notation=Notation("chi2(#0, #1)", r"\chi^2\left(#0 \,\|\, #1\right)"),
-)
-
-# The policy gives an arm a positive chance only where `rule(t, arm, history)` allows it.
-policy, rule, history = Var("policy", POLICY), Var("rule", function(INT, INT, HISTORY, PROP)), Var("w", HISTORY)
-allowed = Implies(ops.CHOICE(K, policy, t, i, history) > 0, rule(t, i, history))
-FOLLOWS = define("follows", [K, T, policy, rule], ForAll((t, 1, T), ForAll((i, 1, K), ForAll(history, allowed))))

@@ -19,7 +19,7 @@ from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.logic import is_app
 from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, PROP, Sort
-from symbolic.terms.tree import App, Bound, Call, Lam, Num, Op, Term, Var, fill, opened, subterms
+from symbolic.terms.tree import App, Bound, Call, Lam, Notation, Num, Op, Term, Var, fill, opened, subterms
 
 
 class Level(IntEnum):
@@ -70,7 +70,7 @@ _DIRECTIONS = ({ops.LT, ops.LE, ops.EQ}, {ops.GT, ops.GE, ops.EQ})
 _HIDDEN_SPACES = (OUTCOME, HISTORY)
 _OTHER_LETTERS = ("ijklm", "tsur", "nmk", "xyzuv", "abc")
 _SLOT = re.compile(r"#(\d+)")
-_ENCLOSED_SLOT = re.compile(r"(?:[(\[{,;|]|\\mid)\s*#(\d+)(?=\s*(?:[)\]},;|]|\\mid|\\\||\\right|\\\}))")
+_ENCLOSED_SLOT = re.compile(r"(?:[(\[{,;|]|\\mid)\s*#(\d+)(?=\s*(?:[)\]},;|]|\\mid|\\\||\\,\\\||\\right|\\\}))")
 
 
 def without_sign(term: Term) -> Term | None:
@@ -145,7 +145,7 @@ class Printer:
     def call(self, callee: Piece, subscripts: Sequence[Term], arguments: Sequence[Slot]) -> Piece:
         raise NotImplementedError
 
-    def own_notation(self, op: Op) -> str:
+    def own_notation(self, op: Op, notation: Notation | None) -> str:
         """The template of a constant that `FORMS` does not list."""
         raise NotImplementedError
 
@@ -216,8 +216,10 @@ class Printer:
 
     def application(self, term: App) -> Piece:
         op, args = term.op, term.args
+        if op.notation is not None and op.notation.binds:
+            return self._binder(Form(self.own_notation(op, op.notation), Level.ANY), args[-1], (), args[:-1])
         if op.notation is not None:
-            return self._noted(term)
+            return self._noted(term, op.notation)
         if op is ops.EQ and args[0].sort is PROP:
             return self.form("iff", *args)
         if op is ops.AND and (steps := links(term)):
@@ -226,8 +228,8 @@ class Printer:
         if op in INFIX:
             level, left, right = INFIX[op]
             return Piece(self.at(args[0], left) + self.SIGNS[op] + self.at(args[1], right), level)
-        if op is ops.NOT and is_app(args[0], definitions.FINITE_KL):
-            return self.form("infinite_kl", *args[0].args)
+        if op is ops.NOT and isinstance(inner := args[0], App) and inner.op.notation and inner.op.notation.denied:
+            return self._noted(inner, inner.op.notation.denied)
         if op in (ops.FORALL, ops.EXISTS):
             return self._quantified(term)
         if op is ops.INTEGRABLE and isinstance(body := args[1], Lam):
@@ -237,15 +239,15 @@ class Printer:
         if op is ops.LIKELIHOOD_RATIO:
             return self._at_outcome(self.form(op.name, *args[:2]), args[2])
         if op.name not in self.FORMS:
-            return self._noted(term)
+            return self._noted(term, None)
         if op.name in _BINDERS:
-            return self._binder(op.name, args[-1], (), args[:-1])
+            return self._binder(self.FORMS[op.name], args[-1], (), args[:-1])
         if op.parameters and op.parameters[-1] is HISTORY:
             return self._at_outcome(self.form(op.name, *args[:-1]), args[-1])
         return self.form(op.name, *args)
 
-    def _noted(self, term: App) -> Piece:
-        template = self.own_notation(term.op)
+    def _noted(self, term: App, notation: Notation | None) -> Piece:
+        template = self.own_notation(term.op, notation)
         enclosed = set(map(int, _ENCLOSED_SLOT.findall(template)))
         needs = tuple(Level.ANY if position in enclosed else Level.CALL for position in range(len(term.args)))
         level = Level.RELATION if term.sort is PROP and not is_abbreviation(term) else Level.CALL
@@ -277,7 +279,7 @@ class Printer:
     @cached_property
     def _names_in_use(self) -> set[str]:
         noted = (part.op.notation for part in subterms(self._whole) if isinstance(part, App))
-        stems = {re.split(r"[\[(]", notation.plain)[0] for notation in noted if notation is not None}
+        stems = {re.split(r"[\[(]", notation.plain)[0] for notation in noted if notation and not notation.binds}
         return stems | {variable.name for variable in self._whole.free} | {"e", "pi"}
 
     def _unused(self, wanted: str) -> str:
@@ -313,11 +315,11 @@ class Printer:
     def _is_hidden(self, variable: Var) -> bool:
         return variable.sort in _HIDDEN_SPACES and variable not in self._spelt_out
 
-    def _binder(self, key: str, body: Term, variables: Sequence[Var], ends: Sequence[Term]) -> Piece:
+    def _binder(self, form: Form, body: Term, variables: Sequence[Var], ends: Sequence[Term]) -> Piece:
         if not isinstance(body, Lam):
-            return self.form(key, body, *variables, *ends)
+            return self.filled(form, (body, *variables, *ends))
         with self._opened(body) as (variable, inside):
-            return self._binder(key, inside, (*variables, variable), ends)
+            return self._binder(form, inside, (*variables, variable), ends)
 
     def _quantified(self, term: App, before: Sequence[Slot] = (), *, outermost: bool = False) -> Piece:
         with self._opened(term.args[0]) as (variable, body):
@@ -365,7 +367,7 @@ class Printer:
 # Their forms have these slots: the body, the bound variables, and then the other arguments.
 _BINDERS = frozenset(
     (
-        *("Sum", "Product", "Series", "Max", "Min", "argmax", "argmin", "with_density", "product_law", "follows"),
+        *("Sum", "Product", "Series", "Max", "Min", "argmax", "argmin", "with_density", "product_law"),
         *("integral_between", "integral_above", "integral_below"),
     )
 )

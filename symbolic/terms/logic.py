@@ -94,3 +94,10 @@ def Exists(over: Range | list[Var], body: Term) -> Term:
 def closure(variables: Sequence[Var], body: Term) -> Term:
     """For all values of the variables, whatever ranges they remember."""
     return reduce(lambda rest, variable: ops.FORALL(bind(variable, rest)), reversed(variables), body)
+
+
+def within(variable: Term, low: TermLike | None, high: TermLike | None) -> Term:
+    """Lying in an open interval; None is an infinite end."""
+    above = [] if low is None else [ops.LT(low, variable)]
+    below = [] if high is None else [ops.LT(variable, high)]
+    return And(*above, *below)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from symbolic.terms import ops
 from symbolic.terms.layout import Form, Level, Piece, Printer, Slot
-from symbolic.terms.tree import Op, Term
+from symbolic.terms.tree import Notation, Op, Term
 
 _SIGNS = {
     ops.IMPLIES: " implies ",
@@ -69,15 +69,12 @@ _FORMS = {
     "at value": Form("#0 == #1", Level.RELATION, (Level.SUM, Level.SUM)),
     "has_density": Form("#0 has density #1 against #2", Level.RELATION, (Level.SUM, Level.SUM)),
     "likelihood_ratio": Form("d#0/d#1", Level.PRODUCT, (Level.CALL, Level.CALL)),
-    "finite_kl": Form("KL(#0, #1) < oo", Level.RELATION),
-    "infinite_kl": Form("KL(#0, #1) == oo", Level.RELATION),
     "coordinate": Form("#0[#1]", slots=(Level.CALL,)),
     "product_law": Form("Independent(#0, (#1, 1, #2))"),
     "product_base": Form("#1**#0", Level.POWER, (Level.CALL, Level.CALL)),
     "det": Form("det(#1)"),
     "inverse": Form("inverse(#1)[#2, #3]"),
     "positive_definite": Form("#1 is positive definite in #0 dimensions", Level.RELATION, (Level.PRODUCT, Level.SUM)),
-    "follows": Form("in each round #1 in 1..#5, #6 picks an arm #2 in 1..#4 for which #0", Level.ANY),
     "mixture": Form("(#0 + #1)/2", Level.PRODUCT),
     "action": Form("A[#1]"),
     "reward": Form("X[#0]"),
@@ -98,9 +95,11 @@ class _Plain(Printer):
         beside = f"({self.listed(arguments)})" if arguments else ""
         return Piece(self.at(callee, Level.CALL) + below + beside, Level.CALL) if below or beside else callee
 
-    def own_notation(self, op: Op) -> str:
+    def own_notation(self, op: Op, notation: Notation | None) -> str:
         slots = ", ".join(f"#{position}" for position in range(len(op.parameters)))
-        return op.notation.plain if op.notation else f"{op.name}({slots})" if slots else op.name
+        if notation is not None:
+            return notation.plain
+        return f"{op.name}({slots})" if slots else op.name
 
     def tag(self, measure: Term) -> Piece:
         text = self.at(measure).removeprefix("P_")

@@ -15,12 +15,13 @@ from symbolic.terms import definitions, limits, ops
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.build import Integral, outcome
 from symbolic.terms.errors import InputError
+from symbolic.terms.inspection import spine
 from symbolic.terms.logic import FALSE, TRUE, And, Or, is_app
 from symbolic.terms.numerals import digits_of
 from symbolic.terms.sorts import INT, PROP, REAL, function, is_number
 from symbolic.terms.sympy_symbols import E, Holds, Named, Template
 from symbolic.terms.sympy_symbols import Expression as Expression
-from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, bind, opened, replace, subterms
+from symbolic.terms.tree import App, Lam, Num, Op, Term, Var, bind, opened, replace, subterms
 
 _FUNCTIONS: dict[Op, Callable[..., Expression]] = {
     ops.POW: sympy.Pow,
@@ -185,11 +186,8 @@ class Bridge:
             return name, Template((*slots, *hidden), body), [*shown, *hidden]
         if isinstance(term, App):
             return term.op.name, term.op, term.args
-        arguments: list[Term] = []
-        while isinstance(term, Call):
-            arguments.insert(0, term.argument)
-            term = term.function
-        return str(term), term, arguments
+        callee, arguments = spine(term)
+        return str(callee), callee, arguments
 
     def from_sympy(self, expression: Expression) -> Term:
         back = self.from_sympy

@@ -471,10 +471,10 @@ def _rebound(term: Term, depth: int, values: tuple[Term, ...], shift: int) -> Te
     if term.loose <= depth:
         return term
     place = (_rebound, id(term), depth, shift, *map(id, values))
-    result: Term
     if (entry := _built.get(place)) is not None:
-        result = entry[0]
-        return result
+        known: Term = entry[0]
+        return known
+    result: Term
     if type(term) is App:
         result = App(term.op, [_rebound(part, depth, values, shift) for part in term.args])
     elif type(term) is Lam:
@@ -526,10 +526,10 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
             return part
         return _shifted(values[part], depth) if isinstance(part, Var) else None
 
-    entry = _built.get(place)
+    entry: tuple[Term, Term, object] | None = _built.get(place)
     if entry is None:
         entry = _built[place] = transform(term, visit), term, dict(values)
-    return entry[0]  # type: ignore[no-any-return]
+    return entry[0]
 
 
 def replace(term: Term, replacements: Mapping[Term, Term]) -> Term:

@@ -8,7 +8,7 @@ r"""Terms as LaTeX, which needs amsmath and amssymb.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from symbolic.terms import definitions, ops
@@ -18,7 +18,7 @@ from symbolic.terms.layout import Form, Level, Piece, Printer, Slot
 from symbolic.terms.logic import is_app
 from symbolic.terms.names import latex_name, subscripted
 from symbolic.terms.sorts import is_number
-from symbolic.terms.tree import App, Num, Op, Term
+from symbolic.terms.tree import App, Notation, Num, Op, Term
 
 _SIGNS = {
     ops.IMPLIES: r" \implies ",
@@ -35,7 +35,6 @@ _SIGNS = {
     ops.ADD: " + ",
     ops.SUB: " - ",
 }
-_KL = r"D\left(#0 \,\|\, #1\right)"
 _EXTREMA = {
     "Max": r"\max",
     "Min": r"\min",
@@ -96,8 +95,6 @@ _FORMS = {
     "hidden integral": _operator(r"\int #0 \,d#2"),
     "with_density": Form(r"\mathrm{Density}_{#1 \sim #2}\left(#0\right)"),
     "lebesgue": Form(r"\mathrm{Leb}"),
-    "Normal": Form(r"\mathcal{N}\left(#0, #1\right)"),
-    "Bernoulli": Form(r"\mathrm{Ber}\left(#0\right)"),
     # Under a measure, the slots are its tag, the measure and the bodies.
     "integral": Form(r"\mathbb{E}_{#0}\left[#2\right]"),
     "Var": Form(r"\operatorname{Var}_{#0}\left[#2\right]"),
@@ -115,9 +112,6 @@ _FORMS = {
     "at value": Form("#0 = #1", Level.RELATION, (Level.SUM, Level.SUM)),
     "has_density": Form(r"#0 \text{ has density } #1 \text{ against } #2", Level.RELATION, (Level.SUM, Level.SUM)),
     "likelihood_ratio": Form(r"\frac{d#0}{d#1}", Level.POWER),
-    "KL": Form(_KL),
-    "finite_kl": Form(_KL + r" < \infty", Level.RELATION),
-    "infinite_kl": Form(_KL + r" = \infty", Level.RELATION),
     "coordinate": Form("{#0}_{#1}", slots=(Level.CALL,)),
     "product_law": _operator(r"\bigotimes_{#1=1}^{#2} #0"),
     "product_base": Form("#1^{#0}", Level.POWER, (Level.ANY, Level.CALL)),
@@ -125,9 +119,6 @@ _FORMS = {
     "det": Form(r"\det #1", Level.LOGARITHM, (Level.ANY, Level.CALL)),
     "inverse": Form("({#1}^{-1})_{#2,#3}", slots=(Level.ANY, Level.CALL)),
     "positive_definite": Form(r"#1 \succ 0", Level.RELATION, (Level.ANY, Level.SUM)),
-    "follows": Form(
-        r"\text{in each round } #1 \le #5 \text{, } #6 \text{ picks an arm } #2 \text{ for which } #0", Level.ANY
-    ),
     "mixture": Form(r"\frac{#0 + #1}{2}", Level.POWER),
     "action": Form("A_{#1}"),
     "reward": Form("X_{#0}"),
@@ -180,11 +171,11 @@ class _Latex(Printer):
         head = Piece(subscripted(self.at(callee, Level.POWER), below), callee.level)
         return self.form("measure of", Piece(self.listed(arguments)), head) if arguments else head
 
-    def own_notation(self, op: Op) -> str:
-        if op.notation is not None and is_inert(op.notation.latex):
-            return op.notation.latex
-        if op.notation is not None:
-            parts = re.split(r"(#\d+)", op.notation.plain)
+    def own_notation(self, op: Op, notation: Notation | None) -> str:
+        if notation is not None and is_inert(notation.latex):
+            return notation.latex
+        if notation is not None:
+            parts = re.split(r"(#\d+)", notation.plain)
             return "".join(part if at % 2 else rf"\text{{{latex_text(part)}}}" for at, part in enumerate(parts) if part)
         slots = ", ".join(f"#{position}" for position in range(len(op.parameters)))
         head = rf"\mathrm{{{op.name}}}" if re.fullmatch("[A-Za-z]+", op.name) else rf"\text{{{latex_text(op.name)}}}"
@@ -271,3 +262,9 @@ def sides(term: Term) -> tuple[str, str]:
         return latex(term), ""
     printer = _Latex(term)
     return printer.at(term.args[0], Level.SUM), _SIGNS[term.op].lstrip() + printer.at(term.args[1], Level.SUM)
+
+
+def notebook_table(rows: Iterable[tuple[str, Term | None]]) -> str:
+    """Formulas with a word before each, as Jupyter displays them."""
+    cells = (rf"\text{{{word}}} & \displaystyle {'' if term is None else latex(term)}" for word, term in rows)
+    return r"$$\begin{array}{rl} " + r" \\ ".join(cells) + r" \end{array}$$"

@@ -11,8 +11,8 @@ import symbolic
 from benchmarks.kl import check, is_derived, is_right, member, rows, table_lines
 from symbolic import InputError, kernel
 from symbolic.api.inputs import read_problem
-from symbolic.numeric.quadrature import divergence
-from symbolic.terms.families import FAMILIES
+from symbolic.theories.divergences.quadrature import divergence
+from symbolic.theories.families.constants import FAMILIES
 
 # One typed density for each way of integrating. `python -m benchmarks.kl` checks them all, and every pair of families.
 KINDS = """logistic_laplace semicircle_uniform power_power

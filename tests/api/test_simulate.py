@@ -8,6 +8,7 @@ import pytest
 import proofs
 from symbolic import InputError, simulate
 from symbolic.api.simulate import regret_svg
+from symbolic.prover.hints import Witnesses
 from symbolic.render.plot import figure
 from symbolic.render.simulation import lines
 from symbolic.script import (
@@ -31,7 +32,6 @@ from symbolic.script import (
     sqrt,
     theorem,
 )
-from symbolic.tactics.hints import Witnesses
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Var, bind
 

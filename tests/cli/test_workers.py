@@ -16,11 +16,11 @@ pytestmark = pytest.mark.plants_a_failure
 # A proof file is a program, so it can break the prover of the process that checks it.
 PROOF = """import os, time
 from symbolic.script import *
-from symbolic.script import verdict
+from symbolic.judge import schedule
 
-judged = verdict._judged
-verdict._judged = lambda claim, *rest: FAULT if str(claim.statement) == "2 > 0" else judged(claim, *rest)
-verdict.judge.__kwdefaults__["seconds"] = SECONDS
+judged = schedule._judged
+schedule._judged = lambda claim, *rest: FAULT if str(claim.statement) == "2 > 0" else judged(claim, *rest)
+schedule.judge.__kwdefaults__["seconds"] = SECONDS
 
 @theorem()
 def mine(s):

@@ -8,11 +8,12 @@ import pytest
 from flint import fmpq
 
 from symbolic.kernel import AXIOMS
-from symbolic.numeric.evaluate import value
-from symbolic.numeric.givens import SLOPE
-from symbolic.numeric.model import Model
-from symbolic.numeric.problems import Problem
-from symbolic.numeric.search import Effort, Search
+from symbolic.models.evaluate import value
+from symbolic.models.model import Model
+from symbolic.models.pool import Effort
+from symbolic.models.problems import Problem
+from symbolic.models.recipes import SLOPE
+from symbolic.models.search import Search
 from symbolic.terms import ops
 from symbolic.terms.build import exp, log, outcome, reals
 from symbolic.terms.defining import on_space as moved

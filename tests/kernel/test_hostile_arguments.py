@@ -9,9 +9,9 @@ import pytest
 
 from symbolic import kernel
 from symbolic.kernel import Theorem, assume
-from symbolic.numeric.doubt import CannotTell
-from symbolic.numeric.evaluate import value
-from symbolic.numeric.model import Model
+from symbolic.models.evaluate import value
+from symbolic.models.failures import CannotTell
+from symbolic.models.model import Model
 from symbolic.terms.build import Abs, exp, integers, outcome, reals
 from symbolic.terms.logic import FALSE, And, Eq, Exists, ForAll, Implies, Not
 from symbolic.terms.sorts import INT, PROP, REAL, function

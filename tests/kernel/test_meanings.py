@@ -4,9 +4,10 @@ import pytest
 
 import symbolic
 from symbolic import kernel
+from symbolic.judge.claims import Claim
+from symbolic.judge.schedule import judge
+from symbolic.judge.steps import Hypothesis
 from symbolic.script import *  # noqa: F403
-from symbolic.script.steps import Hypothesis
-from symbolic.script.verdict import Claim, judge
 from symbolic.terms import ops
 from symbolic.terms.build import integers, random_variables, reals, surely
 from symbolic.terms.logic import FALSE

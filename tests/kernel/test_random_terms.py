@@ -9,17 +9,16 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from symbolic import kernel
-from symbolic.numeric import numbers
-from symbolic.numeric.cells import Style
-from symbolic.numeric.doubt import CannotTell, Undefined
-from symbolic.numeric.evaluate import compiled_hypothesis, value
-from symbolic.numeric.model import Model
-from symbolic.numeric.spelling import as_term
+from symbolic.models import numbers
+from symbolic.models.cells import Style
+from symbolic.models.evaluate import compiled_hypothesis, value
+from symbolic.models.failures import CannotTell, Undefined
+from symbolic.models.model import Model
+from symbolic.models.spelling import as_term
 from symbolic.read.plain import read_term
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import abbreviation
 from symbolic.terms.build import (
-    KL,
     Abs,
     Ind,
     Integral,
@@ -39,12 +38,13 @@ from symbolic.terms.build import (
     reals,
     sqrt,
 )
-from symbolic.terms.families import Bernoulli
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, is_app
 from symbolic.terms.names import notation
 from symbolic.terms.sympy_bridge import Bridge
 from symbolic.terms.tree import App, Num, bind, opened, substitute, subterms
 from symbolic.terms.vectors import det, positive_definite
+from symbolic.theories.divergences.constants import KL
+from symbolic.theories.families.constants import Bernoulli
 
 x, y, u = reals("x y u")
 n, s, t = integers("n s t")

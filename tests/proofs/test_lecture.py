@@ -2,7 +2,7 @@ import pytest
 
 import proofs
 from symbolic import kernel
-from symbolic.script.outline import Line
+from symbolic.language.outline import Line
 
 
 @pytest.mark.parametrize("name", proofs.LIBRARY)

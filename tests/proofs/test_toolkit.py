@@ -3,6 +3,9 @@
 import pytest
 
 from proofs import LIBRARY
+from symbolic.judge.claims import Claim
+from symbolic.judge.schedule import judge
+from symbolic.judge.steps import Hypothesis, Verdict
 from symbolic.script import (
     KL,
     REAL,
@@ -37,8 +40,6 @@ from symbolic.script import (
     random_variables,
     sqrt,
 )
-from symbolic.script.steps import Hypothesis, Verdict
-from symbolic.script.verdict import Claim, judge
 from symbolic.terms.build import integers, reals, surely
 from symbolic.terms.logic import Index
 from symbolic.terms.sorts import INT, function

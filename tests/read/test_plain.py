@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from symbolic import InputError
 from symbolic.read.plain import declared_integers, read_term
-from symbolic.terms import definitions, families, ops
+from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import Num, Var, subterms
 from symbolic.terms.typesetting import latex
+from symbolic.theories.families import constants
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 x, y = reals("x y")
@@ -108,7 +109,7 @@ def test_the_index_of_a_sum_is_an_integer_in_its_body_alone():
 
 
 def test_a_density_is_built_on_its_range():
-    assert read_term("Density(y*x, (x, 0, oo))") == families.Density((x, 0, None), y * x).term
+    assert read_term("Density(y*x, (x, 0, oo))") == constants.Density((x, 0, None), y * x).term
 
 
 @pytest.mark.parametrize(

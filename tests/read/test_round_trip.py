@@ -6,17 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic.read.context.directives import carry_out
-from symbolic.read.formulas.reader import readings
+from symbolic.read.formulas.readings import readings
 from symbolic.read.formulas.scope import Scope
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.outline import Directive
 from symbolic.read.tex.tokens import Token, tokenised
-from symbolic.terms import build, definitions, families, ops
+from symbolic.terms import build, definitions, ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, conjuncts, is_app
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import App, Lam, Num, Var, transform
 from symbolic.terms.typesetting import latex
+from symbolic.theories.families import constants
 
 DECLARATIONS = [
     "integer n, K, i, j",
@@ -68,7 +69,7 @@ NUMERALS = st.sampled_from([0, 1, 2, 27, -3, Fraction(1, 2), Fraction(27, 10)]).
 PLAIN = st.one_of(st.sampled_from(LETTERS), NUMERALS)
 RANDOM = st.recursive(st.one_of(PLAIN, st.sampled_from("XY").map(build.random_variable)), grown, max_leaves=3)
 EVENTS = st.one_of(relations(RANDOM), st.just(A), st.just(Not(A)))
-LAWS = st.one_of(st.builds(families.Normal, PLAIN, PLAIN), st.builds(families.Bernoulli, PLAIN))
+LAWS = st.one_of(st.builds(constants.Normal, PLAIN, PLAIN), st.builds(constants.Bernoulli, PLAIN))
 CHANCES = st.one_of(
     applied([P.E, Q.E, P.variance], RANDOM),
     applied([P, Q], EVENTS),

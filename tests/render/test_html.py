@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Place, Step, Verdict
 from symbolic.kernel import AXIOMS
 from symbolic.read.plain import read_term
 from symbolic.render.html import page, section
 from symbolic.render.mathml import mathml
-from symbolic.script.results import Result
-from symbolic.script.steps import Place, Step, Verdict
 from symbolic.terms.definitions import ROOT
 from symbolic.terms.remarks import remark
 from symbolic.terms.tree import Var

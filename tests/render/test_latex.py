@@ -3,12 +3,12 @@ import re
 import pytest
 
 import symbolic
+from symbolic.judge.results import Result
+from symbolic.judge.steps import Place, Step, Verdict
 from symbolic.read.plain import read_term
 from symbolic.render.breaking import broken, width
 from symbolic.render.latex import document, section
 from symbolic.render.prose import series
-from symbolic.script.results import Result
-from symbolic.script.steps import Place, Step, Verdict
 from symbolic.terms.logic import ForAll
 from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT

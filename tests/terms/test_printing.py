@@ -2,8 +2,7 @@ import pytest
 
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import abbreviation
-from symbolic.terms.bandits import Bandit
-from symbolic.terms.build import KL, Ind, exp, finite, infinite, integers, log, outcome, probability, reals
+from symbolic.terms.build import Ind, exp, integers, log, outcome, probability, reals
 from symbolic.terms.build import random_variable as random
 from symbolic.terms.logic import And, Eq, ForAll, Implies, Not, Sum
 from symbolic.terms.names import Name, latex_name, notation, parsed
@@ -11,6 +10,8 @@ from symbolic.terms.printing import plain
 from symbolic.terms.sorts import INT, OUTCOME, REAL, function
 from symbolic.terms.tree import Notation, Num, Var, bind, substitute
 from symbolic.terms.typesetting import latex
+from symbolic.theories.bandits.constants import Bandit
+from symbolic.theories.divergences.constants import KL, finite, infinite
 
 x, y, z = reals("x y z")
 K, T, t = integers("K T t")

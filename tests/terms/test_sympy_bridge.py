@@ -5,12 +5,13 @@ import proofs
 from symbolic import InputError
 from symbolic.api.inputs import read_problem
 from symbolic.kernel import AXIOMS
-from symbolic.terms.bandits import Bandit
-from symbolic.terms.build import KL, Ind, integers, probability, random_variable
+from symbolic.terms.build import Ind, integers, probability, random_variable
 from symbolic.terms.logic import Eq, Sum
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.sympy_bridge import Bridge, from_sympy, to_sympy
 from symbolic.terms.tree import Var
+from symbolic.theories.bandits.constants import Bandit
+from symbolic.theories.divergences.constants import KL
 
 K, T = integers("K T")
 bandit = Bandit(K, T)

@@ -1,12 +1,12 @@
 import pytest
 
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import integers, log, probability, random_variable, reals
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import Eq, Sum
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Var, bind, substitute
+from symbolic.theories.bandits.constants import Bandit
 
 x, y = reals("x y")
 K, s, t = integers("K s t")

@@ -9,7 +9,8 @@ from symbolic.read.context.ranges import subject
 from symbolic.read.formulas import laws, letters
 from symbolic.read.formulas.chance import is_event
 from symbolic.read.formulas.propositions import is_set_of_outcomes
-from symbolic.read.formulas.reader import Reader, only_reading, readings
+from symbolic.read.formulas.reader import Reader
+from symbolic.read.formulas.readings import only_reading, readings
 from symbolic.read.formulas.scope import Entry, Fact, Scope, is_random
 from symbolic.read.formulas.symbols import BELOW, BESIDE, Cursor, Slot, Symbol, lone_name, take_symbol, whole_symbol
 from symbolic.read.tex import nodes as tex

@@ -11,7 +11,8 @@ from symbolic.read.context.directives import declare
 from symbolic.read.context.hypotheses import add, reintroduce, suppose
 from symbolic.read.context.models import declare_measure
 from symbolic.read.formulas.propositions import listed
-from symbolic.read.formulas.reader import Reader, readings
+from symbolic.read.formulas.reader import Reader
+from symbolic.read.formulas.readings import readings
 from symbolic.read.formulas.scope import Fact, Scope, is_random
 from symbolic.read.formulas.symbols import lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula_of

@@ -10,7 +10,7 @@ from symbolic.read.context.definitions import Check, let
 from symbolic.read.context.hypotheses import suppose
 from symbolic.read.context.means import settle_means
 from symbolic.read.formulas import laws
-from symbolic.read.formulas.reader import readings
+from symbolic.read.formulas.readings import readings
 from symbolic.read.formulas.scope import Fact, Scope, as_integer, as_random
 from symbolic.read.formulas.symbols import ABOVE, BESIDE, Symbol, lone_name, spoken_of, whole_symbol
 from symbolic.read.tex.cleaning import formula

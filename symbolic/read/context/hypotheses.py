@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symbolic.read.context.ranges import bounds, is_superseded, relations, subject
 from symbolic.read.formulas.letters import INDEX_LETTERS
-from symbolic.read.formulas.reader import only_reading, readings
+from symbolic.read.formulas.readings import only_reading, readings
 from symbolic.read.formulas.scope import Fact, Scope, at_every_outcome
 from symbolic.read.tex.nodes import Kind, Node, Nodes, Unread, has, letters, sign, written
 from symbolic.terms import ops

@@ -12,10 +12,10 @@ from symbolic.read.context.hypotheses import MODEL
 from symbolic.read.formulas.scope import Scope
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased, is_abbreviation
-from symbolic.terms.families import FAMILIES
 from symbolic.terms.logic import between, is_app
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import App, Op, Term, Var, bind, call, transform
+from symbolic.theories.families.constants import FAMILIES
 
 _BY_MEAN = tuple(FAMILIES[name] for name in ("Normal", "Bernoulli", "Poisson"))
 _ARM, _REWARD = Var("an arm", INT), Var("x")

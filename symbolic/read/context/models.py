@@ -7,17 +7,18 @@ from dataclasses import replace
 from symbolic.read.context.hypotheses import MODEL, add
 from symbolic.read.context.ranges import bounds, subject
 from symbolic.read.formulas.laws import LAW_OF, density_of
-from symbolic.read.formulas.reader import Reader, readings
+from symbolic.read.formulas.reader import Reader
+from symbolic.read.formulas.readings import readings
 from symbolic.read.formulas.scope import Entry, Fact, Scope, as_integer
 from symbolic.read.formulas.symbols import BESIDE, Slot, Symbol, lone_name, whole_symbol
 from symbolic.read.tex.nodes import Nodes, Unread, written
 from symbolic.terms.abbreviations import abbreviation, is_abbreviation
-from symbolic.terms.bandits import REWARD_BASE, Bandit, Instance
 from symbolic.terms.build import Measure, outcome, probability
 from symbolic.terms.logic import TRUE, And, Eq, ForAll, Implies
 from symbolic.terms.names import notation
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, REAL, function, law, measure
 from symbolic.terms.tree import App, Notation, Num, Op, Term, Var, bind, fresh, substitute
+from symbolic.theories.bandits.constants import REWARD_BASE, Bandit, Instance
 
 _ARM, _TIME, _MEMBER, _REWARD = Var("the arm", INT), Var("the round", INT), Var("the member", INT), Var("the reward")
 

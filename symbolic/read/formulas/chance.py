@@ -13,11 +13,12 @@ from symbolic.read.formulas.symbols import BELOW, BESIDE, Cursor, lone_name, tak
 from symbolic.read.tex.cleaning import INDICATOR
 from symbolic.read.tex.nodes import RELATIONS, Kind, Node, Nodes, Unread, everywhere, has, split, written
 from symbolic.terms import definitions, ops
-from symbolic.terms.build import KL, TV, Ind, Measure, chi_squared, dP_dQ, kl, outcome
+from symbolic.terms.build import Ind, Measure, dP_dQ, kl, outcome
 from symbolic.terms.defining import with_arguments
 from symbolic.terms.logic import And
 from symbolic.terms.sorts import INT, PROP, REAL, final
 from symbolic.terms.tree import App, Call, Term, substitute
+from symbolic.theories.divergences.constants import KL, TV, chi_squared
 
 _EXPECTATIONS = ("E_bb", "E_bf", "E")
 _VARIANCES = ("Var", "var", "V_bb")

@@ -8,9 +8,9 @@ from symbolic.read.formulas.symbols import Cursor, Symbol, take_symbol, whole_sy
 from symbolic.read.tex.nodes import Kind, Node, Nodes, Unread, has, letters, split, unbraced, written
 from symbolic.terms.build import Measure
 from symbolic.terms.defining import unfolded
-from symbolic.terms.families import FAMILIES
 from symbolic.terms.sorts import INT, Sort, is_law, law
 from symbolic.terms.tree import App, Term, Var
+from symbolic.theories.families.constants import FAMILIES
 
 _ALIASES = {"N_cal": "Normal", "Ber": "Bernoulli", "Bern": "Bernoulli", "Bin": "Binomial", "Poi": "Poisson"}
 _ALIASES |= {"Pois": "Poisson", "Exp": "Exponential", "Unif": "Uniform", "Geom": "Geometric", "U_cal": "Uniform"}

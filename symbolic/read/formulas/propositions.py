@@ -26,10 +26,11 @@ from symbolic.read.tex.nodes import (
 )
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.build import Measure, finite, infinite
+from symbolic.terms.build import Measure
 from symbolic.terms.logic import FALSE, TRUE, And, Eq, Iff, Ne, Not, Or, between, is_app
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import Lam, Term, Var
+from symbolic.theories.divergences.constants import DIVERGENCE, finite, infinite
 
 _ORDERS = {
     "=": ops.EQ,
@@ -199,14 +200,14 @@ def listed(items: list[list[Node]]) -> tuple[list[Node], list[Node]]:
 def _against_infinity(reader: Reader, left: Nodes, node: Node, right: Nodes) -> Term:
     term = reader.number(left if "\\infty" in written(right) else right)
     inner = erased(term)
-    if node.text == "=" and is_app(inner, definitions.KL):
+    if node.text == "=" and is_app(inner, DIVERGENCE):
         return infinite(inner)
     if node.text not in ("<", "\\ne") or written(right).lstrip("+") != "\\infty":
         if node.text == "<" and written(left) == "-\\infty":
             return Eq(term, term)
         raise Unread("there is no arithmetic on `\\infty`")
-    if is_app(term, definitions.KL) or is_app(inner, definitions.KL):
-        return finite(term if is_app(term, definitions.KL) else inner)
+    if is_app(term, DIVERGENCE) or is_app(inner, DIVERGENCE):
+        return finite(term if is_app(term, DIVERGENCE) else inner)
     if is_app(term, definitions.VARIANCE):
         chance = Measure(term.args[0])
         value = term.args[1](chance.outcome)

@@ -1,4 +1,4 @@
-"""The state of reading one formula, and the loop that reads it again until every symbol has its sort."""
+"""The state of reading one formula."""
 
 from __future__ import annotations
 
@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from symbolic.read.formulas.scope import COORDINATE, HIDDEN_OUTCOMES, Scope, as_integer, as_random, is_random
+from symbolic.read.formulas.scope import COORDINATE, HIDDEN_OUTCOMES, Scope, as_integer, is_random
 from symbolic.read.formulas.symbols import Cursor
 from symbolic.read.tex.nodes import Nodes, Unread, as_name, everywhere
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
-from symbolic.terms.errors import InputError
-from symbolic.terms.limits import MAX_NESTING, MAX_READINGS, require_moderate
+from symbolic.terms.limits import MAX_NESTING
 from symbolic.terms.logic import is_app
 from symbolic.terms.names import parsed
 from symbolic.terms.sorts import INT, OUTCOME, REAL, Sort, function
@@ -23,7 +22,6 @@ from symbolic.terms.tree import Call, Num, Term, Var, substitute
 
 Value = TypeVar("Value")
 _RANDOM_LETTERS = ("X", "Y", "Z", "U", "V", "W")
-_MOST_RETYPINGS = 60
 _occurrences = count()
 
 
@@ -40,8 +38,19 @@ class Ambiguity:
     settled: bool  # convention prefers the first reading, so the other can only hold back an alarm
 
 
+@dataclass(frozen=True)
+class Grammar:
+    """The rules that call one another. Each reaches the others through the reader."""
+
+    number: Callable[[Reader, Nodes], Term]
+    proposition: Callable[[Reader, Nodes], Term]
+    product: Callable[[Reader, Cursor], Term]
+    factor: Callable[[Reader, Cursor], Term]
+
+
 @dataclass
 class Reader:
+    grammar: Grammar
     scope: Scope
     declaring: bool = False  # `n \in \mathbb{N}` says what n is, and is no claim
     flipped: frozenset[str] = frozenset()  # the questions that get their second answer
@@ -55,28 +64,20 @@ class Reader:
     depth: int = 0
 
     def number(self, nodes: Nodes) -> Term:
-        from symbolic.read.formulas.arithmetic import number
-
         with self.deeper():
-            return number(self, nodes)
+            return self.grammar.number(self, nodes)
 
     def proposition(self, nodes: Nodes) -> Term:
-        from symbolic.read.formulas.propositions import proposition
-
         with self.deeper():
-            return proposition(self, nodes)
+            return self.grammar.proposition(self, nodes)
 
     def product(self, cursor: Cursor) -> Term:
-        from symbolic.read.formulas.arithmetic import signed_product
-
         with self.deeper():
-            return signed_product(self, cursor)
+            return self.grammar.product(self, cursor)
 
     def factor(self, cursor: Cursor) -> Term:
-        from symbolic.read.formulas.arithmetic import factor
-
         with self.deeper():
-            return factor(self, cursor)
+            return self.grammar.factor(self, cursor)
 
     @contextmanager
     def deeper(self) -> Iterator[None]:
@@ -189,64 +190,6 @@ def _real_letters(term: Term) -> list[Var] | None:
         return None
     parts = [_real_letters(argument) for argument in term.args]
     return None if None in parts else [variable for part in parts for variable in part or ()]
-
-
-@dataclass(frozen=True)
-class Reading(Generic[Value]):
-    value: Value
-    unsure: tuple[str, ...]
-    question: str = ""  # what makes it differ from the first reading
-    settled: bool = False  # convention speaks against it
-
-
-def readings(scope: Scope, read: Callable[[Reader], Value], *, declaring: bool = False) -> list[Reading[Value]]:
-    """Every way to read a formula, the most usual first. Raises `Unread` if that one fails."""
-    value, reader = _settled(scope, read, declaring, frozenset())
-    found = [Reading(value, tuple(reader.unsure))]
-    questions = list(reader.ambiguities.values())
-    if 2 ** len(questions) > MAX_READINGS:
-        raise Unread(f"it has more than {MAX_READINGS} readings, as in {questions[0].question}")
-    for number in range(1, 2 ** len(questions)):
-        chosen = [question for bit, question in enumerate(questions) if number >> bit & 1]
-        try:
-            value, reader = _settled(scope.child(), read, declaring, frozenset(q.question for q in chosen))
-        except Unread:
-            continue
-        if all(value != other.value for other in found):
-            found.append(Reading(value, tuple(reader.unsure), chosen[0].question, any(q.settled for q in chosen)))
-    return found
-
-
-def only_reading(found: list[Reading[Value]]) -> Reading[Value]:
-    """The reading of a formula that is no step, and so cannot be judged in each of several."""
-    for other in found[1:]:
-        if not other.settled:
-            raise Unread(f"{other.question} can be read in two ways: add brackets")
-    return found[0]
-
-
-def _settled(
-    scope: Scope, read: Callable[[Reader], Value], declaring: bool, flipped: frozenset[str]
-) -> tuple[Value, Reader]:
-    for _ in range(_MOST_RETYPINGS):
-        reader = Reader(scope, declaring, flipped)
-        try:
-            value = read(reader)
-            if isinstance(value, Term):
-                require_moderate(value)
-        except Retype as change:
-            if change.old in scope.guessed or (is_random(change.new) and change.old.name not in scope.declared):
-                scope.guessed.add(change.new)
-            scope.retype(scope.plain(change.old), change.new)
-            continue
-        except InputError as error:
-            raise Unread(error.cause) from None
-        plain = reader.next_random()
-        if plain is None:
-            return value, reader
-        scope.guessed.add(random := as_random(scope.typed.get(plain, plain), scope.space))
-        scope.retype(plain, random)
-    raise Unread("its symbols are used in ways that do not fit together")
 
 
 def at(value: Term, parameters: tuple[Var, ...], arguments: list[Term]) -> Term:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from symbolic.read.formulas.symbols import Symbol, Usage
 from symbolic.read.tex.nodes import Node
 from symbolic.terms import ops
-from symbolic.terms.bandits import Bandit
 from symbolic.terms.build import Measure, outcome, probability
 from symbolic.terms.logic import ForAll, is_app
 from symbolic.terms.sorts import INT, OUTCOME, REAL, SPACES, Sort, final, function, is_function
 from symbolic.terms.tree import Op, Term, Var, bind, substitute, subterms
+from symbolic.theories.bandits.constants import Bandit
 
 HIDDEN_OUTCOMES = frozenset(outcome(space) for space in SPACES if space is not REAL)
 ANY_OUTCOME = "?outcome"

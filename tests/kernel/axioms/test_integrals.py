@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import proofs
 from symbolic.kernel import AXIOMS
-from symbolic.numeric.quadrature import compiled
-from symbolic.tactics.integrals.masters import MASTERS
+from symbolic.prover.integrals.masters import MASTERS
 from symbolic.terms import ops, vectors
 from symbolic.terms.logic import And, conjuncts, is_app
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Call, Num, Var, substitute, subterms
+from symbolic.theories.divergences.quadrature import compiled
 
 POSITIVE = st.sampled_from([Fraction(1, 2), Fraction(3, 4), Fraction(1), Fraction(5, 3), Fraction(3)])
 

@@ -1,0 +1,1 @@
+"""Give a claim its verdict: test it, try to prove it, and say what is left."""

@@ -1,0 +1,1 @@
+"""The proof language without its theories. A proof file imports `symbolic.script`, which adds them."""

@@ -11,23 +11,28 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import takewhile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, takewhile
 from random import Random
 
 import proofs
-from symbolic.judge.claims import Claim
+from symbolic.budget import Budget
 from symbolic.judge.schedule import judge
 from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.language.checking import Checker
 from symbolic.language.outline import Line
+from symbolic.models.pool import BRIEF, THOROUGH, Effort
 from symbolic.models.search import LAST_LOOKS, Counterexample, search
+from symbolic.prover.library import Library
 from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.errors import InputError, SortError
 from symbolic.terms.logic import is_app
 from symbolic.terms.tree import App, Bound, Call, Lam, Num, Term, Var, call, children, subterms, transform
 from symbolic.theories.divergences.constants import DIVERGENCE
+from symbolic.theories.standard import STANDARD
 
 KINDS = ("relation", "constant", "sign", "index", "measure", "swapped KL", "dropped hypothesis")
 OUTCOMES = ("proved", "refuted", "undefined", "open", "proved and false")
@@ -114,22 +119,21 @@ def outcome(mutant: Mutant, checker: Checker, seconds: float) -> str:
     """The searches that `judge` makes for a step of a script, and a proof attempt even if one of them succeeds."""
     hypotheses = [hypothesis.term for hypothesis in mutant.given]
 
-    def found_by(looks: Iterable[tuple[bool, int]]) -> Counterexample | None:
-        made = (search(mutant.statement, hypotheses, seconds=60, thorough=deep, seed=seed) for deep, seed in looks)
+    def found_by(looks: Iterable[tuple[Effort, int]]) -> Counterexample | None:
+        meanings = STANDARD.meanings
+        made = (search(mutant.statement, hypotheses, meanings, Budget(60), effort, seed=seed) for effort, seed in looks)
         return next((look.counterexample for look in made if look.counterexample), None)
 
-    found = found_by([(False, 0), (True, 0)])
-    hints, earlier = list(checker._hints(mutant.line)), tuple(checker.steps.values())
+    found = found_by([(BRIEF, 0), (THOROUGH, 0)])
     # As in a user's file, a step may use the library unasked: here, the theorems before its own.
     before = takewhile(lambda name: name != mutant.line.place.theorem, proofs.LIBRARY)
-    library = () if found else (proofs.LIBRARY[name].lemma for name in before)
-    place, memory = mutant.line.place, checker._memory
-    claim = Claim(mutant.statement, mutant.given, place, earlier, hints, library, memory, expected=True)
+    library = None if found else Library(lambda: (proofs.LIBRARY[name].lemma for name in before))
+    claim = replace(checker.claim(mutant.line), statement=mutant.statement, given=mutant.given, library=library)
     try:
         proved = judge(claim, seconds=seconds if found else 8 * seconds, refute=False).verdict is Verdict.PROVED
     except InputError:  # a hint no longer fits
         proved = False
-    found = found or (None if proved else found_by((True, seed) for seed in LAST_LOOKS))
+    found = found or (None if proved else found_by((THOROUGH, seed) for seed in LAST_LOOKS))
     if found is None:
         return "proved" if proved else "open"
     return "proved and false" if proved else "refuted" if found.undefined is None else "undefined"
@@ -137,13 +141,23 @@ def outcome(mutant: Mutant, checker: Checker, seconds: float) -> str:
 
 def run(names: Iterable[str], per_step: float, seed: int, seconds: float) -> Iterator[tuple[Mutant, str]]:
     for name in names:
-        theorem, checker, random = proofs.LIBRARY[name], Checker(), Random(f"{seed} {name}")
+        theorem, checker, random = proofs.LIBRARY[name], Checker(STANDARD), Random(f"{seed} {name}")
         for line, step in zip(theorem.outline.lines, theorem.result.steps, strict=True):
             mutants = list(mutants_of(line, step))
             count = int(per_step) + (random.random() < per_step % 1)
             for mutant in random.sample(mutants, min(count, len(mutants))):
                 yield mutant, outcome(mutant, checker, seconds)
             checker.steps[line] = step
+
+
+def outcomes_of(name: str, per_step: float, seed: int, seconds: float) -> list[tuple[str, str, str]]:
+    """For each mutant of a theorem: its kind, its outcome, and how to list it."""
+    found = []
+    for mutant, result in run([name], per_step, seed, seconds):
+        place, dropped = mutant.line.place, [h.term for h in mutant.line.given if h not in mutant.given]
+        listed = f"{result}: {place.theorem}:{place.line}, {mutant.kind} {dropped or ''}: {mutant.statement}"
+        found.append((mutant.kind, result, listed))
+    return found
 
 
 def row(name: str, counts: Counter[str]) -> str:
@@ -164,14 +178,12 @@ def main() -> int:
     options = parser.parse_args()
     steps = sum(len(proofs.LIBRARY[name].outline.lines) for name in options.names)
     counts = {kind: Counter[str]() for kind in KINDS}
-    for mutant, found in run(options.names, max(options.mutants / steps, 1), options.seed, options.seconds):
-        counts[mutant.kind][found] += 1
-        if found == "proved and false" or (found == "open" and options.list):
-            place, dropped = mutant.line.place, [h.term for h in mutant.line.given if h not in mutant.given]
-            print(
-                f"{found}: {place.theorem}:{place.line}, {mutant.kind} {dropped or ''}: {mutant.statement}",
-                file=sys.stderr,
-            )
+    one = partial(outcomes_of, per_step=max(options.mutants / steps, 1), seed=options.seed, seconds=options.seconds)
+    with ProcessPoolExecutor() as workers:
+        for kind, found, listed in chain.from_iterable(workers.map(one, options.names)):
+            counts[kind][found] += 1
+            if found == "proved and false" or (found == "open" and options.list):
+                print(listed, file=sys.stderr)
     print(f"Mutants of {steps} steps in {len(options.names)} theorems.\n")
     print("| Mutation | Mutants | " + " | ".join(o.capitalize() for o in OUTCOMES) + " | Caught, of those not proved |")
     print("|---" * (len(OUTCOMES) + 3) + "|")

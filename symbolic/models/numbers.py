@@ -3,6 +3,7 @@
 An irrational carries an Arb ball, which settles nearly every comparison. Where it does not, the recipe is
 computed again with more bits, and `normal_form` looks for an exact zero.
 
+>>> from symbolic.models.numbers import exp, log, sqrt
 >>> sign(power(sqrt(2), 2) - 2), sign(log(6) - log(2) - log(3)), sign(exp(fmpq(1, 10**40)) - 1)
 (0, 0, 1)
 """

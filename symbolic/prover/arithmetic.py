@@ -33,7 +33,7 @@ def no_harder_than(goal: Term, facts: list[Theorem]) -> list[Theorem]:
 def from_facts(context: Context, goal: Term, facts: Sequence[Theorem], effort: Effort) -> Theorem | None:
     """The goal, by as much of the real prover as the effort allows.
 
-    >>> uses(from_facts, P.E(X) ** 2 <= 1, between(0, P.E(X), 1))
+    >>> uses(from_facts, log(1 + P.E(X)) <= P.E(X), P.E(X) >= 0)
     True
     """
     facts = facts if goal == FALSE else relevant(facts, goal, widely=True)

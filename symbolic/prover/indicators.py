@@ -41,7 +41,7 @@ _ONE = Law([p], Implies(p, Eq(Ind(p), 1)))
 def step(context: Context, term: App, expand: bool) -> Theorem | None:
     """One move on an indicator or an `If`: pick its branch, or with `expand` write it in simpler indicators.
 
-    >>> uses(step, Eq(P(Or(A, B)), P(A) + P(B) - P(And(A, B))))
+    >>> uses(step, Eq(P(Or(A, B)) ** 2, (P(A) + P(B) - P(And(A, B))) ** 2))
     True
     """
     condition, expands = term.args[0], expand and is_number(term.sort)

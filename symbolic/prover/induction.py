@@ -59,7 +59,7 @@ def _step(context: Context, hypothesis: Theorem, goal: Term, effort: Effort) -> 
 def up_to(context: Context, goal: Term, end: Term, base: Term, effort: Effort) -> Theorem | None:
     """The goal, by induction up to `end`. Hypotheses about `end` stay in force, and so do the laws that mention it.
 
-    >>> uses(up_to, Eq(Sum(t, f(t) - f(t - 1)) * Product(t, 1), f(n) - f(0)), n >= 0)
+    >>> uses(up_to, Eq(Product(t, exp(f(t))), exp(Sum(t, f(t)))), n >= 0)
     True
     """
     reached = context.evident(end >= base)

@@ -115,7 +115,7 @@ def _one_side_of_a_disjunction(goal: Goal) -> Theorem | None:
 def by_cases(goal: Goal, *, on_totals: bool) -> Theorem | None:
     """Split on the condition of an indicator, so that it becomes a fact. The condition has a total, or has none.
 
-    >>> uses(by_cases, Ind(Sum(t, f(t)) <= 1) * Sum(t, f(t)) * Sum(t, g(t) ** 2) <= Sum(t, 2 * g(t) ** 2))
+    >>> uses(by_cases, If(P(A) > x, P(Or(A, B)), 1) > x, x < 1)
     True
     """
     context, statement = goal.remembered(NormalGoal).context, goal.statement

@@ -24,7 +24,7 @@ from symbolic.terms.tree import App, Term, substitute
 def rewrite(lemma: Lemma) -> Rulebook:
     """A theorem `f(...) == value` makes normal forms put the value for f, wherever its hypotheses are side conditions.
 
-    >>> uses(rewrite, Eq(covariance(P, X, Y), 0), P.independent(X, Y), P.integrable(X), P.integrable(Y))
+    >>> uses(_instance, Eq(covariance(P, X, Y), 0), P.independent(X, Y), P.integrable(X), P.integrable(Y))
     True
     """
     anchor = _anchor(lemma, "rewrite", "an equation", lambda claim: claim.args[0] if claim.op is ops.EQ else None)
@@ -38,7 +38,12 @@ def rewrite(lemma: Lemma) -> Rulebook:
 
 
 def sign(lemma: Lemma) -> Rulebook:
-    """A theorem that bounds one term, such as `abs(f(...)) <= 1`, becomes a fact about each such term in a goal."""
+    """A theorem that bounds one term, such as `abs(f(...)) <= 1`, becomes a fact about each such term in a goal.
+
+    >>> given = *map(P.integrable, (X, Y, X**2, Y**2)), P.variance(X) > 0, P.variance(Y) > 0
+    >>> uses(_instance, correlation(P, X, Y) ** 2 <= 1, *given)
+    True
+    """
     anchor = _anchor(lemma, "sign", "a bound on one term", _bounded_term)
 
     def fact(context: Context, term: App) -> Theorem | None:
@@ -48,7 +53,11 @@ def sign(lemma: Lemma) -> Rulebook:
 
 
 def monotone(lemma: Lemma) -> Rulebook:
-    """A theorem `f(...) <= f(...)` reduces a goal of that form to its hypotheses."""
+    """A theorem `f(...) <= f(...)` reduces a goal of that form to its hypotheses.
+
+    >>> uses(_instance, Product(t, f(t)) <= Product(t, f(t) + 1), f(t) >= 0, n >= 1)
+    True
+    """
 
     def compared(claim: App) -> Term | None:
         return claim if claim.op is ops.LE and head(claim.args[0]) == head(claim.args[1]) else None

@@ -5,7 +5,7 @@ from importlib import import_module
 from symbolic.language.theorems import Theorem
 from symbolic.theory import combined
 
-NAMES = ("sums", "probability", "divergences", "families", "bandits", "vectors")
+NAMES = ("sums", "probability", "divergences", "families", "bandits", "vectors", "covariance")
 """Where two have a rule for one constant, that of the earlier is tried first."""
 
 _PACKAGES = [import_module(f"symbolic.theories.{name}") for name in NAMES]

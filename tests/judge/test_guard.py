@@ -21,7 +21,8 @@ FAULTS = {
 
 
 def plant(monkeypatch, fault):
-    monkeypatch.setattr("symbolic.prover.logic.prove", lambda *_: fault())
+    for search in ("quick", "routine", "thorough"):
+        monkeypatch.setattr(f"symbolic.prover.real.{search}", lambda *_: fault())
 
 
 @pytest.mark.parametrize("cause", FAULTS)

@@ -3,15 +3,17 @@ from dataclasses import replace
 import pytest
 
 from symbolic.api.inputs import read_problem
+from symbolic.budget import Budget
 from symbolic.judge.claims import Claim
 from symbolic.judge.repairs import repaired
 from symbolic.judge.schedule import judge
 from symbolic.terms.remarks import Remark
+from symbolic.theories.standard import STANDARD
 
 
 def repair_of(text, *given):
     problem = read_problem([text], given)
-    return judge(Claim(problem.terms[0], problem.hypotheses))
+    return judge(Claim(problem.terms[0], STANDARD, problem.hypotheses))
 
 
 @pytest.mark.parametrize(
@@ -41,4 +43,4 @@ def test_an_empty_repair_is_not_offered(claim, given):
 
 def test_a_repair_that_is_not_proved_is_not_offered():
     step = replace(repair_of("exp(x) > 1 + x"), repair=Remark())
-    assert not repaired(step, lambda statement, needs: False, lambda: 60).repair
+    assert not repaired(step, lambda statement, needs: False, STANDARD.meanings, Budget()).repair

@@ -11,6 +11,7 @@ import symbolic
 from symbolic.models.evaluate import value
 from symbolic.models.model import Model
 from symbolic.read.plain import read_term
+from symbolic.theories.standard import STANDARD
 
 i, j, k, n = sympy.symbols("i j k n", integer=True)
 x = sympy.Symbol("x", real=True)
@@ -67,7 +68,7 @@ def test_a_binomial_coefficient_has_the_value_that_sympy_gives_it():
     for top, bottom in product(numbers, repeat=2):
         expected = binomial(top, bottom)
         if expected.is_finite:
-            found = value(Model(None), read_term(f"binomial({top}, {bottom})"))
+            found = value(Model(STANDARD.meanings, None), read_term(f"binomial({top}, {bottom})"))
             assert float(found) == pytest.approx(float(expected)), (top, bottom)
 
 

@@ -7,6 +7,7 @@ import mpmath
 import pytest
 from flint import fmpq
 
+from symbolic.budget import Budget
 from symbolic.kernel import AXIOMS
 from symbolic.models.evaluate import value
 from symbolic.models.model import Model
@@ -20,6 +21,7 @@ from symbolic.terms.defining import on_space as moved
 from symbolic.terms.logic import TRUE, If, conjuncts
 from symbolic.terms.sorts import OUTCOME, REAL, function
 from symbolic.terms.tree import Var, as_term, bind, substitute
+from symbolic.theories.standard import STANDARD
 
 u, k, m = reals("u k m")
 w, g, heavy = outcome(), Var("g", function(OUTCOME, REAL)), Var("h", function(OUTCOME, REAL))
@@ -85,7 +87,7 @@ def at(values, axiom, terms):
 
 
 def findings(conclusion, *guards, effort):
-    return Search(Problem(conclusion, guards, junk=True), Random(0), 600).run(effort)
+    return Search(Problem(conclusion, guards, STANDARD.meanings, junk=True), Random(0), Budget()).run(effort)
 
 
 @pytest.mark.parametrize("name", AXIOMS)
@@ -110,7 +112,7 @@ def test_a_master_integral_agrees_with_quadrature(name, values):
     (statement,) = at(values, AXIOMS[name], [AXIOMS[name].conclusion])
     *_, equation = conjuncts(statement)
     integral, closed_form = (equation.args[1] if equation.op is ops.IMPLIES else equation).args
-    model = Model(Random(0))
+    model = Model(STANDARD.meanings, Random(0))
     integrand = value(model, integral.args[1])
     if integral.args[0] == ops.COUNTING():
         estimate = sum(float(integrand(n)) for n in range(-5, 80))

@@ -16,6 +16,7 @@ from symbolic.terms.build import Abs, exp, integers, outcome, reals
 from symbolic.terms.logic import FALSE, And, Eq, Exists, ForAll, Implies, Not
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import Bound, Num, Term, Var, bind
+from symbolic.theories.standard import STANDARD
 
 x, y, z = reals("x y z")
 (n,) = integers("n")
@@ -117,7 +118,9 @@ def variations(arguments):
 def is_false_somewhere(theorem):
     for seed in range(40):
         try:
-            if not value(Model(Random(seed), junk=True), Implies(*theorem.hypotheses, theorem.conclusion)):
+            if not value(
+                Model(STANDARD.meanings, Random(seed), junk=True), Implies(*theorem.hypotheses, theorem.conclusion)
+            ):
                 return True
         except CannotTell:
             continue

@@ -14,6 +14,7 @@ from symbolic.terms.logic import FALSE
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Var, bind
 from symbolic.terms.vectors import det, positive_definite
+from symbolic.theories.standard import STANDARD
 
 # ruff: noqa: F405
 x, y, z = reals("x y z")
@@ -53,7 +54,7 @@ def verdict_from(hypothesis, claim, *, is_assumed):
 @pytest.mark.parametrize("name", HYPOTHESES)
 def test_a_hypothesis_does_not_prove_what_would_only_suffice_for_its_value(name):
     hypothesis, unsaid, _ = HYPOTHESES[name]
-    claim = Claim(surely(unsaid), [Hypothesis(n >= 1), Hypothesis(hypothesis)], generosity=0.3)
+    claim = Claim(surely(unsaid), STANDARD, [Hypothesis(n >= 1), Hypothesis(hypothesis)], work=3_000)
     assert judge(claim, refute=False).verdict == "open"
 
 
@@ -110,9 +111,9 @@ def test_one_part_of_a_hypothesis_may_have_no_value(claim, given, verdict):
 
 @pytest.mark.parametrize("claim", [Exists(x, log(x) > y), Or(1 / y > 0, y <= 0), Exists((i, 0, 2), 1 / i > 0)], ids=str)
 def test_a_claim_that_would_do_as_a_hypothesis_is_no_alarm(claim):
-    assert judge(Claim(claim, generosity=0.3)).verdict == "open"
+    assert judge(Claim(claim, STANDARD, work=3_000)).verdict == "open"
 
 
 @pytest.mark.parametrize("claim", [Or(1 / y**2 > 0, y > 0), Exists((i, 0, 2), 1 / i < 0)], ids=str)
 def test_a_claim_that_no_part_settles_is_undefined(claim):
-    assert judge(Claim(claim)).verdict == "undefined"
+    assert judge(Claim(claim, STANDARD)).verdict == "undefined"

@@ -45,6 +45,7 @@ from symbolic.terms.tree import App, Num, bind, opened, substitute, subterms
 from symbolic.terms.vectors import det, positive_definite
 from symbolic.theories.divergences.constants import KL
 from symbolic.theories.families.constants import Bernoulli
+from symbolic.theories.standard import STANDARD
 
 x, y, u = reals("x y u")
 n, s, t = integers("n s t")
@@ -130,7 +131,7 @@ def checked_often(times, per_example=10):
 
 
 def model_of(random, junk=False, **values):
-    model = Model(random, Style(largest_count=3, odd_laws=random.random() < 0.3), junk=junk)
+    model = Model(STANDARD.meanings, random, Style(largest_count=3, odd_laws=random.random() < 0.3), junk=junk)
     for variable in (x, y, n):
         value(model, variable)
         if variable.name in values:
@@ -207,7 +208,7 @@ def test_what_a_hypothesis_grants_holds_in_every_model_of_it_whatever_undefined_
     except Undefined:
         return False
     for _ in range(3):
-        total = Model(random, model.style, junk=True)
+        total = Model(STANDARD.meanings, random, model.style, junk=True)
         total.values, total.spans = dict(model.values), dict(model.spans)
         for part in kernel.granted(hypothesis):
             assert value(total, part), (hypothesis, part)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from symbolic import InputError
 from symbolic.api.inputs import read_problem
+from symbolic.budget import Budget
 from symbolic.models.curves import sign
 from symbolic.models.evaluate import value
 from symbolic.models.failures import CannotTell, Undefined
@@ -30,10 +31,11 @@ from symbolic.theories.bandits.constants import Bandit
 from symbolic.theories.bandits.histories import Policy
 from symbolic.theories.divergences.constants import KL, finite
 from symbolic.theories.families.constants import FAMILIES, Bernoulli, Normal
+from symbolic.theories.standard import STANDARD
 
 
 def worth(text):
-    return value(Model(Random(0)), read_term(text))
+    return value(Model(STANDARD.meanings, Random(0)), read_term(text))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_what_is_beyond_it_is_neither_false_nor_undefined(text):
     ],
 )
 def test_a_closed_form_agrees_with_quadrature(integrand, points):
-    at = value(Model(Random(0)), bind(Var("x"), read_term(integrand)))
+    at = value(Model(STANDARD.meanings, Random(0)), bind(Var("x"), read_term(integrand)))
     ends = [float(point.replace("oo", "60")) if "oo" in point else float(worth(point)) for point in points]
     pieces = sorted({*ends, *(n for n in (-8, -2, 0, 2, 8) if ends[0] < n < ends[-1])})
     estimate = mpmath.quad(lambda x: float(at(fmpq(*float(x).as_integer_ratio()))), pieces)
@@ -117,7 +119,7 @@ def test_a_closed_form_agrees_with_quadrature(integrand, points):
 
 
 def test_series_have_their_sums_and_a_heavy_one_has_none():
-    n, model = Var("n", INT), Model(Random(0))
+    n, model = Var("n", INT), Model(STANDARD.meanings, Random(0))
     assert value(model, Eq(SERIES(1, bind(n, n**2 / 2**n)), 6))
     assert float(value(model, SERIES(2, bind(n, 1 / n**2)))) == pytest.approx(float(mpmath.zeta(2)) - 1)
     with pytest.raises(Undefined):
@@ -130,7 +132,7 @@ def test_the_density_of_a_family_has_total_mass_one(name):
     chosen = {"n": 5, "p": Fraction(1, 3), "lo": 1, "hi": 2, "scale": 2}
     family = FAMILIES[name]
     base, density = unfolded(family(*(chosen.get(p.name, Fraction(3, 2)) for p in family.definition.parameters))).args
-    at = value(Model(Random(0)), density)
+    at = value(Model(STANDARD.meanings, Random(0)), density)
     if base == ops.COUNTING():
         mass = sum(float(at(n)) for n in range(-3, 90))
     else:
@@ -144,7 +146,7 @@ def test_a_policy_that_looks_at_a_reward_is_enumerated_exactly():
     """Pull arm 1, and again only if it paid more than 1/2."""
     bandit, half, s = Bandit(Num(2), Num(2)), Fraction(1, 2), Var("s", INT)
     policy = Policy(lambda _, time, past: {1 if time == 1 or sign(2 * past.reward(1) - 1) > 0 else 2: 1}, str)
-    model = Model(Random(0), built={bandit.policy.key: lambda *_: policy})
+    model = Model(STANDARD.meanings, Random(0), built={bandit.policy.key: lambda *_: policy})
     n, A, X = bandit.pulls, bandit.action, bandit.reward
     nu, alt = (bandit.instance("nu", lambda i, p=p: Bernoulli(If(Eq(i, 1), p, half))).law for p in (half, half / 2))
     assert [value(model, law.E(n[1])) for law in (nu, alt)] == [fmpq(3, 2), fmpq(5, 4)]
@@ -174,7 +176,7 @@ def test_a_witness_is_confirmed_by_an_independent_evaluation(left, relation, rig
     except InputError:  # a tower of exponentials
         reject()
     (claim,), hypotheses = problem.terms, [h.term for h in problem.hypotheses]
-    found = search(claim, hypotheses, seconds=600, thorough=False).counterexample
+    found = search(claim, hypotheses, STANDARD.meanings, Budget()).counterexample
     if found is None or found.undefined is not None:
         return
 

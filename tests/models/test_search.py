@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from symbolic.api.inputs import read_problem
-from symbolic.models.pool import Effort
+from symbolic.budget import Budget
+from symbolic.models.pool import THOROUGH, Effort
 from symbolic.models.problems import Problem
 from symbolic.models.search import Search, search
 from symbolic.terms import definitions, ops
@@ -34,6 +35,7 @@ from symbolic.terms.tree import Var
 from symbolic.theories.bandits.constants import HISTORY_OUTCOME, Bandit
 from symbolic.theories.divergences.constants import KL, finite
 from symbolic.theories.families.constants import Bernoulli, Normal
+from symbolic.theories.standard import STANDARD
 
 K, T, m, j = integers("K T m j")
 c, d, x, eps, sigma, lam = reals("c d x eps sigma lam")
@@ -216,7 +218,7 @@ each_pair = pytest.mark.parametrize(("hypotheses", "true", "false"), [pytest.par
 
 
 def found(claim, hypotheses=()):
-    return search(claim, hypotheses, seconds=600, thorough=True).counterexample
+    return search(claim, hypotheses, STANDARD.meanings, Budget(), THOROUGH).counterexample
 
 
 @each_pair
@@ -226,7 +228,9 @@ def test_a_false_claim_is_refuted(hypotheses, true, false):
 
 @each_pair
 def test_its_true_neighbour_holds_in_models_of_the_hypotheses(hypotheses, true, false):
-    findings = Search(Problem(true, hypotheses), Random(0), 600).run(Effort(100, 20_000, 20_000, descents=1))
+    findings = Search(Problem(true, hypotheses, STANDARD.meanings), Random(0), Budget()).run(
+        Effort(100, 20_000, 20_000, descents=1)
+    )
     assert findings.counterexample is None
     assert findings.held > 0
 
@@ -267,7 +271,12 @@ def test_a_term_with_no_value_is_named(claim, hypotheses, term):
     ],
 )
 def test_what_cannot_be_confirmed_is_not_reported(claim, hypotheses):
-    assert Search(Problem(claim, hypotheses), Random(0), 600).run(Effort(100, 20_000, 2000)).counterexample is None
+    assert (
+        Search(Problem(claim, hypotheses, STANDARD.meanings), Random(0), Budget())
+        .run(Effort(100, 20_000, 2000))
+        .counterexample
+        is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from symbolic.models import strategies
 from symbolic.models.problems import Problem
 from symbolic.models.search import Search
 from symbolic.read.plain import read_term
+from symbolic.theories.standard import STANDARD
 
 NARROW = "(x - 7.3)**2 >= 1/1000"
 
@@ -21,7 +22,9 @@ def database():
 
 
 def witness(claim, *given, cases, seed=0):
-    found = strategies.examine(Problem(read_term(claim), [*map(read_term, given)]), cases=cases, random_seed=seed)
+    found = strategies.examine(
+        Problem(read_term(claim), [*map(read_term, given)], STANDARD.meanings), cases=cases, random_seed=seed
+    )
     return found.counterexample and found.counterexample.witness
 
 

@@ -3,9 +3,10 @@
 import pytest
 
 from proofs import LIBRARY
-from symbolic.judge.claims import Claim
+from symbolic.judge.claims import EXPECTED, Claim
 from symbolic.judge.schedule import judge
 from symbolic.judge.steps import Hypothesis, Verdict
+from symbolic.prover.library import Library
 from symbolic.script import (
     KL,
     REAL,
@@ -44,6 +45,7 @@ from symbolic.terms.build import integers, reals, surely
 from symbolic.terms.logic import Index
 from symbolic.terms.sorts import INT, function
 from symbolic.terms.tree import Var
+from symbolic.theories.standard import STANDARD
 
 R, S, base = probability("R"), probability("S"), measure("nu")
 U, V, F, G = random_variable("U"), random_variable("V"), event("F"), event("G")
@@ -136,9 +138,17 @@ STEPS = [
 ]
 
 
-def verdict(claim, given, hints=(), library=()):
+def verdict(claim, given, hints=(), library=None):
     hypotheses = [Hypothesis(surely(term)) for term in given]
-    step = Claim(claim, hypotheses, hints=[LIBRARY[name].lemma for name in hints], library=library, expected=True)
+    step = Claim(
+        claim,
+        STANDARD,
+        hypotheses,
+        hints=[LIBRARY[name].lemma for name in hints],
+        library=library,
+        work=EXPECTED,
+        expected=True,
+    )
     return judge(step, refute=False).verdict
 
 
@@ -165,6 +175,6 @@ def test_a_name_closes_no_false_step(name, given, left, right):
 
 
 def test_the_library_serves_a_step_that_cites_nothing():
-    library = [LIBRARY[name].lemma for name in ("markov", "cauchy_schwarz", "pinsker")]
+    library = Library(lambda: [LIBRARY[name].lemma for name in ("markov", "cauchy_schwarz", "pinsker")])
     claim = Sum(k, w * z) ** 2 <= Sum(k, w**2) * Sum(k, z**2)
     assert verdict(claim, [], library=library) is Verdict.PROVED

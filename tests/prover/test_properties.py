@@ -7,6 +7,7 @@ from symbolic.judge.schedule import judge
 from symbolic.judge.steps import Hypothesis
 from symbolic.script import Eq, Implies, Not, probabilities, random_variables
 from symbolic.terms.build import integers
+from symbolic.theories.standard import STANDARD
 
 i, j = integers("i j")
 P, X = probabilities("P"), random_variables("X")
@@ -14,7 +15,7 @@ at_i, at_j = P(i).integrable(X(i)), P(j).integrable(X(j))
 
 
 def holds(claim, *given):
-    return judge(Claim(claim, [Hypothesis(term, "given") for term in given]), refute=False).holds
+    return judge(Claim(claim, STANDARD, [Hypothesis(term, "given") for term in given]), refute=False).holds
 
 
 @pytest.mark.parametrize(("relation", "follows"), [(Eq(i, j), True), (Eq(j, i), True), (i <= j, False)])

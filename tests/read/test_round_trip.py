@@ -17,6 +17,7 @@ from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, 
 from symbolic.terms.sorts import INT, PROP, REAL, function
 from symbolic.terms.tree import App, Lam, Num, Var, transform
 from symbolic.terms.typesetting import latex
+from symbolic.theories.divergences.constants import KL, TV
 from symbolic.theories.families import constants
 
 DECLARATIONS = [
@@ -74,8 +75,8 @@ CHANCES = st.one_of(
     applied([P.E, Q.E, P.variance], RANDOM),
     applied([P, Q], EVENTS),
     st.builds(lambda body, event: P.E(body, given=event), RANDOM, EVENTS),
-    st.builds(build.KL, LAWS, LAWS),
-    st.sampled_from([build.KL(P, Q), build.TV(P, Q), P.E(build.log(build.dP_dQ(P, Q)))]),
+    st.builds(KL, LAWS, LAWS),
+    st.sampled_from([KL(P, Q), TV(P, Q), P.E(build.log(build.dP_dQ(P, Q)))]),
 )
 NUMBERS = st.recursive(st.one_of(PLAIN, PLAIN, CHANCES), grown, max_leaves=6)
 PROPOSITIONS = st.recursive(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 
 from symbolic.read.formulas.ellipses import filled_in
+from symbolic.read.formulas.integrals import over_points
 from symbolic.read.formulas.letters import INDEX_LETTERS
 from symbolic.read.formulas.reader import Reader
 from symbolic.read.formulas.symbols import BELOW, Cursor, Symbol, lone_name, take_symbol, whole_symbol
@@ -162,8 +163,6 @@ def _ranged(reader: Reader, op: Op, names: list[str], below: Nodes, above: Nodes
     if len(names) > 1 and not is_sum and op not in (definitions.MAXIMUM, definitions.MINIMUM):
         raise _NoFiniteRange
     if reader.scope.base is not None and op is ops.SUM and not above and _takes_density(reader, name, body):
-        from symbolic.read.formulas.integrals import over_points
-
         reader.unsure.append("a sum over points is read as an integral against the densities' base")
         return over_points(reader, reader.scope.base, name, lambda: reader.number(body))
     index = reader.new_variable(name, INT)

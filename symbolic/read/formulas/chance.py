@@ -87,11 +87,11 @@ def _expectation(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None
 
 def _unbracketed(reader: Reader, cursor: Cursor) -> Term:
     """`E X Y` may be E[XY] or E[X] Y."""
-    from symbolic.read.formulas.arithmetic import starts_factor
-
     question = f"`E {written(cursor.rest[:6])}`"
     body = reader.factor(cursor)
-    while starts_factor(cursor) and not is_operator(cursor.rest[0]) and not reader.second_reading(question):
+    while reader.grammar.starts_factor(cursor):
+        if is_operator(cursor.rest[0]) or reader.second_reading(question):
+            break
         body *= reader.factor(cursor)
     return body
 

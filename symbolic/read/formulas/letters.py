@@ -40,8 +40,6 @@ _PLAIN_SEPARATORS = {",": ", ", ";": "; ", "\\mid": " | ", "\\|": " || "}
 
 def letter(reader: Reader, cursor: Cursor) -> Term:
     """The symbol at the cursor, with its arguments and its exponent."""
-    from symbolic.read.formulas.arithmetic import raised
-
     start, node = cursor.position, cursor.rest[0]
     if node.kind is Kind.WORD and node.text == "d":
         raise Unread("cannot read the differential", node)
@@ -54,7 +52,7 @@ def letter(reader: Reader, cursor: Cursor) -> Term:
         return ops.NOT(term) if term.sort is PROP else unknown_function(reader, "complement", [term])
     if power and symbol.slots and _may_be_index(reader, symbol, power):
         reader.unsure.append(f"the superscript of `{written(cursor.nodes[start : cursor.position])}` may be an index")
-    return raised(reader, term, power) if power else term
+    return reader.grammar.raised(reader, term, power) if power else term
 
 
 def is_complement(reader: Reader, term: Term, power: Nodes) -> bool:

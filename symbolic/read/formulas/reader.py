@@ -46,6 +46,8 @@ class Grammar:
     proposition: Callable[[Reader, Nodes], Term]
     product: Callable[[Reader, Cursor], Term]
     factor: Callable[[Reader, Cursor], Term]
+    starts_factor: Callable[[Cursor], bool]
+    raised: Callable[[Reader, Term, Nodes], Term]
 
 
 @dataclass

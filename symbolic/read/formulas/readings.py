@@ -15,7 +15,14 @@ from symbolic.terms.limits import MAX_READINGS, require_moderate
 from symbolic.terms.tree import Term
 
 Value = TypeVar("Value")
-_GRAMMAR = Grammar(arithmetic.number, propositions.proposition, arithmetic.signed_product, arithmetic.factor)
+_GRAMMAR = Grammar(
+    arithmetic.number,
+    propositions.proposition,
+    arithmetic.signed_product,
+    arithmetic.factor,
+    arithmetic.starts_factor,
+    arithmetic.raised,
+)
 _MOST_RETYPINGS = 60
 
 

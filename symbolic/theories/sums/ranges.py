@@ -61,7 +61,7 @@ def note_last_factors(goal: Goal) -> None:
 def on_one_range(goal: Goal) -> Theorem | None:
     """Prove the goal with the ranges of its sums brought closer together.
 
-    >>> uses(on_one_range, Sum((i, 1, n), f(i) ** 2) >= Sum((i, 2, n), 2 * f(i) - 1), n >= 1)
+    >>> uses(on_one_range, Sum((i, 1, n), f(i)) <= f(n) + Sum((i, 1, n - 1), exp(f(i))), n >= 1)
     True
     """
     normal = goal.remembered(NormalGoal)

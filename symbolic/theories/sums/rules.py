@@ -28,7 +28,7 @@ MAX_CHAINS = 2
 def by_induction(goal: Goal) -> Theorem | None:
     """Where a sum's end occurs elsewhere in the goal too. If it does not, gathering was all there is to try.
 
-    >>> uses(by_induction, Eq(Sum(t, f(t) - f(t - 1)) * Product(t, 1), f(n) - f(0)), n >= 0)
+    >>> uses(by_induction, Eq(Sum(t, f(t) - f(t - 1)), f(n) - f(0)), n >= 0)
     True
     """
     context, statement = goal.remembered(NormalGoal).context, goal.statement

@@ -20,8 +20,8 @@ FACTS = [kernel.assume(fact) for fact in (v > 0, between(0, p, 1), q > 0, q < 1)
 
 def derived(term):
     proof = closed_form(term, FACTS, Budget(60))
-    assert proof.theorem.hypotheses <= {fact.conclusion for fact in FACTS}
-    return proof.theorem.conclusion
+    assert proof.hypotheses <= {fact.conclusion for fact in FACTS}
+    return proof.conclusion
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from symbolic.terms.build import exp, integers, log, probability, random_variabl
 from symbolic.terms.logic import FALSE
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Var, substitute
+from symbolic.theories.standard import STANDARD
 
 
 def shows(theorem, goal, facts):
@@ -138,10 +139,10 @@ def test_the_prover_proves_its_own_taylor_and_pade_bounds(bound):
 )
 def test_a_move_that_does_not_fit_a_goal_steps_aside(claim, given):
     problem = read_problem([claim], given)
-    assert judge(Claim(problem.terms[0], problem.hypotheses), seconds=5, refute=False).verdict != "error"
+    assert judge(Claim(problem.terms[0], STANDARD, problem.hypotheses), seconds=5, refute=False).verdict != "error"
 
 
 def test_an_integer_that_ends_a_sum_is_not_abstracted_to_a_real():
     goal = read_problem(["Sum(1/t, (t, 1, n)) <= n"], ["integer(n)"]).terms[0]
-    search = Search([], Budget(5), 10)
+    search = Search([], Budget(5))
     assert abstracted(Problem(goal, search.context([]), search), [*goal.free], [], goal) is None

@@ -2,11 +2,12 @@ import pytest
 
 from symbolic import kernel
 from symbolic.budget import Budget
-from symbolic.prover import logic
-from symbolic.prover.context import Context, Memory, Search
+from symbolic.prover.claims import new_search
+from symbolic.prover.context import Context, Goal, Memory
 from symbolic.prover.gathering import as_written
-from symbolic.prover.normal_form import normal
+from symbolic.prover.moves import Effort
 from symbolic.script import And, ForAll, Implies, Or, Proof, Sum, event, measure, probability, random_variable
+from symbolic.theories.standard import STANDARD
 
 (a, b, i), (c,), (f, g) = Proof.integers("a b i"), Proof.reals("c"), Proof.sequences("f g")
 over, P, mu, X = (i, a + 1, b), probability("P"), measure("mu"), random_variable("X")
@@ -15,11 +16,11 @@ A, B, C = map(event, "ABC")
 
 def proves(goal, *facts):
     context = Context(
-        Search(logic.prove, normal, Memory(), Budget(30), lambda *_: False, work_limit=10_000),
+        new_search(STANDARD.rules, Memory(), Budget(30)),
         None,
         map(kernel.assume, facts),
     )
-    found = as_written(context, goal)
+    found = as_written(Goal(context, goal, Effort.ROUTINE))
     return found is not None and found.conclusion == goal
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from symbolic import kernel
 from symbolic.budget import Budget, OutOfBudget
 from symbolic.judge.claims import ADVICE, Claim
 from symbolic.judge.guard import guarded
+from symbolic.judge.interpreter import unhindered
 from symbolic.judge.proving import accepted, prover_for
 from symbolic.judge.repairs import repaired
 from symbolic.judge.steps import Hypothesis, Step, Verdict
@@ -39,13 +39,11 @@ def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
     >>> step.verdict.value, step.tried
     ('proved', ('a quick test', 'a routine proof'))
     """
-    return guarded(claim.open_step(), partial(_judged, claim, seconds, refute), seconds)
+    return guarded(claim.open_step(), lambda: unhindered(partial(_judged, claim, seconds, refute)), seconds)
 
 
 def _judged(claim: Claim, seconds: float, refute: bool) -> Step:
     trial = _Trial(claim, Budget(seconds, claim.work, real_time=claim.on_the_clock), refute)
-    collecting = gc.isenabled()
-    gc.disable()  # a search makes many small objects, and looking for cycles among them costs a fifth of its time
     try:
         for stage in SCHEDULE:
             if stage.when(trial):
@@ -56,9 +54,6 @@ def _judged(claim: Claim, seconds: float, refute: bool) -> Step:
     except OutOfBudget:
         is_late = trial.budget.spent <= claim.work
         return trial.left_open(remark("out of time after {} s", f"{seconds:g}") if is_late else Remark())
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def follows_routinely(claim: Claim, budget: Budget) -> bool:
@@ -220,12 +215,12 @@ def _can_afford_more(trial: _Trial) -> bool:
 SCHEDULE = (
     Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted),
     Stage("a short proof", _proof(Effort.ROUTINE, 0.2, SHORT), _has_library),
-    Stage("the library", _by_library(0.2, SHORT), _has_library),
+    Stage("a glance at the library", _by_library(0.2, SHORT), lambda t: t.claim.expected and _has_library(t)),
     Stage("a brief test", partial(_Trial.refuted, effort=pool.BRIEF), lambda t: t.refute and _has_library(t)),
     Stage("a routine proof", _proof(Effort.ROUTINE, 0.2), lambda t: t.was_cut_short or not _has_library(t)),
     Stage("a thorough proof", _proof(Effort.THOROUGH, 0.3), lambda trial: trial.claim.expected),
     Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), lambda t: t.refute and t.claim.may_alarm),
     Stage("a thorough proof", _proof(Effort.THOROUGH, 0.3), _is_worth_more),
-    Stage("the library, at length", _by_library(0.2), lambda trial: trial.was_cut_short or not _has_library(trial)),
+    Stage("the library", _by_library(0.2), lambda trial: trial.claim.expected or _is_worth_more(trial)),
     Stage("further tests", _Trial.refuted_at_last, _can_afford_more),
 )

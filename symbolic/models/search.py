@@ -166,8 +166,8 @@ class Search:
         if seed is None:
             return None
         self.fuel, self.fuel_per_model = 3 * effort.fuel, effort.fuel_per_model
-        for _, model in self._models(60, odd_laws=False):
-            model.values, model.spans = dict(seed.values), dict(seed.spans)
+        for _, drawn in self._models(60, odd_laws=False):
+            model = Start(drawn.style, None, seed.values, seed.spans).model(problem, self.random)
             reading = self._tried(model, 4 * len(problem.conditions), fixed=list(seed.values))
             if reading is not None and reading.truth in FAULTS:
                 self.cases += 1

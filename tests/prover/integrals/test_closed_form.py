@@ -11,7 +11,8 @@ from symbolic.terms.build import Abs, Ind, counting, exp, lebesgue, log, outcome
 from symbolic.terms.logic import And, Eq, If, Not, between, conjuncts
 from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Var
-from symbolic.theories.divergences.constants import KL, finite
+from symbolic.theories.divergences.constants import DIVERGENCE, KL, finite
+from symbolic.theories.divergences.from_densities import conclusion
 from symbolic.theories.families.constants import Bernoulli, Cauchy, Density, Gamma, Normal, Pareto, Poisson, Uniform
 
 x, (m, v, l, p, q) = outcome(REAL), reals("m v l p q")
@@ -19,7 +20,7 @@ FACTS = [kernel.assume(fact) for fact in (v > 0, between(0, p, 1), q > 0, q < 1)
 
 
 def derived(term):
-    proof = closed_form(term, FACTS, Budget(60))
+    proof = closed_form(term, FACTS, Budget(60), conclusion if term.op is DIVERGENCE else None)
     assert proof.hypotheses <= {fact.conclusion for fact in FACTS}
     return proof.conclusion
 

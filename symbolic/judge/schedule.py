@@ -18,6 +18,7 @@ from symbolic.judge.proving import accepted, prover_for
 from symbolic.judge.repairs import repaired
 from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.models import pool
+from symbolic.models.problems import Problem
 from symbolic.models.search import LAST_LOOKS, Findings, search
 from symbolic.prover.claims import Prover, is_contradictory, new_search
 from symbolic.prover.context import Context
@@ -78,10 +79,13 @@ class _Trial:
 
     # Testing
 
-    def findings(self, statement: Term, suppositions: Sequence[Term] = (), **how: Any) -> Findings:
+    def _hypotheses(self) -> list[Term]:
         """A witness must satisfy the assumed steps too, since a step may be true only thanks to them."""
         assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
-        hypotheses = [*self.claim.hypotheses, *assumed, *suppositions]
+        return [*self.claim.hypotheses, *assumed]
+
+    def findings(self, statement: Term, suppositions: Sequence[Term] = (), **how: Any) -> Findings:
+        hypotheses = [*self._hypotheses(), *suppositions]
         with self.budget.share(seconds=self.budget.seconds() / 3) as share:
             return search(statement, hypotheses, self.claim.theory.meanings, share, **how)
         return Findings()
@@ -116,13 +120,14 @@ class _Trial:
         variant = replace(self.claim, statement=statement, given=(*self.claim.given, *map(Hypothesis, needs)))
         return follows_routinely(variant, self.budget)
 
-    def _has_instance(self) -> bool:
-        """False if a search for a model of the hypotheses was made, and failed."""
-        if self.cases != 0 or not self.claim.given:
+    def _has_instance(self) -> bool | None:
+        """Whether the hypotheses have a model. None if none was looked for."""
+        if self.cases or not self.claim.given:
             return True
-        with suppress(OutOfBudget):
-            return self.findings(TRUE, effort=pool.THOROUGH if self.claim.may_alarm else pool.BRIEF).cases > 0
-        return False
+        if self.cases is None:
+            return None
+        problem = Problem(TRUE, self._hypotheses(), self.claim.theory.meanings)
+        return bool(pool.pool(problem, pool.THOROUGH if self.claim.may_alarm else pool.BRIEF))
 
     # Proving
 
@@ -150,8 +155,10 @@ class _Trial:
             step = proof and accepted(self.claim, self.step, proof)
             if step is None or not step.holds:
                 return step
-            untested = Remark() if self._has_instance() else remark("no instance of the hypotheses was found")
-            return replace(step, reason=joined([step.reason, *self.search.notes, untested]))
+            has_instance = self._has_instance()
+            untested = remark("no instance of the hypotheses was found") if has_instance is False else Remark()
+            reason = joined([step.reason, *self.search.notes, untested])
+            return replace(step, reason=reason, has_instance=bool(has_instance))
         self.was_cut_short = True
         return None
 
@@ -204,7 +211,7 @@ def _has_library(trial: _Trial) -> bool:
 
 def _is_worth_more(trial: _Trial) -> bool:
     """A claim that can never be an alarm is worth a long search only if it has passed a test."""
-    return not trial.claim.expected and (trial.claim.may_alarm or bool(trial.cases))
+    return trial.claim.may_alarm or bool(trial.cases)
 
 
 def _can_afford_more(trial: _Trial) -> bool:
@@ -212,15 +219,24 @@ def _can_afford_more(trial: _Trial) -> bool:
     return trial.refute and (trial.claim.expected or trial.claim.on_the_clock)
 
 
+def _is_tested_early(trial: _Trial) -> bool:
+    """A claim that is asked by itself is as likely false as true. A step that has passed two tests is likely true."""
+    return trial.refute and trial.claim.may_alarm and not _has_library(trial) and not trial.claim.expected
+
+
+def _is_tested_late(trial: _Trial) -> bool:
+    return trial.refute and trial.claim.may_alarm and not _is_tested_early(trial)
+
+
 SCHEDULE = (
     Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted),
     Stage("a short proof", _proof(Effort.ROUTINE, 0.2, SHORT), _has_library),
-    Stage("a glance at the library", _by_library(0.2, SHORT), lambda t: t.claim.expected and _has_library(t)),
+    Stage("a glance at the library", _by_library(0.2, SHORT), lambda t: t.claim.may_alarm and _has_library(t)),
     Stage("a brief test", partial(_Trial.refuted, effort=pool.BRIEF), lambda t: t.refute and _has_library(t)),
     Stage("a routine proof", _proof(Effort.ROUTINE, 0.2), lambda t: t.was_cut_short or not _has_library(t)),
-    Stage("a thorough proof", _proof(Effort.THOROUGH, 0.3), lambda trial: trial.claim.expected),
-    Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), lambda t: t.refute and t.claim.may_alarm),
+    Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), _is_tested_early),
     Stage("a thorough proof", _proof(Effort.THOROUGH, 0.3), _is_worth_more),
-    Stage("the library", _by_library(0.2), lambda trial: trial.claim.expected or _is_worth_more(trial)),
+    Stage("the library", _by_library(0.2), _is_worth_more),
+    Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), _is_tested_late),
     Stage("further tests", _Trial.refuted_at_last, _can_afford_more),
 )

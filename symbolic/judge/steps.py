@@ -73,6 +73,7 @@ class Step:
     continues: bool = False  # its left side is the right side of the step before, in one chain
     source: str = ""  # the text as its author wrote it, if it was read from text
     perhaps_for_all: tuple[Var, ...] = ()  # if it is assumed: variables that the text may mean every value of
+    has_instance: bool = False  # it is proved, and a model of its hypotheses was found
     tried: tuple[str, ...] = ()  # the stages of the schedule, and for an open step the moves that failed on it
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from symbolic.prover.hints import Lemma
-from symbolic.prover.patterns import PAIR, kind_of, patterns, targets
+from symbolic.prover.patterns import PAIR, kind_of, patterns
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.inspection import compared_laws, is_arithmetic
 from symbolic.terms.memory import memo
@@ -33,7 +33,8 @@ class Library:
 
     def bearing_on(self, goal: Term) -> list[Lemma]:
         """The lemmas, in their order, with a third of whose quantities the goal could match."""
-        candidates = set[Lemma]().union(*(self._by_head.get(kind, ()) for kind in targets((goal,)).by_head))
+        kinds = {kind_of(part) for part in subterms(goal)} | _notions(goal)
+        candidates = {lemma for kind in kinds for lemma in self._by_head.get(kind, ())}
         return [lemma for lemma, anchors in self._lemmas.items() if lemma in candidates and _may_fit(anchors, goal)]
 
 

@@ -210,7 +210,7 @@ NUMBER_MOVES = Table(
     Move(32, "pointwise, less a fact", partial(_pointwise, less_a_fact=True), when=_is_linear),
     Move(34, "pointwise, in depth", partial(_pointwise, deeply=True), when=_is_linear),
     Move(42, "estimates", with_estimates, when=has_totals_to_enter),
-    Move(46, "Jensen's inequality", by_jensen, when=has_totals_to_enter),
+    Move(43, "Jensen's inequality", by_jensen, when=has_totals_to_enter),
     Move(48, "positive terms", by_positive_terms, heads=(ops.GT, ops.NE), when=has_totals_to_enter),
     Move(50, "calculus", lambda goal: goal.remembered(NormalGoal).attempt(Effort.THOROUGH), Effort.THOROUGH),
     Move(60, "pointwise, less a fact", partial(_pointwise, less_a_fact=True), when=_is_not_linear),

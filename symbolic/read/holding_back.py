@@ -140,7 +140,7 @@ class _Case:
         """Whether hypotheses that no directive gave, and of which no instance is found, prove the opposite too."""
         exact = {fact.term for fact in self.facts if fact.exact}
         used = [hypothesis.term for hypothesis in step.used]
-        if exact.issuperset(used) or pool(Problem(TRUE, used, claim.theory.meanings), QUICK):
+        if step.has_instance or exact.issuperset(used) or pool(Problem(TRUE, used, claim.theory.meanings), QUICK):
             return False
         assert step.statement is not None
         opposite = replace(claim, statement=Not(step.statement), library=None, work=IN_PASSING)

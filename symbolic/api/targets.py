@@ -6,12 +6,14 @@ import os
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 import proofs
 from symbolic import kernel
 from symbolic.api.proof_files import theorems_in, user_errors
+from symbolic.judge.interpreter import unhindered
 from symbolic.judge.results import Result
 from symbolic.judge.starting import start_a_check
 from symbolic.language.theorems import Theorem
@@ -47,6 +49,10 @@ def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[
 
 
 def checked(subject: Subject) -> Result:
+    return unhindered(partial(_checked, subject))
+
+
+def _checked(subject: Subject) -> Result:
     if isinstance(subject, Theorem) and subject.script.__module__.startswith(("proofs.", "symbolic.theories.")):
         return subject.result
     start_a_check()

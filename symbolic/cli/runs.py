@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Self, TypeVar
 
+import proofs
 from symbolic.cli.console import BAD_INPUT, FAILED, FOUND_FALSE, UNSETTLED, Crash, Progress, complain
 from symbolic.cli.workers import Pool
 from symbolic.terms.errors import InputError
@@ -72,11 +73,16 @@ class Run:
         return next(worst, UNSETTLED)
 
     def subjects(self, targets: Sequence[str] | None, macros: Sequence[str] | None) -> list[Reference]:
-        return self.once(partial(_references, tuple(targets or ()), tuple(macros or ())))
+        """Each worker that will be needed looks them up, so that all import the prover at the same time."""
+        expected = sum(len(proofs.GROUPS.get(name, [name])) for name in targets) if targets else len(proofs.LIBRARY)
+        return self.once(partial(_references, tuple(targets or ()), tuple(macros or ())), self._jobs_for(expected))
 
-    def once(self, task: Callable[[], Value]) -> Value:
+    def _jobs_for(self, tasks: int) -> int:
+        return min(tasks, self._jobs or max(1, min(os.cpu_count() or 1, tasks // _TASKS_WORTH_A_PROCESS)))
+
+    def once(self, task: Callable[[], Value], workers: int = 1) -> Value:
         """What a task gives that the command cannot do without."""
-        (outcome,) = self._pool.outcomes([task])
+        outcome, *_ = self._pool.outcomes([task] * workers, workers)
         if isinstance(outcome, InputError | Crash):
             raise outcome
         return outcome
@@ -84,8 +90,7 @@ class Run:
     def each(self, task: Callable[[Item], tuple[int, Value]], items: Sequence[Item]) -> Iterator[Value]:
         finished = 0
         self._pool.on_step = lambda where: self._progress.show(f"[{finished}/{len(items)}] checking {where}")
-        jobs = self._jobs or max(1, min(os.cpu_count() or 1, len(items) // _TASKS_WORTH_A_PROCESS))
-        for outcome in self._pool.outcomes([partial(task, item) for item in items], jobs):
+        for outcome in self._pool.outcomes([partial(task, item) for item in items], self._jobs_for(len(items))):
             self._progress.clear()
             finished += 1
             if isinstance(outcome, InputError | Crash):

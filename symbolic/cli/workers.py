@@ -27,7 +27,6 @@ _StepKey: TypeAlias = tuple[str, str]  # its place and its statement
 _Ruling: TypeAlias = tuple[str, str]  # a verdict and its reason
 _OVERRAN = ("open", "the prover ran past its time and was stopped")
 _CRASHED = ("error", "stepcheck itself failed: the prover crashed")
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000  # most terms live as long as the run, so looking for garbage is waste
 
 
 @dataclass
@@ -60,7 +59,7 @@ def _attempt(task: Callable[[], Value]) -> Value | InputError | Crash:
 
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.disable()  # `judge` collects between steps, when enough has piled up
     from symbolic.judge.guard import WATCHER
 
     with suppress(EOFError, OSError):  # the command has ended

@@ -6,17 +6,20 @@ from typing import TypeVar
 
 Answer = TypeVar("Answer")
 _STACK_WORDS = 70_000
+_OBJECTS_BETWEEN_COLLECTIONS = 4_000_000
 
 
-def unhindered(search: Callable[[], Answer]) -> Answer:
-    """Run a search with the garbage collector paused, and with room for its calls."""
+def unhindered(work: Callable[[], Answer]) -> Answer:
+    """Do some work with room for its calls, and with garbage collected seldom. Most terms last as long as the run."""
     collecting = gc.isenabled()
-    gc.disable()  # a search makes many small objects, and few of them are garbage before it ends
+    gc.disable()
     try:
-        return search()
+        return work()
     finally:
         if collecting:
             gc.enable()
+        elif gc.get_count()[0] > _OBJECTS_BETWEEN_COLLECTIONS:
+            gc.collect(0)
 
 
 # Frames live in blocks of 16 kB, and a block is mapped and unmapped each time a recursion crosses into it. A frame

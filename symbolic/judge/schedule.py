@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from math import inf
 from typing import Any
 
@@ -162,18 +162,15 @@ class _Trial:
         self.was_cut_short = True
         return None
 
-    @cached_property
-    def with_library(self) -> Context | None:
-        return self.prover.widened(self.claim.library or Library())
-
-    def proved_by_library(self, work: float) -> Step | None:
-        if self.with_library is None:
+    def proved_by_library(self, widen: Callable[[Prover, Library], Context | None], work: float) -> Step | None:
+        narrow, wide = self.prover.context, widen(self.prover, self.claim.library or Library())
+        if wide is None:
             return None
-        narrow, self.prover.context = self.prover.context, self.with_library
+        was_cut_short, self.prover.context = self.was_cut_short, wide
         try:
             return self.proved(Effort.ROUTINE, work)
         finally:
-            self.prover.context = narrow
+            self.prover.context, self.was_cut_short = narrow, was_cut_short
 
     def left_open(self, why: Remark = Remark()) -> Step:  # noqa: B008 (remarks are immutable)
         left = remark("left to show: {}", self.claim.statement if self._prover is None else self._prover.left)
@@ -197,8 +194,12 @@ def _proof(effort: Effort, share: float, most: float = inf) -> Callable[[_Trial]
     return lambda trial: trial.proved(effort, min(share * trial.claim.work, most))
 
 
-def _by_library(share: float, most: float = inf) -> Callable[[_Trial], Step | None]:
-    return lambda trial: trial.proved_by_library(min(share * trial.claim.work, most))
+def _by_closest_lemmas(trial: _Trial) -> Step | None:
+    return trial.proved_by_library(Prover.with_closest, min(0.2 * trial.claim.work, SHORT))
+
+
+def _by_whole_library(trial: _Trial) -> Step | None:
+    return trial.proved_by_library(Prover.with_all, 0.2 * trial.claim.work)
 
 
 def _is_doubted(trial: _Trial) -> bool:
@@ -231,12 +232,12 @@ def _is_tested_late(trial: _Trial) -> bool:
 SCHEDULE = (
     Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted),
     Stage("a short proof", _proof(Effort.ROUTINE, 0.2, SHORT), _has_library),
-    Stage("a glance at the library", _by_library(0.2, SHORT), lambda t: t.claim.may_alarm and _has_library(t)),
+    Stage("the closest lemmas", _by_closest_lemmas, lambda t: t.claim.may_alarm and _has_library(t)),
     Stage("a brief test", partial(_Trial.refuted, effort=pool.BRIEF), lambda t: t.refute and _has_library(t)),
     Stage("a routine proof", _proof(Effort.ROUTINE, 0.2), lambda t: t.was_cut_short or not _has_library(t)),
     Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), _is_tested_early),
     Stage("a thorough proof", _proof(Effort.THOROUGH, 0.3), _is_worth_more),
-    Stage("the library", _by_library(0.2), _is_worth_more),
+    Stage("the library", _by_whole_library, _is_worth_more),
     Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), _is_tested_late),
     Stage("further tests", _Trial.refuted_at_last, _can_afford_more),
 )

@@ -29,7 +29,7 @@ from symbolic.prover.library import Library
 from symbolic.prover.moves import Effort
 from symbolic.prover.normal_form import normal
 from symbolic.prover.numbers import NUMBER_MOVES
-from symbolic.prover.patterns import Rule, patterns
+from symbolic.prover.patterns import Rule, patterns, targets
 from symbolic.terms import ops, sorts
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import outcome
@@ -40,6 +40,8 @@ from symbolic.terms.logic import FALSE, And, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, OUTCOME, Sort
 from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh
+
+MAX_CLOSEST = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,13 +131,23 @@ class Prover:
         """The first side condition that is not proved yet, or else the claim."""
         return (*kernel.obligations(self.claim), self.claim)[len(self.proved)]
 
-    def widened(self, library: Library) -> Context | None:
-        """The context with the library too, and earlier steps at all values of their variables, if that adds any."""
-        fitting = library.bearing_on(erased(self.claim))
-        lemmas = [replace(rule, is_unasked=True) for lemma in fitting for rule in self._from_lemma(lemma, False)]
+    def with_closest(self, library: Library) -> Context | None:
+        """The context with the few lemmas of the library that are most like the claim, if any are."""
+        goal = targets((erased(self.claim),))
+        scores = {rule: rule.likeness(goal) for rule in self._unasked(library)}
+        closest = sorted((rule for rule in scores if scores[rule]), key=lambda rule: -scores[rule])[:MAX_CLOSEST]
+        return self._with_lemmas(self.context, closest) if closest else None
+
+    def with_all(self, library: Library) -> Context | None:
+        """The context with the library, and earlier steps at all values of their variables, if that adds any."""
+        lemmas = self._unasked(library)
         for step in self.earlier:
             lemmas += self._rules(*step.general(frozenset(), frozenset()))
         return self._with_lemmas(self.context, lemmas) if lemmas else None
+
+    def _unasked(self, library: Library) -> list[Rule]:
+        fitting = library.bearing_on(erased(self.claim))
+        return [replace(rule, is_unasked=True) for lemma in fitting for rule in self._from_lemma(lemma, False)]
 
     def attempt(self, effort: Effort) -> Theorem | None:
         """What the claim means: its side conditions, and then itself."""

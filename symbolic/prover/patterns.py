@@ -24,6 +24,7 @@ from symbolic.terms.inspection import (
     is_about_indices,
     is_arithmetic,
     is_quantifier_free,
+    size,
     spine,
 )
 from symbolic.terms.logic import And, conjuncts, is_app
@@ -230,6 +231,18 @@ class Rule:
         anchors = [anchor for anchor in self.pattern.anchors if is_number(anchor.sort)]
         found = sum(self._is_in(anchor, values, goal) for anchor in anchors)
         return 3 * found >= len(anchors)
+
+    def likeness(self, goal: Targets) -> float:
+        """The size of the rule's anchors that match a part of the goal, times the share of its quantities that do."""
+        unknowns = self.pattern.unknowns
+        matched = [
+            anchor
+            for anchor in self.pattern.anchors
+            if any(True for target in goal.like(anchor) for _ in matches(anchor, target, unknowns, {}))
+        ]
+        quantities = [anchor for anchor in self.pattern.anchors if is_number(anchor.sort)]
+        found = sum(anchor in matched for anchor in quantities)
+        return sum(map(size, matched)) * (found + 1) / (len(quantities) + 1)
 
     def _is_in(self, anchor: Term, values: Values, goal: Targets) -> bool:
         matched = (more for target in goal.like(anchor) for more in matches(anchor, target, self.pattern.unknowns, {}))

@@ -47,5 +47,5 @@ def _directly(goal: Term, known: Known, budget: Budget) -> Proof | None:
     theorem = known.holds(goal)
     if theorem is None and not plainly_fails(goal, known.facts):
         facts = [*known.facts.values(), *basics(goal, *known.facts)]
-        theorem = kernel.arithmetic(goal, facts, "linear", effort=200_000, seconds=budget.seconds())
+        theorem = kernel.arithmetic(goal, facts, "linear", effort=20_000, seconds=budget.seconds())
     return theorem and Proof(theorem)

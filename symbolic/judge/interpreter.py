@@ -6,7 +6,7 @@ from typing import TypeVar
 
 Answer = TypeVar("Answer")
 _STACK_WORDS = 70_000
-_OBJECTS_BETWEEN_COLLECTIONS = 4_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 6_000_000
 
 
 def unhindered(work: Callable[[], Answer]) -> Answer:

@@ -6,6 +6,7 @@ import pytest
 
 from proofs import LIBRARY
 from symbolic import kernel, script
+from symbolic.api.inputs import read_problem
 from symbolic.budget import Budget
 from symbolic.judge.claims import EXPECTED, Claim
 from symbolic.judge.schedule import judge
@@ -22,8 +23,15 @@ nu = bandit.instance("nu")
 
 
 def uses(tactic, statement, *given, by=None):
-    """Whether the statement is proved, and the tactic found something on the way. `by` names a theorem to cite."""
-    hypotheses = [Hypothesis(ForAll(t, term) if t in term.free else term) for term in given]
+    """Whether the statement is proved, and the tactic found something on the way. `by` names a theorem to cite.
+
+    They are terms, or text as `stepcheck prove` takes it.
+    """
+    if isinstance(statement, str):
+        problem = read_problem([statement], given)
+        statement, hypotheses = problem.terms[0], problem.hypotheses
+    else:
+        hypotheses = [Hypothesis(ForAll(t, term) if t in term.free else term) for term in given]
     hints = [LIBRARY[by].lemma] if by else []
     results = []
 

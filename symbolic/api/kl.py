@@ -116,9 +116,8 @@ def _hypotheses(problem: Problem) -> list[Hypothesis]:
                 continue
             hypotheses.append(Hypothesis(condition, "parameter condition"))
             if known.firmly(Not(condition)) or _known(hypotheses).firmly(FALSE):
-                raise InputError(
-                    f"{law} needs {condition}, which is false" + " under the hypotheses" * bool(condition.free)
-                )
+                where = " under the hypotheses" if condition.free else ""
+                raise InputError(f"{law} needs {condition}, which is false{where}")
             if not condition.free:
                 raise InputError(f"{law} needs {condition}, which could not be shown")
     return hypotheses

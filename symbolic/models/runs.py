@@ -69,7 +69,8 @@ class Run:
             raise CannotTell
         sides = self.possible(form, (-1, 0, 1))
         side = self.choose(sides)
-        self.conditions += _saying(form, side) if len(sides) > 1 else ()
+        if len(sides) > 1:
+            self.conditions += _saying(form, side)
         return side
 
     def possible(self, form: Linear, sides: Sequence[int]) -> list[int]:

@@ -69,7 +69,8 @@ def search(
     Counterexample(witness={'x': '0'}, sides=('1', '1'), undefined=None)
     """
     problem = Problem(claim, hypotheses, meanings)
-    return Search(problem, Random(10 * seed + (effort is not QUICK)), budget).run(effort, shown, trusts_pool=not seed)
+    random = Random(10 * seed if effort is QUICK else 10 * seed + 1)
+    return Search(problem, random, budget).run(effort, shown, trusts_pool=not seed)
 
 
 class Search:
@@ -152,7 +153,8 @@ class Search:
     def _is_a_fault(self, reading: Reading) -> bool:
         """Counts the case too."""
         self.cases += 1
-        self.held += reading.truth in (Truth.TRUE, Truth.CLOSE)
+        if reading.truth in (Truth.TRUE, Truth.CLOSE):
+            self.held += 1
         return reading.truth in FAULTS
 
     def _from_numbers_alone(self, effort: Effort) -> tuple[Model, Reading] | None:

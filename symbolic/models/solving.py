@@ -57,7 +57,7 @@ def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison
 def _mend(
     model: Model, failed: Comparison | None, read: list[Path], fixed: Collection[Path], crossings: dict[Path, Number]
 ) -> bool:
-    if failed is not None and failed[0] is not ops.NE and (fixed or model.random.random() < 0.9):
+    if failed is not None and (fixed or model.random.random() < 0.9):
         for path, root in _cells_to_move(model, failed, fixed)[:_CELLS_TRIED]:
             start = model.values[path]
             with suppress(CannotTell):

@@ -255,6 +255,12 @@ class Context:
             self.remember(key, found)
         return found
 
+    def noting_a_miss(self, found: Answer | None) -> Answer | None:
+        """What was found. If that is nothing, more facts might do better, so no normal form under way is shared."""
+        if found is None:
+            self.search.memory.misses += 1
+        return found
+
     def note(self, reason: Remark) -> None:
         self.search.notes[reason] = None
 

@@ -51,7 +51,8 @@ def normal(context: Context, term: Term, expand: bool) -> Theorem:
         return equation, memory.misses == misses
 
     equation, settled = context.once(key, work, (None, False))
-    memory.misses += not settled
+    if not settled:
+        memory.misses += 1
     return equation or kernel.reflexive(term)
 
 

@@ -104,7 +104,8 @@ def plainly_fails(goal: Term, facts: Iterable[Term]) -> bool:
         for fact, record in records:
             if not record.looked_at & bit:
                 record.looked_at |= bit
-                record.holds |= bit if _truth(fact, point) else 0
+                if _truth(fact, point):
+                    record.holds |= bit
             if not record.holds & bit:
                 break
         else:

@@ -30,9 +30,7 @@ def rewrite(lemma: Lemma) -> Rulebook:
     anchor = _anchor(lemma, "rewrite", "an equation", lambda claim: claim.args[0] if claim.op is ops.EQ else None)
 
     def step(context: Context, term: App) -> Theorem | None:
-        found = _instance(context, lemma, lambda claim: claim.args[0], term, context.holds)
-        context.search.memory.misses += found is None
-        return found
+        return context.noting_a_miss(_instance(context, lemma, lambda claim: claim.args[0], term, context.holds))
 
     return Rulebook(rewrites=ByHead({anchor.op: step}))
 

@@ -97,7 +97,7 @@ def at_point(context: Context, goal: Term, about: Term) -> Theorem | None:
 def by_positive_terms(goal: Goal) -> Theorem | None:
     """`total > 0`, for positive terms with weights that may be 0, though not all of them.
 
-    >>> uses(by_positive_terms, P.E(Ind(A) * exp(Ind(A))) > 0, P(A) > 0)
+    >>> uses(by_positive_terms, Sum(t, g(t) * exp(f(t))) > 0, g(t) >= 0, Sum(t, g(t)) > 0)
     True
     """
     context, (total, bound) = goal.remembered(NormalGoal).context, goal.args
@@ -112,9 +112,14 @@ def by_positive_terms(goal: Goal) -> Theorem | None:
     apart = nonnegative and weighted.linear(context, Num(-1), [(Num(-1), ONE)])
     if some is None or nonnegative is None or apart is None:
         return None
+
+    def has_no_weight(inner: Context) -> Theorem | None:
+        signs = [inner.holds(factor > 0) for factor in factors(body)]
+        return at_point(inner.knowing(*filter(None, signs)), Num(-1) >= 0, body)
+
     # Were the total 0, no weight could be positive.
     null = vanishing(context.knowing(apart), nonnegative, kernel.assume(Eq(total, 0)))
-    none = weighted.nonnegative(null, Num(-1), lambda inner: at_point(inner, Num(-1) >= 0, body))
+    none = weighted.nonnegative(null, Num(-1), has_no_weight)
     if none is None:
         return None
     absurd = kernel.discharge(Eq(total, 0), kernel.split(none)[0])

@@ -149,10 +149,10 @@ def strangers(scope: Scope, statement: Term, facts: Sequence[Fact], ranged: set[
             is_alone = head(own) == variable and variable.name not in scope.exact
             is_described = variable in ranged or variable.name in scope.declared
             related = any(variable in fact.term.free and subject(fact.term) is None for fact in facts)
-            if (is_alone and other.free and not related) or not (
-                is_described or related or (scope.exact and not is_alone)
-            ):
-                found += [variable] if final(variable.sort) is not PROP and is_number(final(variable.sort)) else []
+            may_be_defined_here = is_alone and other.free and not related
+            is_familiar = is_described or related or (scope.exact and not is_alone)
+            if (may_be_defined_here or not is_familiar) and is_number(final(variable.sort)):
+                found.append(variable)
     if not scope.exact:
         sequences = (v for v in statement.free if not is_number(v.sort) and is_number(final(v.sort)))
         found += sorted((v for v in sequences if v not in ranged and v.name not in scope.declared), key=str)

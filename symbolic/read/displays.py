@@ -331,7 +331,8 @@ class Checker:
         continues = run.last_step == len(self.steps) - 1 and previous is None
         run.last_step = len(self.steps)
         self._record(replace(step, source=source, continues=continues))
-        run.wrong += [(run.last_step, self.steps[-1])] if step.verdict in ALARMS else []
+        if step.verdict in ALARMS:
+            run.wrong.append((run.last_step, self.steps[-1]))
         if link.label:
             self._labelled[link.label] = [run.last_step]
 

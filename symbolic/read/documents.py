@@ -177,5 +177,5 @@ def _trailing(pieces: Sequence[Piece], *, display_follows: bool) -> int:
 def _summary(displays: Counter[str]) -> Remark:
     total = sum(displays.values())
     kinds = ", ".join(f"{count} {kind}" for kind, count in displays.items())
-    counted = f"{total} display{'s' * (total != 1)}" + (f": {kinds}" if kinds else "")
+    counted = ("1 display" if total == 1 else f"{total} displays") + (f": {kinds}" if kinds else "")
     return remark("{}. Inline mathematics is not checked.", counted)

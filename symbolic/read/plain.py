@@ -185,7 +185,9 @@ class _Parser:
                     term = self._chain(term)
                     continue
                 token, needed = self._take(), INFIX[op][2]
-                sides = [term, self._above(needed)][:: -1 if token.text == ">~" else 1]
+                sides = [term, self._above(needed)]
+                if token.text == ">~":
+                    sides.reverse()
                 if op in (ops.MUL, ops.DIV):
                     term = self._built(token, _product, op, *sides)
                 else:

@@ -12,11 +12,14 @@ from symbolic.terms.remarks import remark
 
 def derivation(result: Result, terminal: Terminal) -> Iterator[str]:
     """The hypotheses, then each step with its case and its reason. The last steps are the answer."""
-    given = [Detail("given", listed([hypothesis.term for hypothesis in result.hypotheses]))] * bool(result.hypotheses)
-    yield from detail_lines([*given, *(Detail("let", remark("{}", equation(d))) for d in result.definitions)], 0)
+    heading = [Detail("let", remark("{}", equation(definition))) for definition in result.definitions]
+    if result.hypotheses:
+        heading.insert(0, Detail("given", listed([hypothesis.term for hypothesis in result.hypotheses])))
+    yield from detail_lines(heading, 0)
     for step in result.steps:
         yield f"{terminal.verdict(step.verdict)} {stated(step)}"
         case = [hypothesis.term for hypothesis in step.given if hypothesis.origin == "case"]
-        yield from detail_lines([Detail("where", listed(case))] * bool(case))
+        if case:
+            yield from detail_lines([Detail("where", listed(case))])
         yield from detail_lines(details(step) if terminal.verbose else findings(step))
     yield from (printable(f"note: {note}") for note in result.notes)

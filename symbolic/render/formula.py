@@ -33,7 +33,8 @@ def parse(latex: str) -> Node:
     tokens, parts = deque(TOKEN.findall(latex)), list[Node]()
     while tokens:
         parts += _row(tokens).parts
-        parts += [_token(tokens.popleft())] if tokens else []
+        if tokens:
+            parts.append(_token(tokens.popleft()))
     return _joined("row", parts)
 
 

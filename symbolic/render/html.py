@@ -81,14 +81,15 @@ def section(result: Result) -> Section:
     name, verdict = short_path(result.name), overall(result)
     anchor, verdicts = "result-" + "-".join(printable(name).split()), tuple(step.verdict for step in result.steps)
     about = ", ".join(filter(None, (result.title, tally(verdicts))))
-    parts = [f'<h2 id="{_text(anchor)}">{_text(name)} {_badge(verdict)} <small>{_text(about)}</small></h2>'] * bool(
-        name
-    )
-    parts += [f"<p>{_text(result.summary)}</p>"] * bool(result.summary)
+    parts = []
+    if name:
+        parts.append(f'<h2 id="{_text(anchor)}">{_text(name)} {_badge(verdict)} <small>{_text(about)}</small></h2>')
+    if result.summary:
+        parts.append(f"<p>{_text(result.summary)}</p>")
     if result.conclusion is not None:
         parts.append(_table(with_proof_definitions(result)))
     parts += [*map(_step, result.steps), *(f'<p class="note">{_prose(note)}</p>' for note in result.notes)]
-    state = ' class="settled"' * (verdict is Verdict.PROVED)
+    state = ' class="settled"' if verdict is Verdict.PROVED else ""
     html = f'<section{state} data-text="{_text(f"{name} {result.title}".lower())}">{"".join(parts)}</section>'
     return Section(html, Vertex(printable(name), result.cites, _BADGES[verdict], verdict, anchor), verdicts)
 
@@ -109,7 +110,7 @@ def _figure(heading: str, kind: str, svg: str) -> str:
 def page(title: str, sections: Sequence[Section], plot: str = "") -> str:
     """`plot` is an SVG of regret against the proved bounds."""
     verdicts = [verdict for part in sections for verdict in part.verdicts]
-    all_clear = '<p class="all-clear">No step needs attention.</p>' * (set(verdicts) == {Verdict.PROVED})
+    all_clear = '<p class="all-clear">No step needs attention.</p>' if set(verdicts) == {Verdict.PROVED} else ""
     lines = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',

@@ -49,8 +49,11 @@ def _all(nodes: tuple[Node, ...]) -> str:
         if node.source == "-" and starts and before.kind in ("token", "row"):
             written.append('<mo form="prefix">−</mo>')
             continue
-        written.append(gap * (named and not starts) + _node(node))
-        written.append(gap * (named and after.kind != "fenced" and after.text not in ("(", "[", r"\{")))
+        if named and not starts:
+            written.append(gap)
+        written.append(_node(node))
+        if named and after.kind != "fenced" and after.text not in ("(", "[", r"\{"):
+            written.append(gap)
     return "".join(written)
 
 

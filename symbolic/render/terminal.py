@@ -61,7 +61,8 @@ class Terminal:
         about = printable(f"{short_path(result.name):{name_width}}  " + ", ".join(filter(None, (result.title, count))))
         lines = [f"{self.verdict(overall(result), _VERDICT_WIDTH - 2)} {about}"]
         if self.verbose and result.conclusion is not None:
-            lines += [printable(f"    {result.summary}")] if result.summary else []
+            if result.summary:
+                lines.append(printable(f"    {result.summary}"))
             lines += detail_lines(with_proof_definitions(result))
         for step in result.steps:
             if not step.holds or (self.verbose and step.source):
@@ -69,7 +70,7 @@ class Terminal:
             elif self.verbose:
                 lines += [f"  {self.verdict(step.verdict)} {stated(step)}", *detail_lines(details(step), 6)]
         lines += [printable(f"note: {note}") for note in result.notes]
-        return "\n".join(lines + [""] * self.verbose)
+        return "\n".join(lines) + ("\n" if self.verbose else "")
 
     def _placed(self, step: Step) -> Iterator[str]:
         place = ":".join(str(part) for part in (short_path(step.place.file or ""), step.place.line) if part)

@@ -263,8 +263,10 @@ def range_of(variable: Var, body: Term, guard: Op) -> tuple[Term, Term] | None:
     for part in conjuncts(body.args[0] if guard is ops.IMPLIES else body):
         if is_app(part, ops.LE, ops.LT, ops.GE, ops.GT):
             small, large = part.args if part.op in (ops.LE, ops.LT) else reversed(part.args)
-            lows += [ops.FLOOR(small)] if large == variable and variable not in small.free else []
-            highs += [ops.FLOOR(large)] if small == variable and variable not in large.free else []
+            if large == variable and variable not in small.free:
+                lows.append(ops.FLOOR(small))
+            if small == variable and variable not in large.free:
+                highs.append(ops.FLOOR(large))
     return (lows[0], highs[0]) if lows and highs else None
 
 

@@ -238,8 +238,8 @@ class Bridge:
         coefficient, rest = expression.as_coeff_Mul(rational=True)
         if coefficient < 0:
             return -self.from_sympy(-expression)
-        above: list[Term] = [Num(int(coefficient.p))] * (coefficient.p != 1)
-        below: list[Term] = [Num(int(coefficient.q))] * (coefficient.q != 1)
+        above: list[Term] = [] if coefficient.p == 1 else [Num(int(coefficient.p))]
+        below: list[Term] = [] if coefficient.q == 1 else [Num(int(coefficient.q))]
         for factor in rest.as_ordered_factors():
             if not isinstance(factor, sympy.Pow):
                 above.append(self.from_sympy(factor))
@@ -356,7 +356,8 @@ def assumptions(expressions: Iterable[Expression]) -> list[Term]:
                 )
             whole = {"integer": variable, "even": variable / 2, "odd": (variable + 1) / 2}
             facts += [definitions.IS_INTEGER(part) for name, part in whole.items() if getattr(symbol, f"is_{name}")]
-            facts += [ops.NOT(definitions.IS_INTEGER(variable))] * (symbol.is_integer is False)
+            if symbol.is_integer is False:
+                facts.append(ops.NOT(definitions.IS_INTEGER(variable)))
             facts += [sign(variable, 0) for sign in islice(_signs(symbol), 1)]
     return list(dict.fromkeys(facts))
 

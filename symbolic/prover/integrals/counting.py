@@ -59,7 +59,8 @@ def over_integers(scope: Scope, body: Term) -> Outcome:
         if equation is None:
             raise Stuck("the summand is undefined")
         facts.append(kernel.discharge(region.guard, equation))
-        wide += [(region, right(equation))] * (right(equation) != ZERO)
+        if right(equation) != ZERO:
+            wide.append((region, right(equation)))
     if len(wide) > 1:
         raise Stuck("a series in several pieces")
     parts: list[tuple[Term, Outcome]] = []

@@ -192,7 +192,9 @@ def _affine(scope: Scope, region: Region, shift: Term, scale: Term) -> Change:
 def _exponential(scope: Scope, region: Region, rate: Term) -> Change:
     new, increasing = exp(rate * X), scope.sign(rate) > 0
     ends = [None if end is None else at(new, end) for end in (region.low, region.high)]
-    ends[not increasing] = ZERO if ends[not increasing] is None else ends[not increasing]
+    vanishing = 0 if increasing else 1  # if this end is infinite, the exponential tends to 0 there
+    if ends[vanishing] is None:
+        ends[vanishing] = ZERO
     return Change(log(X) / rate, new, _image(scope, increasing, *ends))
 
 

@@ -30,7 +30,8 @@ class Monomial:
 
     @property
     def bases(self) -> list[Term]:
-        return list(dict.fromkeys([*self.exponents, *self.logs, *[X] * (self.degree < 0)]))
+        found = [*self.exponents, *self.logs]
+        return list(dict.fromkeys([*found, X] if self.degree < 0 else found))
 
     def exponent(self, base: Term) -> Term:
         return self.exponents.get(base, ZERO) + (self.degree if base == X else 0)
@@ -80,7 +81,8 @@ def _of_group(scope: Scope, quotient: Quotient, above: Polynomial) -> Iterator[M
         if base is None and count > 0:
             polynomial *= factor**count
         else:
-            base = signed[scope.sign(signed[0]) < 0] if base is None else base
+            if base is None:
+                base = signed[1] if scope.sign(signed[0]) < 0 else signed[0]
             exponents[base] = exponents.get(base, ZERO) + count
     rest = quotient.factored(above / polynomial, below)
     exponents, rates = (

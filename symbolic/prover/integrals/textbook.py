@@ -141,7 +141,7 @@ class _Writer:
             if isinstance(base, Num):
                 number *= base.value**count
             else:
-                sides[count < 0].append(power(self._inner(base), abs(count)))
+                sides[1 if count < 0 else 0].append(power(self._inner(base), abs(count)))
         return _Summand(number, *map(tuple, sides)).magnitude
 
     def _inner(self, term: Term) -> Term:
@@ -156,7 +156,7 @@ class _Writer:
         for atom, count in factors.items():
             found = self.scope.normal.exponentials.get(atom)
             if found is None:
-                sides[count < 0].append(power(self._inner(atom), abs(count)))
+                sides[1 if count < 0 else 0].append(power(self._inner(atom), abs(count)))
                 continue
             share = count * found.rate * found.base
             logs = [leaf for leaf in leaves(found.base) if is_app(leaf, ops.LOG)]

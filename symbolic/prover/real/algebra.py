@@ -43,7 +43,11 @@ def at_once(problem: Problem) -> Attempts:
 
 
 def by_constants(problem: Problem) -> Attempts:
-    """A comparison of two constants, such as exp(-1/2)/16 >= 1/27."""
+    """A comparison of two constants.
+
+    >>> uses(by_constants, "exp(pi) - pi < 19.99909998")
+    True
+    """
     goal = problem.goal
     if is_relation(goal) and not unknowns(goal):
         for digits in (20, 200):
@@ -53,7 +57,11 @@ def by_constants(problem: Problem) -> Attempts:
 
 
 def by_normal_form(problem: Problem) -> Attempts:
-    """An identity, such as log(a*b) == log(a) + log(b) for positive a and b."""
+    """An identity.
+
+    >>> uses(by_normal_form, "log(a*b) == log(a) + log(b)", "a > 0", "b > 0")
+    True
+    """
     goal = problem.goal
     if is_relation(goal):
         difference = problem.normal.form(goal.args[0] - goal.args[1])
@@ -62,18 +70,30 @@ def by_normal_form(problem: Problem) -> Attempts:
 
 
 def by_tangents(problem: Problem) -> Attempts:
-    """Algebra with the monotonicity and the tangents of exp and log, such as r*log(r) >= r - 1."""
+    """Algebra with the monotonicity and the tangents of exp and log.
+
+    >>> uses(by_tangents, "r*log(r) >= r - 1", "r > 0")
+    True
+    """
     yield _refined(problem, rounds=6, effort=30_000, prove=None)
 
 
 def by_curves(problem: Problem, prove: Callable[[Term, Budget], Theorem]) -> Attempts:
-    """The same with Taylor and Pade bounds and tangents at numerals, for as long as Z3 keeps finding models."""
+    """The same with Taylor and Pade bounds and tangents at numerals, for as long as Z3 keeps finding models.
+
+    >>> uses(by_curves, "exp(x) <= x + exp(9*x**2/16)")
+    True
+    """
     if transcendentals(problem.goal, *problem.relevant):
         yield _refined(problem, rounds=20, effort=200_000, prove=lambda bound: prove(bound, problem.search.budget))
 
 
 def by_polynomials(problem: Problem, effort: int) -> Attempts:
-    """More effort from Z3, for a goal in which there is nothing but roots."""
+    """More effort from Z3, for a goal in which there is nothing but roots.
+
+    >>> uses(by_polynomials, "(a + b)**(1/3) <= a**(1/3) + b**(1/3)", "a >= 0", "b >= 0")
+    True
+    """
     if not transcendentals(problem.goal):
         yield _refined(problem, rounds=3, effort=effort, prove=None)
 

@@ -63,7 +63,11 @@ def _integers(problem: Problem) -> list[Var]:
 
 
 def by_induction(problem: Problem) -> Attempts:
-    """Products, factorials and whole powers, such as (1 + x)**n >= 1 + n*x for x >= -2."""
+    """Products, factorials and whole powers.
+
+    >>> uses(by_induction, "gamma(n + 1) <= n**n", "integer(n)", "n >= 1")
+    True
+    """
     recursive = [u for u in unknowns(problem.goal) if is_explicit_sum(u)]
     recursive += [
         atom
@@ -74,7 +78,8 @@ def by_induction(problem: Problem) -> Attempts:
         if any(n in (atom.args[0] if atom.op is ops.GAMMA else atom.args[1]).free for atom in recursive):
             low = extent(problem, n)[0]
             starts = [edge for edge in edges(problem, n) if edge.sort is INT and unknowns(edge)]
-            starts += [Num(math.ceil(low))] if low is not None else []
+            if low is not None:
+                starts.append(Num(math.ceil(low)))
             for start in [start for start in starts if problem.known.holds(n >= start)][:1]:
                 yield _upwards(problem, n, start)
 
@@ -122,7 +127,11 @@ def _grown(total: App, n: Var, normal: Normaliser) -> Theorem:
 
 
 def by_small_values(problem: Problem) -> Attempts:
-    """Check the first values of an integer one by one, where the goal is false between them: n**(1/n) <= 3**(1/3)."""
+    """Check the first values of an integer one by one, where the goal is false between them.
+
+    >>> uses(by_small_values, "n**(1/n) <= 3**(1/3)", "integer(n)", "n >= 1")
+    True
+    """
     for n in _integers(problem):
         low, high = extent(problem, n)
         if low is None:
@@ -166,7 +175,11 @@ def _one_by_one(problem: Problem, n: Term, values: range, rest: Term) -> Proof |
 
 
 def by_rounding(problem: Problem) -> Attempts:
-    """Bound each summand by itself with a floor or a ceiling moved to whichever end of its range is worse."""
+    """Bound each summand by itself with a floor or a ceiling moved to whichever end of its range is worse.
+
+    >>> uses(by_rounding, "2**ceil(log(n)/log(2)) <= 2*n", "integer(n)", "n >= 1")
+    True
+    """
     goal = problem.goal
     if not is_relation(goal) or goal.op in (ops.EQ, ops.NE):
         return

@@ -39,7 +39,11 @@ class _Plan:
 
 
 def by_monotonicity(problem: Problem) -> Attempts:
-    """A function that falls towards a point and is not negative there, such as kl(p, q) - 2*(p - q)**2 at q = p."""
+    """A function that falls towards a point and is not negative there.
+
+    >>> uses(by_monotonicity, "kl(p, q) >= 2*(p - q)**2", "0 < p < 1", "0 < q < 1")
+    True
+    """
     for plan in problem.remembered(_plans):
         try:
             yield _towards(plan.view, plan.anchor)
@@ -85,7 +89,11 @@ def _holds_at(view: View, anchor: Term) -> bool:
 
 
 def by_turning_point(problem: Problem) -> Attempts:
-    """Split on whether the point at which the function is least lies in the range, or beyond one of its edges."""
+    """Split on whether the point at which the function is least lies in the range, or beyond one of its edges.
+
+    >>> uses(by_turning_point, "x >= a*log(x)", "a > 0", "x > 0", "x >= 2*a*log(a)")
+    True
+    """
     samples = problem.samples
     for view in problem.remembered(views) if samples.points() else ():
         if view.slope_factor is not None:
@@ -100,7 +108,7 @@ def by_turning_point(problem: Problem) -> Attempts:
 def _from_anchor(at_anchor: Op, away: Op, relation: Op) -> Law:
     x, a, here, there = names = reals("x a here there")
     cases = Implies(a < x, away(here, there)), Implies(x < a, away(here, there)), Implies(Eq(x, a), Eq(here, there))
-    apart = [Ne(x, a)] * (away is ops.GT)
+    apart = [Ne(x, a)] if away is ops.GT else []
     return Law(names, Implies(at_anchor(there, 0), *cases, *apart, relation(here, 0)))
 
 
@@ -205,7 +213,11 @@ def _solving(problem: Problem, x: Var, extra: Sequence[Term], proofs: list[Proof
 
 
 def by_concavity(problem: Problem) -> Attempts:
-    """A function that rises and then falls is least at an end, such as 1 - exp(-x) - (1 - 1/e)*x on [0, 1]."""
+    """A function that rises and then falls is least at an end.
+
+    >>> uses(by_concavity, "log(1 + x) >= x - x**2", "x >= -0.68")
+    True
+    """
     for view, guide, low, high in problem.remembered(_arches):
         try:
             yield _between(view, guide, low, high)

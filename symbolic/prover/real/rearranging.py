@@ -57,12 +57,21 @@ def _from_form(problem: Problem, equation: Theorem, theorem: Theorem) -> Theorem
 
 @cache
 def _product_sign(relation: Op) -> Law:
-    same_side = Implies(x > 0, relation(y, 0)), Implies(x < 0, relation(-y, 0))
-    return Law([x, y], Implies(*same_side, *[Not(Eq(x, 0))] * (relation is ops.GT), relation(x * y, 0)))
+    return Law([x, y], Implies(*_on_the_same_side(x, y, relation), relation(x * y, 0)))
+
+
+def _on_the_same_side(first: Term, second: Term, relation: Op) -> list[Term]:
+    """What it takes for a product to be `>=` or `>` 0."""
+    conditions = [Implies(first > 0, relation(second, 0)), Implies(first < 0, relation(-second, 0))]
+    return [*conditions, Not(Eq(first, 0))] if relation is ops.GT else conditions
 
 
 def by_factors(problem: Problem) -> Attempts:
-    """A product, by the sign of its smallest factor."""
+    """A product, by the sign of its smallest factor.
+
+    >>> uses(by_factors, "x*(exp(x) - 1)/(exp(x) + 1) <= x**2/2")
+    True
+    """
     if (found := _polynomial(problem)) is None:
         return
     relation, equation, quotient = found
@@ -78,14 +87,17 @@ def by_factors(problem: Problem) -> Attempts:
             yield explained(
                 _from_form(problem, equation, kernel.modus_ponens(law, *(p.theorem for p in proofs))), *proofs
             )
-    sides = [Implies(first > 0, relation(rest, 0)), Implies(first < 0, relation(-rest, 0))]
-    if proofs := problem.solve_all(sides + [Not(Eq(first, 0))] * (relation is ops.GT)):
+    if proofs := problem.solve_all(_on_the_same_side(first, rest, relation)):
         theorem = kernel.modus_ponens(_product_sign(relation)(first, rest), *(proof.theorem for proof in proofs))
         yield explained(_from_form(problem, equation, theorem), *proofs)
 
 
 def by_coefficients(problem: Problem) -> Attempts:
-    """A polynomial in one positive atom, none of whose coefficients is negative."""
+    """A polynomial in one positive atom, none of whose coefficients is negative.
+
+    >>> uses(by_coefficients, "sqrt(a**2 + b**2) <= (a**p + b**p)**(1/p)", "a > 0", "b > 0", "0 < p <= 2")
+    True
+    """
     if (found := _polynomial(problem)) is None or len(variables(problem.goal)) < 2 or not problem.samples.points():
         return
     relation, equation, quotient = found
@@ -144,7 +156,11 @@ def _from_difference(problem: Problem, theorem: Theorem) -> Theorem:
 
 
 def by_logarithms(problem: Problem, promising: bool) -> Attempts:
-    """Take logarithms. That is promising if it removes an exponent that is not linear, and nests nothing hard."""
+    """Take logarithms. That is promising if it removes an exponent that is not linear, and nests nothing hard.
+
+    >>> uses(by_logarithms, "cosh(x) <= exp(x**2/2)")
+    True
+    """
     if (found := _polynomial(problem)) is None:
         return
     relation, _, quotient = found
@@ -200,7 +216,11 @@ def _implication(problem: Problem, statement: Term, cost: float = 0) -> Proof | 
 
 
 def by_squaring(problem: Problem) -> Attempts:
-    """Raise both sides to a power, to be rid of a root with a logarithm or an exponential under it."""
+    """Raise both sides to a power, to be rid of a root with a logarithm or an exponential under it.
+
+    >>> uses(by_squaring, "sqrt(log(t + 1)/(t + 1)) <= sqrt(log(t)/t)", "t >= 3")
+    True
+    """
     if (found := _polynomial(problem)) is None:
         return
     relation, _, quotient = found
@@ -258,7 +278,11 @@ def _exponentiated(relation: Op) -> Law:
 
 
 def by_exponentials(problem: Problem) -> Attempts:
-    """Exponentiate a combination of logarithms, such as 2*log(K) - log(K + 1) >= 0."""
+    """Exponentiate a combination of logarithms.
+
+    >>> uses(by_exponentials, "log(1 + a*b) <= log(1 + a) + log(1 + b)", "a >= 0", "b >= 0")
+    True
+    """
     if (found := _polynomial(problem)) is None:
         return
     relation, _, quotient = found

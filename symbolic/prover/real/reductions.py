@@ -48,7 +48,11 @@ def unless_algebraic(problem: Problem) -> Attempts:
 
 
 def with_fewer_hypotheses(problem: Problem) -> Attempts:
-    """Drop the side conditions that follow from the rest, and eliminate an unknown that only hypotheses bound."""
+    """Drop the side conditions that follow from the rest, and eliminate an unknown that only hypotheses bound.
+
+    >>> uses(with_fewer_hypotheses, "(1 + 1/n)**(n + 1) >= e", "n > 0")
+    True
+    """
     kept = pruned(
         problem.relevant, problem.search.budget, lambda h: not is_app(h, ops.LE, ops.LT, ops.GE, ops.GT, ops.EQ)
     )
@@ -86,7 +90,11 @@ def _eliminated(x: Term, facts: list[Theorem]) -> list[Theorem]:
 
 
 def by_definitions(problem: Problem) -> Attempts:
-    """Put a value for an unknown that a hypothesis fixes, such as Delta == sqrt(K/T)."""
+    """Put a value for an unknown that a hypothesis fixes.
+
+    >>> uses(by_definitions, "2**(-m) <= d/2", "0 < d <= 1", "m == ceil(log(2/d)/log(2))")
+    True
+    """
     for hypothesis, equation in _definitions(problem):
         try:
             facts = [rewritten(fact, equation) for s, fact in problem.known.facts.items() if s != hypothesis]
@@ -122,7 +130,11 @@ def _may_replace(unknown: Term, other: Term) -> bool:
 
 
 def by_logic(problem: Problem) -> Attempts:
-    """Take a conjunction, an implication, a disjunction or a negation apart."""
+    """Take a conjunction, an implication, a disjunction or a negation apart.
+
+    >>> uses(by_logic, "3**n >= n**3", "integer(n)", "n >= 0")
+    True
+    """
     goal = problem.goal
     if is_app(goal, ops.AND) or is_iff(goal):
         halves = goal.args if goal.op is ops.AND else [Implies(*pair) for pair in permutations(goal.args)]
@@ -147,7 +159,11 @@ def _supposing(problem: Problem, premise: Term, conclusion: Term) -> Proof | Non
 
 
 def by_contradiction(problem: Problem) -> Attempts:
-    """Show that a hypothesis about exp or log cannot hold, where no sample point meets them all."""
+    """Show that a hypothesis about exp or log cannot hold, where no sample point meets them all.
+
+    >>> uses(by_contradiction, "x <= 1", "cosh(x) <= 1 + x**2/2 - 1/100")
+    True
+    """
     if not problem.samples.points() and (problem.goal == FALSE or not transcendentals(problem.goal)):
         suspects = [h for h in problem.relevant if is_relation(h) and transcendentals(h)]
         for suspect in suspects[:-4:-1]:
@@ -158,14 +174,22 @@ def by_contradiction(problem: Problem) -> Attempts:
 
 
 def without_hard_hypotheses(problem: Problem) -> Attempts:
-    """Do without the hypotheses about exp and log, where they leave no sample point to steer by."""
+    """Do without the hypotheses about exp and log, where they leave no sample point to steer by.
+
+    >>> uses(without_hard_hypotheses, "sinh(x) <= x*cosh(x)", "x >= 0", "x*exp(x) == y*log(y)", "y > 0")
+    True
+    """
     plain = [hypothesis for hypothesis in problem.hypotheses if not transcendentals(hypothesis)]
     if len(plain) < len(problem.hypotheses) and not problem.samples.points():
         yield problem.solve_under(plain, problem.goal)
 
 
 def by_pieces(problem: Problem) -> Attempts:
-    """Split on the condition of an absolute value, a minimum, a maximum or an indicator."""
+    """Split on the condition of an absolute value, a minimum, a maximum or an indicator.
+
+    >>> uses(by_pieces, "exp(x) - 1 - x >= x**2/(2 + abs(x))")
+    True
+    """
     pieces = (part for part in parts(problem.goal) if part.op in PIECEWISE or part.op is ops.ITE)
     for piece in pieces:
         choice = piece if piece.op is ops.ITE else unfolded(piece)
@@ -185,7 +209,11 @@ def by_pieces(problem: Problem) -> Attempts:
 
 
 def by_edges(problem: Problem) -> Attempts:
-    """Treat apart the case in which the argument of a logarithm or the base of a power is 0, as in kl(0, q)."""
+    """Treat apart the case in which the argument of a logarithm or the base of a power is 0.
+
+    >>> uses(by_edges, "kl(2*p, p) >= p/3", "0 < p <= 1/2")
+    True
+    """
     if all(atom.op is ops.SQRT for atom in applications(problem.goal)):
         return
     for atom in applications(right(problem.normal.form(_gap(problem.goal)))):
@@ -223,7 +251,11 @@ def _gap(goal: Term) -> Term:
 
 
 def by_both_sides(problem: Problem) -> Attempts:
-    """An equation as two inequalities."""
+    """An equation as two inequalities.
+
+    >>> uses(by_both_sides, "atan(x) + atan(-x) == 0")
+    True
+    """
     goal = problem.goal
     if is_relation(goal) and goal.op is ops.EQ:
         proofs = problem.solve_all([ops.LE(*goal.args), ops.GE(*goal.args)])
@@ -231,7 +263,11 @@ def by_both_sides(problem: Problem) -> Attempts:
 
 
 def in_normal_form(problem: Problem) -> Attempts:
-    """From here on a goal says that a polynomial in the atoms of the normal form is positive or not negative."""
+    """From here on a goal says that a polynomial in the atoms of the normal form is positive or not negative.
+
+    >>> uses(in_normal_form, "sinh(x) <= x*cosh(x)", "x >= 0")
+    True
+    """
     step = problem.normal.statement(problem.goal)
     facts = [problem.normal.fact(problem.known.facts[h]) for h in problem.relevant if transcendentals(h)]
     facts = [fact for fact in facts if fact.conclusion != TRUE and fact.conclusion not in problem.hypotheses]

@@ -51,7 +51,11 @@ def _rewritten(problem: Problem, equation: Theorem, *extra: Term, cost: float = 
 
 
 def by_writing_out(problem: Problem) -> Attempts:
-    """A sum or a product that is empty, or has a known small number of terms."""
+    """A sum or a product that is empty, or has a known small number of terms.
+
+    >>> uses(by_writing_out, "Sum(1/t, (t, 1, 100)) <= 5.19")
+    True
+    """
     for total in explicit_sums(problem):
         low, high, _ = total.args
         count = rational(right(problem.normal.form(high - low + 1)))
@@ -86,7 +90,11 @@ def _telescoping(relation: Op) -> Theorem:
 
 
 def by_telescoping(problem: Problem) -> Attempts:
-    """Such as Sum(1/sqrt(t), (t, 1, n)) <= 2*sqrt(n): the bound itself, a closed form or an integral telescopes."""
+    """A bound on a sum, where the bound itself, a closed form or an integral telescopes.
+
+    >>> uses(by_telescoping, "Sum(k/2**k, (k, 1, n)) < 2", "integer(n)", "n >= 1")
+    True
+    """
     for total in [total for total in explicit_sums(problem) if total.op is ops.SUM][:1]:
         low, high, summand = total.args
         assert isinstance(summand, Lam)
@@ -124,7 +132,11 @@ def _for_each(t: Var, inside: Term, theorem: Theorem) -> Theorem:
 
 
 def by_inner_sums(problem: Problem) -> Attempts:
-    """Put a closed form for a sum inside the terms of another, as in a union bound over s <= t."""
+    """Put a closed form for a sum inside the terms of another.
+
+    >>> uses(by_inner_sums, "Sum(Sum(1/t**4, (s, 1, t)), (t, 1, n)) <= 3/2", "integer(n)", "n >= 1")
+    True
+    """
     for total in (total for total in explicit_sums(problem) if total.op is ops.SUM):
         low, high, summand = total.args
         t = problem.fresh("t", INT)
@@ -288,7 +300,11 @@ def _claimed(problem: Problem, total: App) -> Term | None:
 
 
 def by_first_term(problem: Problem) -> Attempts:
-    """Take the first term exactly, where an integral is too coarse for it."""
+    """Take the first term exactly, where an integral is too coarse for it.
+
+    >>> uses(by_first_term, "Sum(1/t**3, (t, 1, n)) <= 5/4", "integer(n)", "n >= 1")
+    True
+    """
     for total in [total for total in explicit_sums(problem) if total.op is ops.SUM][:1]:
         low, high, summand = total.args
         if problem.known.holds(low <= high):

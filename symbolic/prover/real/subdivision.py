@@ -30,7 +30,11 @@ _POSITIVE = Law([x, a, b], Implies(between(a, x, b), a > 0, x > 0))
 
 
 def by_boxes(problem: Problem) -> Attempts:
-    """An inequality with room to spare on a bounded range, such as exp(x) <= 1 + x + x**2 on [1/2, 1.79]."""
+    """An inequality with room to spare on a bounded range.
+
+    >>> uses(by_boxes, "exp(x) <= 1 + x + x**2", "1/2 <= x <= 1.79")
+    True
+    """
     compared = compared_with_zero(problem)
     if compared is None or not 0 < len(names := variables(compared[1])) <= _MOST_DIMENSIONS:
         return
@@ -125,7 +129,11 @@ def _enclosure(term: Term, box: Box, order: int) -> Theorem | None:
 
 
 def by_splitting(problem: Problem) -> Attempts:
-    """Cut the range of the one variable, so that the function is monotone near each zero, pole and infinite end."""
+    """Cut the range of the one variable, so that the function is monotone near each zero, pole and infinite end.
+
+    >>> uses(by_splitting, "u - log(1 + u) >= min(u, u**2)/4", "u >= 0")
+    True
+    """
     candidates = problem.remembered(views)
     if candidates and len(variables(problem.goal)) == 1:
         view = min(candidates, key=lambda candidate: difficulty(candidate.rising))

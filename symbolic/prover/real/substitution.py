@@ -33,7 +33,11 @@ _WEIGHTS, _MOST_SCALED = (0, 1, -1, 2, -2), 4
 
 
 def by_abstraction(problem: Problem) -> Attempts:
-    """Put real variables for integers, floors, expectations and whatever else cannot be differentiated in."""
+    """Put real variables for integers, floors, expectations and whatever else cannot be differentiated in.
+
+    >>> uses(by_abstraction, "2**n >= n**2", "integer(n)", "n >= 4")
+    True
+    """
     terms = [problem.goal, *problem.relevant]
     hidden = sorted(
         {u for term in terms for u in unknowns(term) if is_number(u.sort) and not is_real_variable(u)}, key=order
@@ -118,7 +122,11 @@ def _changed(problem: Problem, old: Mapping[Term, Term], new: Mapping[Var, Term]
 
 
 def by_reciprocal(problem: Problem) -> Attempts:
-    """Bring infinity to 0 where logarithms cancel there, as in (n + 1/2)*log(1 + 1/n) >= 1."""
+    """Bring infinity to 0 where logarithms cancel there.
+
+    >>> uses(by_reciprocal, "(n + 1/2)*log(1 + 1/n) >= 1", "n >= 1")
+    True
+    """
     compared = compared_with_zero(problem)
     for x in variables(problem.goal) if compared else ():
         moving = [atom for atom in transcendentals(problem.goal) if x in unknowns(atom)]
@@ -143,7 +151,11 @@ def _is_unbounded(problem: Problem, x: Term) -> bool:
 
 
 def by_scaling(problem: Problem) -> Attempts:
-    """Be rid of a variable, where scaling several together leaves the sign of the term alone."""
+    """Be rid of a variable, where scaling several together leaves the sign of the term alone.
+
+    >>> uses(by_scaling, "(a - b)/(log(a) - log(b)) <= (a + b)/2", "a > b", "b > 0")
+    True
+    """
     compared, points = compared_with_zero(problem), problem.samples.points(problem.goal)
     if compared is None or not 1 < len(names := variables(problem.goal)) <= _MOST_SCALED or not points:
         return

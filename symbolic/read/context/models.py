@@ -226,7 +226,8 @@ class _Declaration:
     def _short_names(self) -> list[str]:
         """`E_0` is the expectation under `nu_0`, and `E'` under `nu'`."""
         numerals = [slot.text for slot in self.name.slots if slot.text.isdigit()]
-        return [] if self.members else numerals[:1] or ["'"] * self.name.name.endswith("'")
+        primes = ["'"] if self.name.name.endswith("'") else []
+        return [] if self.members else numerals[:1] or primes
 
     def _enter_arms(self, instance: Instance, symbol: Symbol, letter: str) -> None:
         if symbol.positions[-1:] == (BESIDE,) and len(symbol.slots) > 1 + len(self.members):

@@ -264,7 +264,8 @@ class _Listener:
         except (Unread, InputError):
             self._doubt(left, kind, strong=True)
             return True
-        self.checks += [check] if check else []
+        if check:
+            self.checks.append(check)
         return True
 
     def _conditions_nearby(self, nodes: Nodes, match: re.Match[str], kind: Fact) -> None:

@@ -118,7 +118,7 @@ def _end_of_product(reader: Reader, nodes: Nodes, head: Node, names: set[str]) -
     for position, node in enumerate(nodes[1:], 1):
         is_argument = nodes[position - 1].kind is Kind.WORD
         if _is_binder(node) and not is_argument and _uses(nodes[position:], names) == (False, True):
-            return position - nodes[position - 1].is_sign("\\cdot", "/")
+            return position - 1 if nodes[position - 1].is_sign("\\cdot", "/") else position
     if head.text in ("\\sum", "lim") or not names:
         return len(nodes)
     for position, node in enumerate(nodes):
@@ -327,7 +327,8 @@ def bounds(index: Var, holds: Term, whole: Callable[[Term, Op], Term]) -> Range:
             high = whole(other, floor) if op is ops.LE else _plus(whole(other, ceil), -1)
         elif (values := _listed_values(index, part)) and low is None and high is None:
             low, high = Num(min(values)), Num(max(values))
-            guards += [part] * (len(values) <= max(values) - min(values))
+            if len(values) <= max(values) - min(values):
+                guards.append(part)
         else:
             guards.append(part)
     return Range(low, high, And(*guards))

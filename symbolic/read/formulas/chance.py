@@ -232,7 +232,8 @@ def _indicator(reader: Reader, cursor: Cursor, head: Nodes, group: Node | None) 
         if is_event(reader, below) and reader.scope.base is not None:
             return Ind(substitute(event(reader, below), {outcome(): point(reader, cursor.take().items)}))
         return Ind(reader.proposition([*cursor.take().items, Node(Kind.SIGN, "\\in", group.at), *below]))
-    cursor.position += not below
+    if not below:
+        cursor.position += 1
     return Ind(event(reader, nodes))
 
 

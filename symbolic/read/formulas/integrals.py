@@ -60,7 +60,8 @@ def _take_integrand(reader: Reader, cursor: Cursor) -> tuple[Nodes, Nodes, str]:
     """The integrand, the measure if one is named, and the variable: "" if there is none and "?" if it is no letter."""
     rest, inner = cursor.rest, 0
     for position, node in enumerate(rest):
-        inner += node.is_sign("\\int")
+        if node.is_sign("\\int"):
+            inner += 1
         found = _differential(reader, rest, position)
         if found is None:
             continue

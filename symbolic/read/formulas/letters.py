@@ -147,7 +147,8 @@ def _derivative(reader: Reader, symbol: Symbol, group: Node | None) -> tuple[Ter
     for _ in range(name.primes):
         value = slope(value, entry.parameters[-1])
     named = abbreviation(use.notation(text is not None for _, text in entry.pattern), *entry.parameters, value=value)
-    reader.unsure += [] if entry.exact else [f"`{symbol.name}` is taken for a derivative"] * (name.stem in "pq")
+    if not entry.exact and name.stem in "pq":
+        reader.unsure.append(f"`{symbol.name}` is taken for a derivative")
     return value_of(reader, replace(entry, value=named), use), symbol.power, True
 
 

@@ -60,7 +60,7 @@ def proposition(reader: Reader, nodes: Nodes) -> Term:
         return binders.quantified(reader, _QUANTIFIERS[nodes[0].text], header, lambda: reader.proposition(body))
     last = max((n for n, node in enumerate(nodes) if node.is_sign("\\forall", "\\exists")), default=0)
     if last and not has(nodes[last:], ":") and not nodes[last - 1].is_sign("\\implies", "\\wedge", "\\vee", "\\neg"):
-        before = nodes[: last - nodes[last - 1].is_sign(",")]
+        before = _without_last_comma(nodes[:last])
         quantifier = _QUANTIFIERS[nodes[last].text]
         return binders.quantified(reader, quantifier, nodes[last + 1 :], lambda: reader.proposition(before))
     for arrow, op in (("\\iff", Iff), ("\\implies", ops.IMPLIES)):
@@ -96,7 +96,8 @@ def _header(nodes: Nodes) -> tuple[Nodes, Nodes]:
     for position, node in enumerate(nodes[1:], 1):
         is_decimal_point = node.is_sign(".") and written(nodes[position + 1 : position + 2]).isdigit()
         if node.is_sign(":", ".", "\\forall", "\\exists") and not is_decimal_point:
-            return nodes[: position - nodes[position - 1].is_sign(",")], nodes[position + node.is_sign(":", ".") :]
+            body = nodes[position + 1 :] if node.is_sign(":", ".") else nodes[position:]
+            return _without_last_comma(nodes[:position]), body
     commas = [n for n, node in enumerate(nodes) if node.is_sign(",")]
     ranged = [n for n in commas if has(nodes[:n], *RELATIONS) and has(split(nodes[n + 1 :], ",")[0], *RELATIONS)]
     if not commas:
@@ -260,23 +261,19 @@ def _member(reader: Reader, left: Nodes, nodes: Nodes) -> Term:
     if head.text in _NUMBER_SETS and (found := _in_number_set(reader, element, nodes)) is not None:
         return found
     if len(nodes) == 1 and head.is_group("(", "[") and len(items) == 2:
-        low = (
-            []
-            if written(items[0]) == "-\\infty"
-            else [(ops.LT, ops.LE)[head.text == "["](reader.number(items[0]), element)]
-        )
-        endless = written(items[1]).lstrip("+") == "\\infty"
-        return And(*low, *([] if endless else [(ops.LT, ops.LE)[head.close == "]"](element, reader.number(items[1]))]))
+        limits = []
+        if written(items[0]) != "-\\infty":
+            limits.append((ops.LE if head.text == "[" else ops.LT)(reader.number(items[0]), element))
+        if written(items[1]).lstrip("+") != "\\infty":
+            limits.append((ops.LE if head.close == "]" else ops.LT)(element, reader.number(items[1])))
+        return And(*limits)
     if len(nodes) == 1 and head.is_group("[") and len(items) == 1:
         return _counted(reader, element, [[Node(Kind.DIGIT, "1", head.at)], items[0]])
     if len(nodes) == 1 and head.is_group("\\{") and not has(head.items, ":", "\\mid"):
         if has(head.items, "\\dots"):
-            return _counted(
-                reader,
-                element,
-                [part for item in items for part in split(item, "\\dots") if part]
-                + [[]] * (written(head.items).endswith("\\dots")),
-            )
+            listed = [part for item in items for part in split(item, "\\dots") if part]
+            is_endless = written(head.items).endswith("\\dots")
+            return _counted(reader, element, [*listed, []] if is_endless else listed)
         return Or(*(Eq(element, reader.number(item)) for item in items))
     if len(nodes) == 1 and head.is_group("\\{") and (name := lone_name(split(head.items, ":", "\\mid", "\\in")[0])):
         with reader.binding(name, element):
@@ -389,3 +386,7 @@ def _named_event(reader: Reader, cursor: Cursor) -> Term:
     if cursor.rest or term.sort is not PROP or (power and not letters.is_complement(reader, term, power)):
         raise Unread(f"`{written(cursor.nodes)}` is no event")
     return Not(term) if negated != bool(power) else term
+
+
+def _without_last_comma(nodes: Nodes) -> Nodes:
+    return nodes[:-1] if nodes[-1].is_sign(",") else nodes

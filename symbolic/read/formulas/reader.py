@@ -147,9 +147,11 @@ class Reader:
         """Notation with no theory behind it: some function of the bound variables in it, and of the outcome."""
         mentioned = {node.text for node in everywhere(nodes)}
         used = [value for name, value in self.bound.items() if parsed(name).stem in mentioned or name in mentioned]
-        used += [outcome(self.scope.space)] if self.averaged else []
+        if self.averaged:
+            used.append(outcome(self.scope.space))
         name = as_name(nodes)
-        name += f"[{next(_occurrences)}]" if each_time_new else ""
+        if each_time_new:
+            name += f"[{next(_occurrences)}]"
         variable = Var(name, function(*(value.sort for value in used), sort))
         self.scope.guessed.add(variable)
         return variable(*used)

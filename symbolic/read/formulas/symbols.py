@@ -117,7 +117,8 @@ class Symbol:
             text = slot.text.replace(" ", "").replace("#", "") if is_fixed else f"#{count}"
             plain[slot.position].append(text)
             latex[slot.position].append(latex_name(text) if is_fixed else text)
-            count += not is_fixed
+            if not is_fixed:
+                count += 1
         indices, beside = ", ".join(plain[BELOW] + plain[ABOVE]), ", ".join(plain[BESIDE])
         head = subscripted(latex_name(self.name), ",".join(latex[BELOW]))
         head = f"{{{head}}}^{{({','.join(latex[ABOVE])})}}" if latex[ABOVE] else head

@@ -120,7 +120,9 @@ class _Cutter:
             elif first.is_sign("\\forall"):
                 (self.chain.notes if started else self.pending).extend(["for", "all", *_condition(cell)])
             elif remark:
-                self.chain.notes += [*[","] * (separator == ","), *_condition(cell)]
+                if separator == ",":
+                    self.chain.notes.append(",")
+                self.chain.notes += _condition(cell)
             elif started and separator and (word := self._aside(cell, is_beside=is_beside)):
                 self.chain.notes += [";", word, *_condition(cell)]
             else:

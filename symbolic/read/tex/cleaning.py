@@ -98,7 +98,7 @@ class _Cleaner:
         if text in spellings.INVISIBLE_WITH_ARGUMENT or text == "\\hspace":
             stream.take("*")
             stream.argument()
-            return [Node(Kind.SIGN, GAP, token)] * (text == "\\hspace")
+            return [Node(Kind.SIGN, GAP, token)] if text == "\\hspace" else []
         if text in spellings.WRAPPERS or text in spellings.BRACES or text == "\\textcolor":
             return self._unwrapped(text)
         if text in spellings.STACKS:

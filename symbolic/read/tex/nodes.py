@@ -87,7 +87,7 @@ def _written(node: Node) -> str:
         return inner if len(node.items) == 1 else f"{{{inner}}}"
     if node.kind is Kind.GROUP:
         return f"{node.text}{' ' * node.text[-1].isalpha()}{written(node.items)}{node.close}"
-    return node.text + " " * (len(node.text) > 1 and node.text[-1].isalpha())
+    return node.text + " " if len(node.text) > 1 and node.text[-1].isalpha() else node.text
 
 
 def split(nodes: Nodes, *separators: str) -> list[list[Node]]:

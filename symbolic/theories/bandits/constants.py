@@ -156,7 +156,8 @@ class Bandit:
 
     def instance(self, name: str, arm: Callable[[Term], Measure] | None = None, letter: str = "p") -> Instance:
         """An instance called `name`, whose arm i has the law `arm(i)`, or else an arbitrary one called `letter`."""
-        letter += name[len(name.rstrip("'")) :] if letter == "p" else ""
+        if letter == "p":
+            letter += name[len(name.rstrip("'")) :]
         if arm is None:
             return Instance(self, name, letter, bind(i := Var("i", INT), Var(letter, function(INT, law(REAL)))(i)))
         i = Var("the arm", INT)

@@ -26,8 +26,7 @@ def known_earlier(context: Context, term: App) -> Theorem | None:
         arms = term.args[0] if term.op is ops.ACTION else Num(1)
         both = guarded("past_keeps_rounds", arms, term.args[-2], *cut.args, by=context.evident)
         found = both and kernel.split(both)[0 if term.op is ops.ACTION else 1]
-    context.search.memory.misses += found is None
-    return found
+    return context.noting_a_miss(found)
 
 
 def _as_last_round(context: Context, law: Term, integrand: Term) -> Iterator[tuple[Term, Lam, Theorem]]:
@@ -60,12 +59,11 @@ def averaged_over_reward(context: Context, term: App) -> Theorem | None:
         rewritten = kernel.congruence(ops.INTEGRABLE(*term.args), [None, form])
         integrable = context.holds(ops.INTEGRABLE(*term.args))
         inner = context.knowing(kernel.convert(rewritten, integrable)) if integrable else context
-        found = guarded("reward_law", *law.args, time, function, by=inner.evident)
+        found = context.noting_a_miss(guarded("reward_law", *law.args, time, function, by=inner.evident))
         if found is not None:
             _, averaged, equation = pieces(found)
             context.remember(averaged.conclusion, averaged)
             return kernel.transitive(kernel.congruence(term, [None, form]), equation)
-        context.search.memory.misses += 1
     return None
 
 

@@ -212,7 +212,8 @@ class _Writer:
     def _defined(self, scope: Scope, theorem: Theorem, found: Divergence, *extra: Theorem) -> Theorem | None:
         """The theorem with its laws named, and with all that it takes for its terms to have values."""
         facts = [found.first.has_density, found.second.has_density, *found.ratio, *(m.verdict for m in found.moments)]
-        facts += [*pieces(found.conclusion)] if found.conclusion else []
+        if found.conclusion:
+            facts += [*pieces(found.conclusion)]
         known = {fact.conclusion: fact for fact in (*facts, *extra, theorem)}
         statement, proofs = self._named(theorem.conclusion), []
         try:

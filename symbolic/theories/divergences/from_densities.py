@@ -130,7 +130,8 @@ def _expanded(scope: Scope, found: Divergence) -> Outcome | None:
             return None
         parts.append(rest)
         found.moments.append(rest[1])
-        values += [(rest[0], rest[1].value)] if rest[1].equation else []
+        if rest[1].equation:
+            values.append((rest[0], rest[1].value))
     (known,) = assumed([found.expansion])
     equation = kernel.transitive(known, scope.known.identity(expansion, combination(parts)))
     whole = combined(scope, first.term, parts, equation, found.expansion)

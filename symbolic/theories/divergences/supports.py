@@ -54,7 +54,8 @@ class Support:
         for point in self._counted(self._cuts):
             decision = positivity(scope, at(law.density, point))
             self._facts += [decision, at_point(law.density, point)]
-            self.points += [point] * _is_positive(decision)
+            if _is_positive(decision):
+                self.points.append(point)
 
     @property
     def is_continuous(self) -> bool:

@@ -101,8 +101,7 @@ def value_among(context: Context, term: App, derived: list[Theorem]) -> Theorem 
     for fact in derived:
         if is_app(fact.conclusion, ops.EQ) and left(fact) == term:
             return fact
-    context.search.memory.misses += _is_concrete(term.args[0]) and not is_tail(term)
-    return None
+    return context.noting_a_miss(None) if _is_concrete(term.args[0]) and not is_tail(term) else None
 
 
 def evaluated(context: Context, term: App) -> Theorem | None:

@@ -36,14 +36,11 @@ def step(context: Context, term: App) -> Theorem | None:
         return pointwise(term, point, equation)
 
     def integrable(goal: Term) -> Theorem | None:
-        theorem = context.holds(goal)
-        context.search.memory.misses += theorem is None
-        return theorem
+        return context.noting_a_miss(context.holds(goal))
 
     parts = linearity.combination(body, point)
     if parts is not None:
-        apart = Integration((measure,), point).combination(context, body, parts)
-        context.search.memory.misses += apart is None
+        apart = context.noting_a_miss(Integration((measure,), point).combination(context, body, parts))
         return apart and apart.equation
     regrouped = linearity.exponentials_apart(body, point)
     if regrouped is not None:
@@ -73,9 +70,8 @@ def sum_into_integral(context: Context, total: App) -> Theorem | None:
     others = polynomials.product(polynomials.without(polynomials.factors(body), inner))
     average, value = average_of(inside, inner, body)
     point, scaled = average.point, others * value
-    apart = average.combination(inside, scaled, [(others, value)])
+    apart = context.noting_a_miss(average.combination(inside, scaled, [(others, value)]))
     if apart is None:
-        context.search.memory.misses += 1
         return None
     inward = kernel.transitive(kernel.identity(body, right(apart.equation)), kernel.symmetric(apart.equation))
     commutes = use("integral_of_sum", measure, *total.args[:2], bind(index, bind(point, scaled)))

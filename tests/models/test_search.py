@@ -7,9 +7,11 @@ import pytest
 
 from symbolic.api.inputs import read_problem
 from symbolic.budget import Budget
+from symbolic.models.cells import Style
 from symbolic.models.pool import THOROUGH, Effort
 from symbolic.models.problems import Problem
 from symbolic.models.search import Search, search
+from symbolic.models.solving import satisfy
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import (
     Abs,
@@ -29,7 +31,7 @@ from symbolic.terms.build import (
     reals,
     sqrt,
 )
-from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Index, Sum, between
+from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Index, Ne, Sum, between
 from symbolic.terms.sorts import HISTORY, INT, OUTCOME, REAL, function, measure
 from symbolic.terms.tree import Var
 from symbolic.theories.bandits.constants import HISTORY_OUTCOME, Bandit
@@ -300,3 +302,9 @@ def test_no_policy_is_said_to_follow_a_rule_about_the_round_itself():
     rule = event("R", HISTORY)
     hypotheses = [Eq(K, 1), T >= 1, bandit.follows(s, arm, rule)]
     assert found(nu.law.almost_surely(rule), hypotheses) is None
+
+
+@pytest.mark.parametrize("style", [Style(largest_count=0), Style(largest_count=1, is_general=True)])
+def test_two_indices_are_made_to_differ_in_a_style_that_draws_them_equal(style):
+    problem = Problem(a(j) <= a(m), [j >= 1, m >= 1, Ne(j, m)], STANDARD.meanings)
+    assert satisfy(problem.model(Random(0), style, 5000), problem.conditions, 12)

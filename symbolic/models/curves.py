@@ -304,6 +304,9 @@ def sign(value: Real) -> int:
     elif all(list(factors.values()) in ([], [LINEAR]) for _, factors in terms):
         form: Linear = {next(iter(factors), None): coefficient for coefficient, factors in terms}
         return unknowns[0].run.side(form)
+    elif all(x.run.everywhere and not x.whole for x in unknowns) and (square := _as_a_square(value)):
+        factor, root = square
+        return numbers.sign(factor) * sign(root) ** 2
     signs = [_sign_of_summand(*term) for term in terms]
     if any(x.value is not None for x in unknowns):
         return sign(value)
@@ -312,6 +315,18 @@ def sign(value: Real) -> int:
     if len(terms) == 2:
         return signs[0] * _against_one(-divide(Curve(terms[:1]), _collected(terms[1:])))
     raise CannotTell
+
+
+def _as_a_square(value: Curve) -> tuple[Number, Real] | None:
+    """A number c and a linear form L with value == c*L**2, if there are such."""
+    for coefficient, factors in value.summands:
+        if list(factors.values()) == [SQUARE]:
+            # If value == c*(x + ...)**2, its derivative in x is 2*c*(x + ...).
+            root = divide(derivative(value, next(iter(factors))), 2 * coefficient)
+            is_linear = all(list(parts.values()) in ([], [LINEAR]) for _, parts in summands(root))
+            if is_linear and not summands(value - coefficient * root * root):
+                return coefficient, root
+    return None
 
 
 def _sign_of_summand(coefficient: Number, factors: Factors) -> int:

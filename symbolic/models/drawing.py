@@ -12,7 +12,7 @@ from symbolic.models.irrationals import Number
 from symbolic.models.measures import LEBESGUE, Measure, WithDensity
 from symbolic.models.model import Meanings, Model, SortMeaning, Value
 from symbolic.models.numbers import HALF
-from symbolic.models.recipes import from_equations
+from symbolic.models.recipes import from_equations, from_tangents
 from symbolic.models.spelling import spelled
 from symbolic.terms import sorts
 from symbolic.terms.sorts import INT, PROP, REAL, Sort
@@ -126,6 +126,6 @@ MEANINGS = Meanings(
         ),
     },
     functions={INT: of_integer, REAL: _of_real},
-    recipes={"equations": from_equations},
+    recipes={"equations": from_equations, "tangents": from_tangents},
 )
 """What the evaluator knows with no theory."""

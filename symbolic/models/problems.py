@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -18,10 +19,10 @@ from symbolic.models.model import Code, Meanings, Model
 from symbolic.models.recipes import Recipes, facts, likely_spans
 from symbolic.models.solving import satisfy
 from symbolic.terms import definitions, ops, sorts
-from symbolic.terms.inspection import ORDERS
-from symbolic.terms.logic import And, Eq, conjuncts, is_app
+from symbolic.terms.inspection import ORDERS, smaller_first
+from symbolic.terms.logic import And, Eq, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
-from symbolic.terms.tree import App, Lam, Num, Term, Var, opened, subterms
+from symbolic.terms.tree import App, Lam, Num, Term, Var, bind, opened, subterms
 
 
 class Truth(Enum):
@@ -62,6 +63,7 @@ class Problem:
         self.keeps_counts_small = self.is_dear or any(sorts.is_function(v.sort) for v in self.variables)
         is_numeric = is_app(self.claim, *ops.RELATIONS) and sorts.is_number(self.claim.args[0].sort)
         self.relation = self.claim if is_numeric and isinstance(self.claim, App) else None
+        self._inequalities = [part for part in conjuncts(self.claim) if is_app(part, *ORDERS)]
 
     def _price(self, hypothesis: Term) -> int:
         """Last come those that are true by the way the model is built, and slow to confirm."""
@@ -87,8 +89,9 @@ class Problem:
         sides = model.last = None
         try:
             if self.relation is None:
-                return Reading(self._conjunction(model))
-            left, right = sides = self._sides(model)
+                truth = self._conjunction(model)
+                return Reading(truth, self._sides_to_steer_by(model) if truth is Truth.TRUE else None)
+            left, right = sides = _sides(model, self.relation)
             truths, gap = HOLDS_AT_SIGN[self.relation.op], left - right
             if not exactly and truths[0] and type(gap) is Irrational and gap.ball.contains(0):
                 return Reading(Truth.CLOSE if gap.ball.is_finite() else Truth.UNKNOWN, sides)
@@ -114,9 +117,7 @@ class Problem:
 
     def margin(self, reading: Reading | None, relative: bool = True) -> float | None:
         """The logarithm of the room by which the claim holds, if it is an inequality that does."""
-        if self.relation is None or self.relation.op is ops.EQ:
-            return None
-        if reading is None or reading.truth is not Truth.TRUE or not reading.sides:
+        if is_app(self.claim, ops.EQ) or reading is None or reading.truth is not Truth.TRUE or not reading.sides:
             return None
         left, right = map(ball, reading.sides)
         room = abs(left - right) / (abs(left) + abs(right) if relative else 1)
@@ -164,10 +165,12 @@ class Problem:
                 raise
         return truth
 
-    def _sides(self, model: Model) -> tuple[Number, Number]:
-        assert self.relation is not None
-        left, right = (curves.number(compiled(side)(model, ())) for side in self.relation.args)
-        return left, right
+    def _sides_to_steer_by(self, model: Model) -> tuple[Number, Number] | None:
+        """Those of one inequality in a conjunction. Each model keeps to its own, so that all are pushed."""
+        bounds = self._inequalities
+        with suppress(CannotTell):
+            return _sides(model, bounds[model.choice(("part to steer by",), len(bounds))]) if bounds else None
+        return None
 
     @cached_property
     def hazards(self) -> list[Code]:
@@ -185,9 +188,24 @@ class Problem:
         return [compiled(Eq(*pair)) for pair in pairs]
 
     @cached_property
+    def worst_cases(self) -> list[list[Code]]:
+        """For each inequality with chances: that the events of its smaller side are sure, and of the larger null."""
+        cases = []
+        for bound in self._inequalities:
+            small, large = map(_chances, smaller_first(bound))
+            sure = [ops.ALMOST_EVERYWHERE(*chance.args) for chance in small]
+            cases.append([compiled(aim) for aim in (*sure, *map(_never, large))])
+        return [aims for aims in cases if aims]
+
+    @cached_property
     def ends_of_sums(self) -> list[Var]:
         ends = [part.args[1].free for part in _closed_parts(self.claim) if part.op in (ops.SUM, ops.PRODUCT)]
         return [] if self.is_dear else [v for v in self.variables if v.sort is sorts.INT and any(v in e for e in ends)]
+
+
+def _sides(model: Model, relation: App) -> tuple[Number, Number]:
+    left, right = (curves.number(compiled(side)(model, ())) for side in relation.args)
+    return left, right
 
 
 def _opened(binder: Term, taken: frozenset[Var]) -> tuple[Var, Term]:
@@ -208,6 +226,16 @@ def is_dear(term: Term) -> bool:
     plain = (sorts.REAL, sorts.INT, sorts.PROP, sorts.OUTCOME)
     has_measure = any(sorts.is_measure(part.sort) for part in subterms(term))
     return has_measure or any(sorts.final(variable.sort) not in plain for variable in term.free)
+
+
+def _chances(term: Term) -> list[App]:
+    return [part for part in _closed_parts(term) if part.op is definitions.PROBABILITY]
+
+
+def _never(chance: App) -> Term:
+    law, event = chance.args
+    point, happens = opened(event, chance.free)
+    return ops.ALMOST_EVERYWHERE(law, bind(point, Not(happens)))
 
 
 def _closed_parts(term: Term) -> list[App]:

@@ -15,14 +15,15 @@ from flint import fmpq
 from symbolic.models.cells import CHANCE, Span
 from symbolic.terms import definitions, ops, sorts
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.inspection import rational, spine
+from symbolic.terms.inspection import ORDERS, rational, spine
 from symbolic.terms.logic import And, Eq, If, is_app
 from symbolic.terms.sorts import INT, REAL, Sort, function
-from symbolic.terms.tree import App, Op, Term, Var, bind, constant, opened
+from symbolic.terms.tree import App, Call, Op, Term, Var, bind, constant, opened, subterms
 
 EXAMPLE_IN_UNIT_INTERVAL = "example in [0, 1]"
 _IDENTITY = bind(Var("x"), Var("x"))
-SLOPE = constant("slope", (function(REAL, REAL), REAL), REAL)
+_REAL_FUNCTION = function(REAL, REAL)
+SLOPE = constant("slope", (_REAL_FUNCTION, REAL), REAL)
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Recipes:
         self.terms: dict[Var, Term] = {}
         self.spares: dict[Var, Var] = {}
         self.helpers: list[Var] = []  # further variables that a witness must show
+        self.in_words: dict[Term, str] = {}  # for a witness, what was built though no hypothesis defines it
         self.coordinates = 0  # how many random variables have been given a coordinate of the outcome to themselves
         self.ensured: set[Op] = set()  # the properties, other than equations, that hold by the way the model is built
         for find in finders:
@@ -141,3 +143,21 @@ def from_equations(recipes: Recipes, known: Sequence[Fact]) -> None:
             left, right = fact.body.args
             if not is_app(left, ops.DISTRIBUTION) and not recipes.build(fact, left, right):
                 recipes.build(fact, right, left)
+
+
+def from_tangents(recipes: Recipes, known: Sequence[Fact]) -> None:
+    """An inequality in f(y), f(z) and g(y), for all y and z, is likely to say that g is the slope of f."""
+    for fact in known:
+        if len(fact.variables) != 2 or not is_app(fact.body, *ORDERS):
+            continue
+        calls = [part for part in subterms(fact.body) if isinstance(part, Call) and part.argument in fact.variables]
+        points: dict[Term, set[Term]] = {}
+        for part in calls:
+            if isinstance(part.function, Var) and part.function.sort is _REAL_FUNCTION:
+                points.setdefault(part.function, set()).add(part.argument)
+        if sorted(map(len, points.values())) == [1, 2]:
+            slope, curve = sorted(points, key=lambda name: len(points[name]))
+            (point,) = points[slope]
+            tangent = SLOPE(curve, point)
+            if recipes.build(Fact(Eq(slope(point), tangent), fact.variables), slope(point), tangent):
+                recipes.in_words[slope] = f"the slope of {curve}"

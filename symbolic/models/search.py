@@ -237,6 +237,8 @@ class Search:
             is_large = turn < 2 or (problem.is_dear and model.style.largest_count != 0) or turn % 16 == 15
             self.fuel_per_model = min(most, THOROUGH.fuel_per_model) if is_large else most // 10
             aims = random.sample(targets, min(len(targets), random.randint(1, 2))) if turn % 5 == 4 else []
+            if turn % 5 == 3 and problem.worst_cases:
+                aims = random.choice(problem.worst_cases)
             reading = self._tried(model, attempts, aims=aims, exactly=turn % 4 == 0)
             if turn % 3 == 2 and reading is not None and reading.truth is Truth.TRUE and onto_edge(model):
                 reading = self._tried(model, attempts)

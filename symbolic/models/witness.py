@@ -25,6 +25,8 @@ def witness(problem: Problem, model: Model, read: list[Path]) -> dict[str, str]:
             with suppress(CannotTell, Undefined):
                 name = variable.name if meaning.name in entries else meaning.name
                 entries[name] = meaning.described(model, model.variable(variable), [])
+        elif variable in problem.recipes.in_words:
+            entries[variable.name] = problem.recipes.in_words[variable]
         elif _is_idle(model, variable):
             continue
         elif variable not in problem.recipes.terms or variable in problem.recipes.spares:

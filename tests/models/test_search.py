@@ -91,8 +91,29 @@ gaussian = [sigma > 0, eps > 0, lam > 0, P.law_of(X).equals(Normal(0, sigma**2))
 densities = [P.has_density(p, base), Q.has_density(q, base), finite(KL(P, Q))]
 squares = [P.integrable(X), P.integrable(X**2)]
 
+slope, (y, z) = Var("g", function(REAL, REAL)), reals("y z")
+smooth = [c > 0, ForAll([y, z], f(z) <= f(y) + slope(y) * (z - y) + c / 2 * (z - y) ** 2)]
+
 # A name, hypotheses, a true claim and a false one.
 PAIRS = [
+    (
+        "supporting lines",
+        [ForAll([y, z], f(z) - f(y) >= slope(y) * (z - y))],
+        f((x + d) / 2) <= (f(x) + f(d)) / 2,
+        f((x + d) / 2) >= (f(x) + f(d)) / 2,
+    ),
+    (
+        "a step down a smooth function",
+        smooth,
+        f(x - slope(x) / c) <= f(x) - slope(x) ** 2 / (2 * c),
+        f(x - slope(x) / c) <= f(x) - slope(x) ** 2 / c,
+    ),
+    (
+        "events that are seldom drawn",
+        [d > 0, d < Fraction(1, 50)],
+        P(Abs(X - 7) <= d) <= P(7 + d >= X),
+        P(And(Abs(X - 7) <= d, Abs(X - c) <= d)) <= P(7 - d / 2 >= X) + P(7 + d / 2 <= X),
+    ),
     (
         "quantified bounds",
         positive,
@@ -296,6 +317,15 @@ def test_what_cannot_be_confirmed_is_not_reported(claim, hypotheses):
 def test_a_claim_that_fails_in_few_places_is_refuted(claim, given):
     problem = read_problem([claim], given)
     assert found(problem.terms[0], [hypothesis.term for hypothesis in problem.hypotheses]).undefined is None
+
+
+def test_each_part_of_a_conjunction_is_pushed_towards_failing():
+    outside_a_dip = (x - Fraction(75, 2)) ** 2 + (y - 1234) ** 2 >= Fraction(1, 1000)
+    assert found(And(exp(x) > x, outside_a_dip), [x >= 0]).witness == {"x": "75/2", "y": "1234"}
+
+
+def test_a_witness_names_a_slope_that_was_built_for_it():
+    assert found(f(x) <= f(0) + slope(0) * x, smooth).witness["g"] == "the slope of f"
 
 
 def test_no_policy_is_said_to_follow_a_rule_about_the_round_itself():

@@ -181,7 +181,11 @@ def at_an_equal_index(goal: Goal) -> Theorem | None:
 
 
 def _by_propositional_logic(goal: Goal) -> Theorem | None:
-    """The property is what some compound facts leave, whatever it means."""
+    """The property is what some compound facts leave, whatever it means.
+
+    >>> uses(_by_propositional_logic, P << Q, Or(P << Q, x > 0), x <= 0)
+    True
+    """
     compound = goal.context.stating(ops.IMPLIES, ops.OR, ops.NOT)
     if not any(goal.statement in atoms(fact.conclusion) for fact in compound):
         return None
@@ -189,6 +193,11 @@ def _by_propositional_logic(goal: Goal) -> Theorem | None:
 
 
 def _as_an_instance(goal: Goal) -> Theorem | None:
+    """A "for all" fact, at the terms of the goal.
+
+    >>> uses(_as_an_instance, P.integrable(Z(1)), P.integrable(Z(t)), n >= 1)
+    True
+    """
     found = instances(goal.context, [goal.statement], rounds=1)
     return next((fact for fact in found if fact.conclusion == goal.statement), None)
 
@@ -203,7 +212,11 @@ def by_own_terms(goal: Goal) -> Theorem | None:
 
 
 def _as_implications(goal: Goal) -> Theorem | None:
-    """A negation, a disjunction or an equivalence."""
+    """A negation, a disjunction or an equivalence.
+
+    >>> uses(_as_implications, Or(x < 0, ForAll(t, x + t > 0)))
+    True
+    """
     first, last = goal.args[0], goal.args[-1]
     if is_app(goal.statement, ops.NOT):
         options = [Implies(first, FALSE)]
@@ -216,6 +229,11 @@ def _as_implications(goal: Goal) -> Theorem | None:
 
 
 def _with_arguments_in_normal_form(goal: Goal) -> Theorem | None:
+    """The same property, of its arguments in normal form.
+
+    >>> uses(_with_arguments_in_normal_form, P.subgaussian(X, Sum(t, c)), P.subgaussian(X, n * c), n >= 1)
+    True
+    """
     if not isinstance(goal.statement, App) or is_arithmetic(goal.statement):
         return None
     equation = goal.context.simplified(goal.statement)
@@ -236,7 +254,11 @@ def by_definition(goal: Goal) -> Theorem | None:
 
 
 def _by_quantified_condition(goal: Goal) -> Theorem | None:
-    """Split on a "for all" or a "there is" that stands in an indicator."""
+    """Split on a "for all" or a "there is" that stands in an indicator.
+
+    >>> uses(_by_quantified_condition, Ind(ForAll(t, f(t) > 0)) <= Ind(f(1) > 0), n >= 1)
+    True
+    """
     switches = (part for part in closed_parts(goal.statement) if is_app(part, definitions.INDICATOR, ops.ITE))
     inside = (atom for switch in switches for atom in atoms(switch.args[0]) if is_app(atom, ops.FORALL, ops.EXISTS))
     condition, branches = next(inside, None), []
@@ -252,6 +274,11 @@ def _by_quantified_condition(goal: Goal) -> Theorem | None:
 
 
 def _as_numbers(goal: Goal) -> Theorem | None:
+    """By arithmetic, to which each property is an unknown truth.
+
+    >>> uses(_as_numbers, Not(P << Q), Implies(P << Q, exp(x) < 0))
+    True
+    """
     return _about_numbers(Goal(goal.context, goal.statement, min(goal.effort, Effort.ROUTINE)))
 
 

@@ -33,6 +33,11 @@ from symbolic.terms.tree import Var
 
 
 def _from_facts_as_they_stand(goal: Goal) -> Theorem | None:
+    """By one question to the arithmetic oracle, with nothing rewritten.
+
+    >>> uses(_from_facts_as_they_stand, x + 1 <= 2 * y, x <= y, y >= 1)
+    True
+    """
     if indices.is_linear(goal.statement):
         return indices.decide(goal.context, goal.statement)
     return real.quick(goal.statement, as_they_stand(goal.context, goal.statement))
@@ -86,6 +91,11 @@ def without_normal_forms(goal: Goal) -> Theorem | None:
 
 
 def _as_side_condition(goal: Goal) -> Theorem | None:
+    """By normal forms and the signs of sums and integrals, with no search.
+
+    >>> uses(_as_side_condition, sqrt(Sum(t, f(t) ** 2)) >= 0)
+    True
+    """
     normal = goal.remembered(NormalGoal)
     found = normal.attempt(Effort.SIDE)
     if found is None and not goal.context.nesting and normal.add_signs([goal.statement]):
@@ -103,7 +113,11 @@ def in_normal_form(goal: Goal) -> Theorem | None:
 
 
 def _one_side_of_a_disjunction(goal: Goal) -> Theorem | None:
-    """It holds if one side does wherever the other fails."""
+    """It holds if one side does wherever the other fails.
+
+    >>> uses(_one_side_of_a_disjunction, Or(c < 0, Sum(t, maximum(c, f(t))) >= 0))
+    True
+    """
     context = goal.remembered(NormalGoal).context
     for kept, other in (goal.args, goal.args[::-1]):
         found = context.deeper.supposing(Not(other)).prove(kept, goal.effort)
@@ -142,7 +156,11 @@ def by_cases(goal: Goal, *, on_totals: bool) -> Theorem | None:
 
 
 def _pointwise(goal: Goal, *, deeply: bool = False, less_a_fact: bool = False) -> Theorem | None:
-    """Gather the goal as it is written, and then its normal form."""
+    """Gather the goal as it is written, and then its normal form.
+
+    >>> uses(_pointwise, Sum(t, log(f(t))) <= Sum(t, f(t)) - n, f(t) > 0, n >= 1)
+    True
+    """
     normal = goal.remembered(NormalGoal)
     context = normal.context.deeper if deeply else normal.context.shallow
     if not less_a_fact:
@@ -172,7 +190,11 @@ def with_estimates(goal: Goal) -> Theorem | None:
 
 
 def _both_ways(goal: Goal) -> Theorem | None:
-    """An equation as two inequalities."""
+    """An equation as two inequalities.
+
+    >>> uses(_both_ways, Eq(P.E(X), c), P.E(X) <= c, P.almost_surely(X >= c))
+    True
+    """
     if not is_relation(goal.statement) or goal.context.nesting:
         return None
     a, b = goal.args

@@ -38,6 +38,11 @@ _NUMBER = re.compile(r"\(t(\d+)\s+(\(-\s+)?(?:\(/\s+)?([\d.]+)\??(?:\s+([\d.]+))
 
 
 def at_once(problem: Problem) -> Attempts:
+    """A sign or a linear consequence of the hypotheses.
+
+    >>> uses(at_once, "exp(x) - 1 - x >= x**2/(2 + abs(x))")
+    True
+    """
     if theorem := problem.known.holds(problem.goal):
         yield Proof(theorem)
 

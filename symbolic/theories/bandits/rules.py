@@ -68,7 +68,11 @@ def averaged_over_reward(context: Context, term: App) -> Theorem | None:
 
 
 def integrable_by_reward(goal: Goal) -> Theorem | None:
-    """A function of a round's reward is integrable if its conditional mean size is."""
+    """A function of a round's reward is integrable if its conditional mean size is.
+
+    >>> uses(integrable_by_reward, nu.law.integrable(bandit.reward[1]), *a_bandit)
+    True
+    """
     context, law = goal.context, goal.args[0]
     for time, function, form in _as_last_round(context, *goal.args):
         assert isinstance(law, App)

@@ -46,7 +46,11 @@ def _as_a_divergence(_: Context, integral: App) -> Theorem | None:
 
 
 def _by_closed_form(goal: Goal) -> Theorem | None:
-    """Finite, infinite or absolutely continuous, as the derivation of the divergence shows."""
+    """Finite, infinite or absolutely continuous, as the derivation of the divergence shows.
+
+    >>> uses(_by_closed_form, finite(KL(Normal(x, 1), Normal(y, 2))))
+    True
+    """
     claim = goal.args[0] if is_app(goal.statement, ops.NOT) else goal.statement
     if not is_app(claim, FINITE_KL, ops.ABSOLUTELY_CONTINUOUS):
         return None

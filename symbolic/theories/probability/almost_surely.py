@@ -156,19 +156,34 @@ def _opened(goal: Goal) -> _Claim:
 
 
 def at_every_outcome(goal: Goal) -> Theorem | None:
+    """The claim is evident at any outcome.
+
+    >>> uses(at_every_outcome, P.almost_surely(X**2 >= 0))
+    True
+    """
     context, measure, point, body = _opened(goal)
     surely = context.evident(body)
     return surely and weakened(measure, point, [], surely)
 
 
 def at_one_outcome(goal: Goal, effort: Effort | None = None) -> Theorem | None:
+    """The claim follows at an outcome from what holds almost surely.
+
+    >>> uses(at_one_outcome, P.almost_surely(log(X) >= 0), P.almost_surely(X >= 1))
+    True
+    """
     context, measure, point, body = _opened(goal)
     care = goal.effort if effort is None else effort
     return almost_surely(context, measure, point, body, lambda inner: inner.prove(body, care))
 
 
 def by_cited_lemma(goal: Goal) -> Theorem | None:
-    """A cited lemma most likely speaks of this outcome."""
+    """A cited lemma most likely speaks of this outcome.
+
+    >>> claim = P.almost_surely(Sum(t, Z(t)) ** 2 <= n * Sum(t, Z(t) ** 2))
+    >>> uses(by_cited_lemma, claim, n >= 1, by="cauchy_schwarz_count")
+    True
+    """
     context, measure, point, body = _opened(goal)
     if not any(lemma.insists for lemma in context.lemmas):
         return None
@@ -222,7 +237,11 @@ def _at_point(context: Context, goal: Term, effort: Effort) -> Theorem | None:
 
 
 def by_null_probability(goal: Goal) -> Theorem | None:
-    """The claim fails with probability 0."""
+    """The claim fails with probability 0.
+
+    >>> uses(by_null_probability, P.almost_surely(X <= 1), Eq(P(X > 1), 0))
+    True
+    """
     context, measure, point, body = _opened(goal)
     if not is_law(measure.sort) or is_family_member(measure) or is_app(body, ops.FORALL, ops.IMPLIES):
         return None

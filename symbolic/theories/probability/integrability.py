@@ -31,7 +31,11 @@ _AT_MOST_ONE = Law([_p], Abs(Ind(_p)) <= Abs(1))
 
 
 def at_sight(goal: Goal) -> Theorem | None:
-    """0 is integrable; and under a law so are a constant and an indicator."""
+    """0 is integrable; and under a law so are a constant and an indicator.
+
+    >>> uses(at_sight, P.integrable(Ind(A)))
+    True
+    """
     measure, integrand = goal.args
     point, body = at_new_variable(integrand, goal.statement.free)
     if is_law(measure.sort) and point not in body.free:
@@ -92,7 +96,11 @@ class _Problem:
         return found and found.exists
 
     def by_written_parts(self) -> Theorem | None:
-        """A combination of integrable functions is so, even if the terms of its expansion are not known to be."""
+        """A combination of integrable functions is so, even if the terms of its expansion are not known to be.
+
+        >>> uses(_Problem.by_written_parts, P.integrable(2 * (X + Y) ** 2), P.integrable((X + Y) ** 2))
+        True
+        """
         parts = _summands(self.body, self.point)
         return self.by_parts(parts) if any(is_app(f, ops.POW, ops.MUL) and f != self.body for _, f in parts) else None
 
@@ -118,6 +126,11 @@ class _Problem:
         return self.dominated(weakened(self.measure, self.point, [], linear(Abs(self.body) <= Abs(larger), *facts)))
 
     def by_law(self) -> Theorem | None:
+        """By the closed form of the integral, where the law has a formula.
+
+        >>> uses(_Problem.by_law, P.integrable(X**2), P.law_of(X).equals(Normal(0, 1)))
+        True
+        """
         named = self.context.simplified(self.measure)
         if not unchanged(named):
             moved = kernel.congruence(self.goal, [named, None])
@@ -159,6 +172,11 @@ class _Problem:
         return _SCALED(polynomials.product(bounded), rest, self.body, right(limit), given=[limit, apart])
 
     def by_normal_form(self) -> Theorem | None:
+        """By an equal integrand in normal form.
+
+        >>> uses(_Problem.by_normal_form, P.integrable(X * Sum(t, Z(t))), P.integrable(X * Z(t)))
+        True
+        """
         context, body, point = self.context, self.body, self.point
         equation = context.canonical(body)
         if not unchanged(equation):
@@ -181,6 +199,11 @@ class _Problem:
         return (indexed and self.surely_below(right(indexed), indexed)) or self.by_change_of_measure()
 
     def by_change_of_measure(self) -> Theorem | None:
+        """By the same integral under a measure that this one has a density against.
+
+        >>> uses(_Problem.by_change_of_measure, P.integrable(Y), P.has_density(X, mu), mu.integrable(X * Y))
+        True
+        """
         if self.context.nesting > 3:
             return None
         for equivalence, _ in densities.changes_of_measure(self.context, ops.INTEGRAL(*self.goal.args)):
@@ -195,12 +218,20 @@ class _Problem:
         return None
 
     def by_known_exponential(self) -> Theorem | None:
-        """An exponential is seldom integrable by its structure, so first look for one like it among the facts."""
+        """An exponential is seldom integrable by its structure, so first look for one like it among the facts.
+
+        >>> uses(_Problem.by_known_exponential, P.integrable(exp(X + Ind(A))), P.integrable(exp(X)))
+        True
+        """
         others = (right(fact)(self.point) for fact in reversed(self.known) if is_app(self.body, ops.EXP))
         return next(filter(None, (self._as_multiple_of(other) for other in others if is_app(other, ops.EXP))), None)
 
     def by_stated_equation(self) -> Theorem | None:
-        """A fact says that the integrand is almost everywhere another."""
+        """A fact says that the integrand is almost everywhere another.
+
+        >>> uses(_Problem.by_stated_equation, P.integrable(X), P.almost_surely(Eq(X, Y)), P.integrable(Y))
+        True
+        """
         for fact in self.context.stating(ops.ALMOST_EVERYWHERE):
             equation = right(fact)(self.point) if left(fact) == self.measure else TRUE
             if is_app(equation, ops.EQ) and equation.args[0] == self.body:
@@ -211,6 +242,11 @@ class _Problem:
         return None
 
     def by_comparison(self) -> Theorem | None:
+        """It is no larger than 1 and the functions that are known to be integrable, taken together.
+
+        >>> uses(_Problem.by_comparison, P.integrable(X), P.integrable(X**2))
+        True
+        """
         known, effort = self.known, self.effort
         others = [right(fact)(self.point) for fact in known][-MAX_COMPARISONS:]
         for other in others:

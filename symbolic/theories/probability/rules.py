@@ -75,7 +75,11 @@ def _note_tails(goal: Goal) -> None:
 
 
 def by_known_density(goal: Goal) -> Theorem | None:
-    """ "P has this density", if it is equal to one that P is known to have, or P is defined by it."""
+    """ "P has this density", if it is equal to one that P is known to have, or P is defined by it.
+
+    >>> uses(by_known_density, P.has_density(X + X, mu), P.has_density(2 * X, mu))
+    True
+    """
     context, (law, function, base) = goal.context, goal.args
     for density in densities.all_densities(context, law):
         if densities.parts(density)[2] == base:
@@ -100,20 +104,33 @@ def by_density_ratio(goal: Goal) -> Theorem | None:
 
 
 def _by_null_sets(goal: Goal) -> Theorem | None:
+    """P << Q, from its definition by null sets.
+
+    >>> uses(_by_null_sets, P << P)
+    True
+    """
     if goal.effort is Effort.SIDE and goal.args[0] != goal.args[1]:
         return None
     return goal.through(use("absolute_continuity", *goal.args))
 
 
 def _event_by_event(goal: Goal) -> Theorem | None:
-    """Two laws are equal if they agree on each event."""
+    """Two laws are equal if they agree on each event.
+
+    >>> uses(_event_by_event, P.equals(Q), ForAll(event("A").function, Eq(P(A), Q(A))))
+    True
+    """
     if not is_law(goal.args[0].sort):
         return None
     return guarded("law_extensional", *goal.args, by=partial(goal.context.prove, effort=goal.effort))
 
 
 def _by_equivalence(goal: Goal) -> Theorem | None:
-    """A claim about a measure, from a stated fact that says when it holds, perhaps under an equal measure."""
+    """A claim about a measure, from a stated fact that says when it holds, perhaps under an equal measure.
+
+    >>> uses(_by_equivalence, P.integrable(X), Eq(P.integrable(X), Q.integrable(Y)), Q.integrable(Y))
+    True
+    """
     equations = goal.context.stating(ops.EQ) if goal.effort > Effort.EVIDENT else []
     for fact in equations:
         if left(fact) == goal.statement:

@@ -43,7 +43,11 @@ def by_induction(goal: Goal) -> Theorem | None:
 
 
 def through_a_sum(goal: Goal) -> Theorem | None:
-    """A cited lemma bounds a term of the goal by a sum that the goal does not show: prove the goal of that sum."""
+    """A cited lemma bounds a term of the goal by a sum that the goal does not show: prove the goal of that sum.
+
+    >>> uses(through_a_sum, P(Exists(t, Z(t) > 1)) <= n * c, P(Z(t) > 1) <= c, n >= 1, by="union_bound")
+    True
+    """
     context, statement = goal.context, goal.statement
     extended, cited = cited_inequalities(goal)
     rests = [

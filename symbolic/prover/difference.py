@@ -46,6 +46,8 @@ def by_difference(goal: Goal) -> Theorem | None:
 
     >>> uses(by_difference, y**2 * sqrt(1 + Sum(t, log(1 + f(t) ** 2))) <= y**2 * sqrt(1 + Sum(t, f(t) ** 2)))
     True
+    >>> uses(by_difference, Normal(x * y / y, (1 / y) ** 2 * y).equals(Normal(x, 1 / y)), y > 0)
+    True
     """
     claim = as_app(goal.statement)
     if not is_app(claim, ops.EQ, ops.LE, ops.GE) or (is_elementary(claim) and size(claim) < _LEAST_SIZE):
@@ -54,7 +56,7 @@ def by_difference(goal: Goal) -> Theorem | None:
     with search.within(WORK):
         inner = claim if claim.op is ops.EQ else ops.LE(*smaller_first(claim))
         found = _Stripper(size(claim)).stripped(goal.context, inner)
-        return found and linear(claim, found)
+        return found if inner is claim else found and linear(claim, found)
     return None
 
 
@@ -80,7 +82,7 @@ class _Stripper:
         if first == second:
             return linear(claim)
         if not is_number(first.sort):
-            return None
+            return self._in_a_context(context, claim)
         summands = _without_common(written_summands(first), written_summands(second))
         if summands is not None:
             sides = (polynomials.total(sign * term if sign < 0 else term for sign, term in side) for side in summands)
@@ -89,12 +91,16 @@ class _Stripper:
         factors = _without_common(written_factors(first), written_factors(second))
         if factors is not None:
             return self._without_factors(context, claim, *factors)
-        if type(first) is not type(second) or head(first) != head(second):
+        return self._in_a_context(context, claim)
+
+    def _in_a_context(self, context: Context, claim: App) -> Theorem | None:
+        first, second = claim.args
+        if type(first) is not type(second) or head(first) != head(second) or not isinstance(first, App | Call):
             return None
         pairs = enumerate(zip(children(first), children(second), strict=True))
         differing = [position for position, (mine, theirs) in pairs if mine != theirs]
-        if len(differing) != 1 or not isinstance(first, App | Call):
-            return None
+        if len(differing) > 1:
+            return self._in_each_argument(context, claim) if claim.op is ops.EQ and not is_arithmetic(first) else None
         if isinstance(children(first)[differing[0]], Lam):
             return self._under_a_binder(context, claim, differing[0])
         return self._in_an_argument(context, claim, differing[0])
@@ -115,6 +121,20 @@ class _Stripper:
         return linear(
             claim, found, kernel.identity(claim.args[0], common * a), kernel.identity(claim.args[1], common * b)
         )
+
+    def _in_each_argument(self, context: Context, claim: App) -> Theorem | None:
+        """An equation between two values of a function that arithmetic cannot look into."""
+        first, second = claim.args
+        assert isinstance(first, App | Call)
+        equations: list[Theorem | None] = []
+        for mine, theirs in zip(children(first), children(second), strict=True):
+            equal = None
+            if mine != theirs:
+                equal = _Stripper(size(claim)).proved(context, Eq(mine, theirs)) if is_number(mine.sort) else None
+                if equal is None:
+                    return None
+            equations.append(equal)
+        return kernel.congruence(first, equations)
 
     def _in_an_argument(self, context: Context, claim: App, position: int) -> Theorem | None:
         outer = claim.args[0]

@@ -7,6 +7,7 @@ from symbolic import kernel
 from symbolic.kernel import NotApplicable, Theorem
 from symbolic.prover.context import Context, Goal
 from symbolic.prover.derived import backwards, left, linear, right, unchanged
+from symbolic.prover.difference import by_difference
 from symbolic.prover.instances import informed, instances
 from symbolic.prover.moves import Effort, Move, Table
 from symbolic.terms import definitions, ops
@@ -286,6 +287,7 @@ PROPERTY_MOVES = Table(
     Move(1, "an equal index", at_an_equal_index, Effort.EVIDENT),
     Move(2, "propositional logic", _by_propositional_logic, Effort.EVIDENT),
     Move(5, "an instance of a fact", _as_an_instance, Effort.EVIDENT),
+    Move(10, "the part that differs", by_difference, heads=(ops.EQ,)),
     Move(20, "witnesses", by_own_terms, heads=(ops.EXISTS,)),
     Move(22, "implications", _as_implications, Effort.SIDE, heads=(ops.NOT, ops.OR, ops.EQ)),
     Move(25, "normal forms", _with_arguments_in_normal_form, Effort.SIDE),

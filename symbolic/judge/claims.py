@@ -13,7 +13,7 @@ from symbolic.prover.library import Library
 from symbolic.terms.tree import Term
 from symbolic.theory import Theory
 
-ADVICE, IN_PASSING, USUAL, ASKED, EXPECTED = 600, 1_500, 10_000, 20_000, 80_000
+ADVICE, IN_PASSING, USUAL, ASKED, EXPECTED = 600, 4_000, 10_000, 20_000, 80_000
 """The work that goes into a claim: one that only advises, one of a document's many that can never be an alarm, any
 other step of a document, one that a user has asked about, and a step of a script."""
 

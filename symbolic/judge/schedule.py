@@ -199,7 +199,7 @@ def _by_closest_lemmas(trial: _Trial) -> Step | None:
 
 
 def _by_whole_library(trial: _Trial) -> Step | None:
-    return trial.proved_by_library(Prover.with_all, 0.2 * trial.claim.work)
+    return trial.proved_by_library(Prover.with_all, 0.2 * trial.claim.work if trial.claim.may_alarm else SHORT)
 
 
 def _is_doubted(trial: _Trial) -> bool:

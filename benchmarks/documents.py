@@ -14,8 +14,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import proofs
-from symbolic.read.documents import check_document
+import symbolic
 
 CASES = Path(__file__).parent / "cases" / "documents"
 ALARMS = ("refuted", "undefined")
@@ -40,7 +39,7 @@ def score(folder: Path, verbose: bool) -> Counter[str]:
     rows = [json.loads(line) for line in (folder / "expected.jsonl").read_text(encoding="utf-8").splitlines()]
     for name in sorted({row["file"] for row in rows}):
         counts["documents"] += 1
-        steps = check_document(folder / name, library=proofs.LIBRARY).steps
+        steps = symbolic.verify(folder / name).steps
         found = {step.place.line: step.verdict.value for step in steps}
         for row in (row for row in rows if row["file"] == name):
             verdict, is_slip = found.get(row["line"], "not found"), row["truth"] in ("false", "undefined")
@@ -78,7 +77,7 @@ def lengths() -> None:
             path = Path(folder) / "long.tex"
             path.write_text(long_document(steps, first), encoding="utf-8")
             wall, cpu = time.perf_counter(), time.process_time()
-            proved = sum(step.holds for step in check_document(path, library=proofs.LIBRARY).steps)
+            proved = sum(step.holds for step in symbolic.verify(path).steps)
             print(
                 f"| {steps} | {proved} | {time.perf_counter() - wall:.1f} | {time.process_time() - cpu:.1f} |",
                 flush=True,

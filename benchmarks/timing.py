@@ -27,6 +27,22 @@ class Cost(NamedTuple):
     status: int
 
 
+UNHINTED = """from symbolic.script import *
+
+@theorem()
+def two_instances(s):
+    K, T = s.integers("K T")
+    bandit = s.bandit(arms=K, horizon=T)
+    nu, other, i = bandit.instance("nu"), bandit.instance("nu'"), bandit.arm_index("i")
+    s.given(K >= 2, T >= 1, finite(KL(nu.arm[i], other.arm[i])))
+    few = bandit.pulls[1] <= T / 2
+    cost = Sum(i, nu.law.E(bandit.pulls[i]) * KL(nu.arm[i], other.arm[i]))
+    s.have(Eq(KL(nu.law, other.law), cost))
+    errors = s.calc(nu.law(few) + other.law(Not(few)))
+    return errors.ge(exp(-KL(nu.law, other.law)) / 2).eq(exp(-cost) / 2)
+"""
+
+
 def squares(count: int) -> str:
     left = " + ".join(f"2*x{k}*y{k}" for k in range(count))
     return left + " <= " + " + ".join(f"x{k}**2 + y{k}**2" for k in range(count))
@@ -64,7 +80,8 @@ def commands() -> list[tuple[str, list[str]]]:
         "verify lecture",
         "verify errata",
         "verify",
-        "verify --jobs 2",
+        "verify --jobs 1",
+        "verify unhinted.py",
         *(f"verify steps{count}.{kind}" for kind in ("py", "tex") for count in (STEPS, 10 * STEPS)),
         "latex lecture",
         f"latex steps{10 * STEPS}.tex",
@@ -126,6 +143,7 @@ def main() -> None:
         for count in (STEPS, 10 * STEPS):
             Path(f"steps{count}.py").write_text(proof_file(count))
             Path(f"steps{count}.tex").write_text(document(count))
+        Path("unhinted.py").write_text(UNHINTED)
         unit = min(cold(["-c", "import sympy"]) for _ in range(7))
         print(f'`python -c "import sympy"` takes {unit.wall:.2f} s and {unit.megabytes:.0f} MB.\n')
         print("| stepcheck | Seconds | Multiple | CPU multiple | MB | Exit status |\n|---|--:|--:|--:|--:|--:|")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -19,7 +18,7 @@ from symbolic.models.model import Code, Meanings, Model
 from symbolic.models.recipes import Recipes, facts, likely_spans
 from symbolic.models.solving import satisfy
 from symbolic.terms import definitions, ops, sorts
-from symbolic.terms.inspection import ORDERS, smaller_first
+from symbolic.terms.inspection import ORDERS, closed_parts, smaller_first
 from symbolic.terms.logic import And, Eq, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Lam, Num, Term, Var, bind, opened, subterms
@@ -167,24 +166,27 @@ class Problem:
 
     def _sides_to_steer_by(self, model: Model) -> tuple[Number, Number] | None:
         """Those of one inequality in a conjunction. Each model keeps to its own, so that all are pushed."""
-        bounds = self._inequalities
-        with suppress(CannotTell):
-            return _sides(model, bounds[model.choice(("part to steer by",), len(bounds))]) if bounds else None
-        return None
+        if not self._inequalities:
+            return None
+        chosen = model.choice(("part to steer by",), len(self._inequalities))
+        try:
+            return _sides(model, self._inequalities[chosen])
+        except CannotTell:
+            return None
 
     @cached_property
     def hazards(self) -> list[Code]:
         """Conditions under which a part of the claim has no value."""
-        return [compiled(c) for c in dict.fromkeys(c for p in _closed_parts(self.claim) for c in _hazards(p)) if c.free]
+        return [compiled(c) for c in dict.fromkeys(c for p in _operations(self.claim) for c in _hazards(p)) if c.free]
 
     @cached_property
     def edges(self) -> list[Code]:
         """Equations at which a hypothesis or the claim is about to change."""
-        parts = _closed_parts(And(self.claim, *self.premises, *self.hypotheses))
+        parts = _operations(And(self.claim, *self.premises, *self.hypotheses))
         kinks = (*ORDERS, ops.NE, definitions.MIN, definitions.MAX)
         pairs = [p.args for p in parts if p.op in kinks and sorts.is_number(p.args[0].sort) and p.free]
         if is_app(self.claim, ops.LT, ops.GT):  # a sum of two terms is often least where they balance
-            pairs += [p.args for p in _closed_parts(self.claim) if p.op is ops.ADD and p.free]
+            pairs += [p.args for p in _operations(self.claim) if p.op is ops.ADD and p.free]
         return [compiled(Eq(*pair)) for pair in pairs]
 
     @cached_property
@@ -199,7 +201,7 @@ class Problem:
 
     @cached_property
     def ends_of_sums(self) -> list[Var]:
-        ends = [part.args[1].free for part in _closed_parts(self.claim) if part.op in (ops.SUM, ops.PRODUCT)]
+        ends = [part.args[1].free for part in _operations(self.claim) if part.op in (ops.SUM, ops.PRODUCT)]
         return [] if self.is_dear else [v for v in self.variables if v.sort is sorts.INT and any(v in e for e in ends)]
 
 
@@ -229,7 +231,7 @@ def is_dear(term: Term) -> bool:
 
 
 def _chances(term: Term) -> list[App]:
-    return [part for part in _closed_parts(term) if part.op is definitions.PROBABILITY]
+    return [part for part in _operations(term) if part.op is definitions.PROBABILITY]
 
 
 def _never(chance: App) -> Term:
@@ -238,8 +240,8 @@ def _never(chance: App) -> Term:
     return ops.ALMOST_EVERYWHERE(law, bind(point, Not(happens)))
 
 
-def _closed_parts(term: Term) -> list[App]:
-    return [part for part in subterms(term) if isinstance(part, App) and not part.loose]
+def _operations(term: Term) -> list[App]:
+    return [part for part in closed_parts(term) if isinstance(part, App)]
 
 
 def _zeros(term: Term) -> list[Term]:

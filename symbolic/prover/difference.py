@@ -61,7 +61,10 @@ def by_difference(goal: Goal) -> Theorem | None:
 
 
 class _Stripper:
-    """Each claim is `a == b` or `a <= b`. Only one is searched for: the innermost that passes a numerical test."""
+    """Each claim is `a == b` or `a <= b`. Only one is searched for: the innermost that passes a numerical test.
+
+    Where several arguments differ, each gets a stripper, and so a search, of its own.
+    """
 
     def __init__(self, whole_size: int) -> None:
         self._largest, self._has_searched = _MOST_KEPT * whole_size, False
@@ -128,12 +131,12 @@ class _Stripper:
         assert isinstance(first, App | Call)
         equations: list[Theorem | None] = []
         for mine, theirs in zip(children(first), children(second), strict=True):
-            equal = None
-            if mine != theirs:
-                equal = _Stripper(size(claim)).proved(context, Eq(mine, theirs)) if is_number(mine.sort) else None
-                if equal is None:
-                    return None
-            equations.append(equal)
+            if mine == theirs:
+                equations.append(None)
+            elif is_number(mine.sort) and (equal := _Stripper(size(claim)).proved(context, Eq(mine, theirs))):
+                equations.append(equal)
+            else:
+                return None
         return kernel.congruence(first, equations)
 
     def _in_an_argument(self, context: Context, claim: App, position: int) -> Theorem | None:

@@ -39,7 +39,7 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.sympy_bridge import Bridge
 from symbolic.terms.tree import Term, transform
 
-Case = dict[str, Any]
+type Case = dict[str, Any]
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined"}
 GRACE = 0.5
 COMPARISONS = {

@@ -155,7 +155,7 @@ def timed(work, row):
     start = time.process_time()
     try:
         value = work(row)
-    except (KeyboardInterrupt, Exception):
+    except KeyboardInterrupt, Exception:
         value = None
     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return time.process_time() - start, value

@@ -44,7 +44,7 @@ OTHER_RELATIONS = {
     ops.EQ: (ops.LT, ops.GT),
     ops.NE: (ops.EQ,),
 }
-Rebuild = Callable[[Term], Term]
+type Rebuild = Callable[[Term], Term]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """The library: one file a result. Looking a theorem up imports its file and checks nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING

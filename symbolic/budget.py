@@ -1,7 +1,5 @@
 """The one measure of how much a search may do."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Test the steps of proofs in exact models and in simulation. See docs/testing.md."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 

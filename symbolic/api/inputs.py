@@ -1,11 +1,9 @@
 """Read what users hand to `prove` and `kl`: plain text, LaTeX between `$` signs, SymPy expressions or terms."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeGuard
 
 from symbolic.judge.steps import Hypothesis
 from symbolic.judge.sympy_conventions import as_sympy_means, depends_on_convention
@@ -18,7 +16,7 @@ from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, Var, substitute, subterms
 from symbolic.theories.families.constants import FAMILIES
 
-Input: TypeAlias = "str | Term | Any"  # Any is a SymPy expression
+type Input = str | Term | Any  # Any is a SymPy expression
 
 
 @dataclass(frozen=True)

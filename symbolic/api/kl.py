@@ -1,7 +1,5 @@
 """Derive a KL divergence, step by step."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Prove or refute one claim."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from math import inf

@@ -1,7 +1,5 @@
 """Play real policies, and compare their regret with the bounds of the library."""
 
-from __future__ import annotations
-
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence

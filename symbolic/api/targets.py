@@ -1,14 +1,11 @@
 """Turn what users name (theorems, groups and files) into things to check."""
 
-from __future__ import annotations
-
 import os
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import proofs
 from symbolic import kernel
@@ -25,7 +22,7 @@ from symbolic.terms.logic import TRUE
 from symbolic.terms.remarks import Remark, remark
 from symbolic.theories.standard import STANDARD, THEOREMS
 
-Target: TypeAlias = "str | os.PathLike[str] | Theorem"
+type Target = str | os.PathLike[str] | Theorem
 _DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd")
 
 _UNASKED = Library(lambda: (theorem.lemma for theorem in proofs.LIBRARY.values()))
@@ -39,7 +36,7 @@ class Document:
     macros: tuple[str, ...]
 
 
-Subject: TypeAlias = Theorem | Document
+type Subject = Theorem | Document
 
 
 def subjects(targets: Target | Iterable[Target] | None = None, macros: Sequence[str] = ()) -> list[Subject]:

@@ -1,7 +1,5 @@
 """Check library theorems, proof files and documents."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Writing to the terminal, and the exit statuses. Nothing here imports the prover."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """`stepcheck test`."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any

@@ -1,12 +1,10 @@
 """One run of a command over its subjects: results in order, progress, and the exit status."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 import proofs
 from symbolic.cli.console import BAD_INPUT, FAILED, FOUND_FALSE, UNSETTLED, Crash, Progress, complain
@@ -16,8 +14,6 @@ from symbolic.terms.errors import InputError
 if TYPE_CHECKING:
     from symbolic.api.targets import Subject
 
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 _TASKS_WORTH_A_PROCESS = 10  # each process checks afresh the lemmas that it needs
 
 
@@ -80,14 +76,14 @@ class Run:
     def _jobs_for(self, tasks: int) -> int:
         return min(tasks, self._jobs or max(1, min(os.cpu_count() or 1, tasks // _TASKS_WORTH_A_PROCESS)))
 
-    def once(self, task: Callable[[], Value], workers: int = 1) -> Value:
+    def once[Value](self, task: Callable[[], Value], workers: int = 1) -> Value:
         """What a task gives that the command cannot do without."""
         outcome, *_ = self._pool.outcomes([task] * workers, workers)
         if isinstance(outcome, InputError | Crash):
             raise outcome
         return outcome
 
-    def each(self, task: Callable[[Item], tuple[int, Value]], items: Sequence[Item]) -> Iterator[Value]:
+    def each[Item, Value](self, task: Callable[[Item], tuple[int, Value]], items: Sequence[Item]) -> Iterator[Value]:
         finished = 0
         self._pool.on_step = lambda where: self._progress.show(f"[{finished}/{len(items)}] checking {where}")
         for outcome in self._pool.outcomes([partial(task, item) for item in items], self._jobs_for(len(items))):

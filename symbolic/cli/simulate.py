@@ -76,7 +76,7 @@ def _mean(text: str) -> float:
     numerator, slash, denominator = text.replace("−", "-").partition("/")
     try:
         return float(numerator) / (float(denominator) if slash else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise InputError(
             f"--means takes numbers between commas, such as 0.5,1/4,0: {text.strip()!r} is not one"
         ) from None

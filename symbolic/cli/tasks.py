@@ -3,8 +3,6 @@
 The command itself imports this too, only to name a task. So the prover is imported inside the functions.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -5,8 +5,6 @@ Workers are spawned, which is the one start method that is safe on Linux, macOS 
 function of a module, perhaps with plain arguments.
 """
 
-from __future__ import annotations
-
 import gc
 import multiprocessing
 import os
@@ -17,14 +15,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from symbolic.cli.console import Crash, worded
 from symbolic.terms.errors import InputError
 
-Value = TypeVar("Value")
-_StepKey: TypeAlias = tuple[str, str]  # its place and its statement
-_Ruling: TypeAlias = tuple[str, str]  # a verdict and its reason
+type _StepKey = tuple[str, str]  # its place and its statement
+type _Ruling = tuple[str, str]  # a verdict and its reason
 _OVERRAN = ("open", "the prover ran past its time and was stopped")
 _CRASHED = ("error", "stepcheck itself failed: the prover crashed")
 
@@ -48,7 +45,7 @@ class _Reporter:
             raise SystemExit from None
 
 
-def _attempt(task: Callable[[], Value]) -> Value | InputError | Crash:
+def _attempt[Value](task: Callable[[], Value]) -> Value | InputError | Crash:
     try:
         return task()
     except InputError as error:
@@ -114,7 +111,9 @@ class Pool:
     _done: dict[int, Any] = field(default_factory=dict)
     _rulings: dict[_StepKey, _Ruling] = field(default_factory=dict)
 
-    def outcomes(self, tasks: Sequence[Callable[[], Value]], jobs: int = 1) -> Iterator[Value | InputError | Crash]:
+    def outcomes[Value](
+        self, tasks: Sequence[Callable[[], Value]], jobs: int = 1
+    ) -> Iterator[Value | InputError | Crash]:
         """What each task gave, in the order of the tasks. The workers stay for the next call."""
         self._waiting = list(range(len(tasks)))
         for worker in self._workers:
@@ -161,7 +160,7 @@ class Pool:
     def _receive(self, worker: _Worker) -> None:
         try:
             kind, content = worker.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._replace(worker, _CRASHED)
             return
         worker.heard = time.monotonic()

@@ -1,7 +1,5 @@
 """A claim, with all that it is judged by."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 

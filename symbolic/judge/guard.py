@@ -1,7 +1,5 @@
 """Keep a failure of stepcheck itself to the one step that it failed on, and say that it is one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace

@@ -2,14 +2,12 @@
 
 import gc
 from collections.abc import Callable
-from typing import TypeVar
 
-Answer = TypeVar("Answer")
 _STACK_WORDS = 70_000
 _OBJECTS_BETWEEN_COLLECTIONS = 6_000_000
 
 
-def unhindered(work: Callable[[], Answer]) -> Answer:
+def unhindered[Answer](work: Callable[[], Answer]) -> Answer:
     """Do some work with room for its calls, and with garbage collected seldom. Most terms last as long as the run."""
     collecting = gc.isenabled()
     gc.disable()

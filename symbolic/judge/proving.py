@@ -1,7 +1,5 @@
 """Search for a proof of a claim, and make a step of one that the kernel accepts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symbolic import kernel

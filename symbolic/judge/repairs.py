@@ -1,7 +1,5 @@
 """Small changes that make a refuted or undefined step true. Testing picks the candidate; only a proof admits it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -18,7 +16,7 @@ from symbolic.terms.remarks import remark
 from symbolic.terms.sorts import INT, REAL
 from symbolic.terms.tree import Num, Op, Term, Var, subterms
 
-Proves = Callable[[Term, tuple[Term, ...]], bool]
+type Proves = Callable[[Term, tuple[Term, ...]], bool]
 """Whether a statement is proved, given the step's hypotheses and these further ones."""
 
 _LEAST_SHARE = 0.25  # a condition that keeps fewer of the drawn models changes the claim too much

@@ -1,7 +1,5 @@
 """What a check returns: steps, gathered by theorem or document."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The one function that gives a claim its verdict, and the order in which it tries things."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Claims and checked steps. Scripts, documents and one-line claims all become these."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any

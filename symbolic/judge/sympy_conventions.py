@@ -5,8 +5,6 @@ has a value between the negative integers. A term changes only where the hypothe
 sorts the parts of an `And` or `Or`, so those that can guard the others are put first again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from symbolic import kernel
@@ -18,7 +16,7 @@ from symbolic.terms.logic import And, Or, between, is_app
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, bind, children, opened, subterms
 
-_Change = Callable[[App, Callable[[Term], bool]], Term]
+type _Change = Callable[[App, Callable[[Term], bool]], Term]
 """From a term and a test of what is known there, the term to put in its place."""
 
 

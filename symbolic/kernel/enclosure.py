@@ -16,8 +16,8 @@ from symbolic.terms.sorts import INT, REAL, is_number
 from symbolic.terms.tree import App, Num, Op, Term, Var
 
 MAX_BITS = 4_096
-Box = Mapping[Term, tuple[Fraction, Fraction]]
-Interval = tuple[Any, Any]  # exact ends
+type Box = Mapping[Term, tuple[Fraction, Fraction]]
+type Interval = tuple[Any, Any]  # exact ends
 _INCREASING: dict[Op, Callable[[Any], Any]] = {
     ops.EXP: arb.exp,
     ops.LOG: arb.log,

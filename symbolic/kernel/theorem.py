@@ -24,7 +24,7 @@ class Theorem:
     conclusion: Term
     basis: frozenset[str]
 
-    def __new__(cls, *_: object) -> "Theorem":
+    def __new__(cls, *_: object) -> Theorem:
         raise Rejected("only the kernel's rules make a Theorem")
 
     def __init_subclass__(cls) -> None:

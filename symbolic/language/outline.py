@@ -1,13 +1,10 @@
 """A proof as its author writes it. Writing records claims; `checking` judges them."""
 
-from __future__ import annotations
-
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from symbolic.judge.claims import Stated
 from symbolic.judge.steps import Derivation, Hypothesis, Place
@@ -38,8 +35,8 @@ class Citable(ABC):
         return Citation(self, named_values(values))
 
 
-Reason: TypeAlias = "Line | Citable | Citation | Witnesses | Induction | Cases | ByAxiom | Derivation"
-Reasons: TypeAlias = "Reason | Sequence[Reason]"
+type Reason = Line | Citable | Citation | Witnesses | Induction | Cases | ByAxiom | Derivation
+type Reasons = Reason | Sequence[Reason]
 
 
 @dataclass(frozen=True, eq=False)

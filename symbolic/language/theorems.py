@@ -1,7 +1,5 @@
 """Named theorems. Importing one checks nothing: it is checked when first needed, once a process."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,9 +18,9 @@ from symbolic.terms.tree import Term
 from symbolic.terms.typesetting import notebook_table
 from symbolic.theory import Theory
 
-Statement = Line | Chain | Term
+type Statement = Line | Chain | Term
 """What a theorem's function returns: its concluding step, a chain whose ends it relates, or a last claim."""
-Script = Callable[[Any], Statement]
+type Script = Callable[[Any], Statement]
 
 
 @dataclass(frozen=True)

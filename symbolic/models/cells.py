@@ -4,13 +4,11 @@ Everything else is made from cells: a sequence has one for each index, a law one
 code can repair, move and shrink models of every kind, knowing only which cells a term read.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from flint import fmpq
 
@@ -19,9 +17,8 @@ from symbolic.models.failures import CannotTell
 from symbolic.models.irrationals import METER, Number
 from symbolic.models.numbers import HALF
 
-Path: TypeAlias = tuple[Hashable, ...]
+type Path = tuple[Hashable, ...]
 """The name of a cell: the key of its variable, then its place in that variable's value."""
-Result = TypeVar("Result")
 
 _PLAIN = [1, 1, 2, 2, HALF, HALF, 3, 4, *(fmpq(1, n) for n in (3, 4, 10)), fmpq(3, 4), fmpq(3, 2)]
 _SHARES = [HALF, HALF, HALF, *(fmpq(*pair) for pair in ((1, 4), (3, 4), (1, 3), (2, 3), (1, 10), (9, 10)))]
@@ -177,7 +174,7 @@ class Cells:
                 self.write(path, None)
         self.values = dict(values)
 
-    def remembered(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def remembered[Result](self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """The result of a computation, kept until one of the cells that it read is written."""
         entry = self._memory.get(key)
         if entry is None:

@@ -5,19 +5,17 @@ Gaussian, exponential, gamma and power densities, their log-ratios and their mom
 plain numbers, and cannot tell where its result would not be a curve.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import reduce
 from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from symbolic.models import numbers
 from symbolic.models.failures import CannotTell
 from symbolic.models.irrationals import METER, Irrational, Number, is_nought
 from symbolic.models.runs import Linear, Run, Unknown
 
-Real: TypeAlias = Any
+type Real = Any
 """A `Number` or a `Curve`."""
 _MOST_TERMS = 200
 
@@ -31,8 +29,8 @@ class Shape(NamedTuple):
     b: Number = 0
 
 
-Factors: TypeAlias = dict[Unknown, Shape]
-Summand: TypeAlias = tuple[Number, Factors]
+type Factors = dict[Unknown, Shape]
+type Summand = tuple[Number, Factors]
 FLAT, LINEAR, SQUARE, LOGARITHM = Shape(), Shape(1), Shape(2), Shape(m=1)
 
 

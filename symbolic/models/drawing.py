@@ -1,7 +1,5 @@
 """Numbers, truths and functions of them, made from cells; and the pieces from which theories make other values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -9,8 +9,6 @@ A hypothesis is read more leniently: see `compiled_hypothesis`.
 True
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial

@@ -5,7 +5,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbolic.terms import definitions, ops
 from symbolic.terms.defining import unfolded
@@ -13,7 +13,7 @@ from symbolic.terms.inspection import is_arithmetic
 from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Num, Op, Term
 
-Code: TypeAlias = Callable[[Any], Any]
+type Code = Callable[[Any], Any]
 """From a point to a value. It raises `ArithmeticError` or `ValueError` where there is none."""
 FLOATS: dict[Op, Callable[..., Any]] = {
     ops.ADD: operator.add,

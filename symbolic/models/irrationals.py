@@ -1,10 +1,8 @@
 """The type of an exact real number: a rational, or an irrational that keeps the recipe it was made by."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
@@ -95,7 +93,7 @@ class Irrational:
         return float(self.ball)
 
 
-Number: TypeAlias = Any
+type Number = Any
 """An `int`, an `fmpq` or an `Irrational`. They mix in +, - and *, which the types of flint cannot say."""
 RATIONALS, NUMBERS = (int, fmpq), (int, fmpq, Irrational)
 

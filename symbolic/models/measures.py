@@ -1,11 +1,9 @@
 """Measures, their integrals, and the relations between them."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbolic.models import curves, numbers
 from symbolic.models.cells import Cells
@@ -16,7 +14,7 @@ from symbolic.models.moments import integrated
 from symbolic.models.runs import Null, Run, Unknown, runs
 from symbolic.models.spelling import spelled
 
-Point: TypeAlias = Any
+type Point = Any
 """A member of a space: a real, an `Outcome`, or what a theory makes one of."""
 
 

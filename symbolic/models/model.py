@@ -1,11 +1,9 @@
 """A model: cells, and how the variables of a problem are made from them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbolic.models.cells import Cells, Path, Span, Style
 from symbolic.models.failures import CannotTell, Undefined
@@ -14,14 +12,14 @@ from symbolic.models.runs import Run
 from symbolic.terms.sorts import Sort, is_function, is_measure
 from symbolic.terms.tree import Op, Term, Var
 
-Value: TypeAlias = Any
+type Value = Any
 """What a term of any sort is worth. Functions are curried."""
-Scope: TypeAlias = tuple[Value, ...]
+type Scope = tuple[Value, ...]
 """The values of the bound variables, innermost last."""
-Code: TypeAlias = Callable[["Model", Scope], Value]
+type Code = Callable[[Model, Scope], Value]
 """A compiled term."""
-Comparison: TypeAlias = tuple[Op, Code, Code, Scope]
-Cause: TypeAlias = Comparison | list[Path] | None
+type Comparison = tuple[Op, Code, Code, Scope]
+type Cause = Comparison | list[Path] | None
 """What settled a proposition: a comparison of numbers, or failing that the cells to suspect."""
 
 

@@ -4,18 +4,16 @@ A form is a sum of monomials with rational coefficients, and a monomial is a pro
 exponents. Every rewriting keeps the value, so a form that cancels is 0. One that does not may still be.
 """
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq, fmpz
 
 from symbolic.models.failures import CannotTell
 from symbolic.models.irrationals import METER, Irrational, Number
 
-Monomial: TypeAlias = tuple[tuple[int, Number], ...]  # (the number of an atom, its exponent), in order
-Form: TypeAlias = dict[Monomial, fmpq]
+type Monomial = tuple[tuple[int, Number], ...]  # (the number of an atom, its exponent), in order
+type Form = dict[Monomial, fmpq]
 _ONE = fmpq(1)
 _MOST_WORK = 12_000
 _LARGEST_EXPONENT = 3000

@@ -8,8 +8,6 @@ computed again with more bits, and `normal_form` looks for an exact zero.
 (0, 0, 1)
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from flint import arb, ctx, fmpq

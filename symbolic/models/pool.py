@@ -1,7 +1,5 @@
 """Models of a set of hypotheses, found once for all the claims that are tested under them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum

@@ -1,7 +1,5 @@
 """What each primitive of logic and real analysis is worth, given the values of its arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from symbolic.models import curves, numbers
@@ -16,7 +14,7 @@ from symbolic.terms import ops
 from symbolic.terms.sorts import REAL, function
 from symbolic.terms.tree import Op
 
-Mapped = Callable[[Value], Value]
+type Mapped = Callable[[Value], Value]
 
 
 class NoValue(Exception):

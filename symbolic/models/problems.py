@@ -1,7 +1,5 @@
 """A claim and its hypotheses, made ready to be tried in many models."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Statements about all values of a sort: by splitting the sort into regions, or failing that by an example."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from math import inf
 

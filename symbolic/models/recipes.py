@@ -4,11 +4,8 @@ Such a variable is replaced by a term in the others. From "for all i, f(i) == 2*
 proposes models: every hypothesis is still evaluated.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from flint import fmpq
 
@@ -130,7 +127,7 @@ def _domains(sort: Sort) -> Iterator[Sort]:
         yield domain
 
 
-RecipeFinder: TypeAlias = Callable[[Recipes, Sequence[Fact]], None]
+type RecipeFinder = Callable[[Recipes, Sequence[Fact]], None]
 
 
 def from_equations(recipes: Recipes, known: Sequence[Fact]) -> None:

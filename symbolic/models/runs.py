@@ -5,19 +5,15 @@ a threshold on which a reward falls. It is played again for each other answer. S
 finitely many regions, on each of which the computation is one formula in the run's unknowns.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias, TypeVar
 
 from symbolic.models import numbers
 from symbolic.models.cells import Cells
 from symbolic.models.failures import CannotTell
 from symbolic.models.irrationals import Number
 
-Result = TypeVar("Result")
-Linear: TypeAlias = "dict[Unknown | None, Number]"  # None stands for the constant term
-_Condition: TypeAlias = tuple[Linear, bool]  # the form is positive, or if not strict at least 0
+type Linear = dict[Unknown | None, Number]  # None stands for the constant term
+type _Condition = tuple[Linear, bool]  # the form is positive, or if not strict at least 0
 _MOST_CONDITIONS = 150
 
 
@@ -44,7 +40,7 @@ class Run:
         if self.is_over:
             raise CannotTell
 
-    def choose(self, options: Sequence[Result]) -> Result:
+    def choose[Result](self, options: Sequence[Result]) -> Result:
         if len(options) == 1:
             return options[0]
         self.require_open()
@@ -57,7 +53,7 @@ class Run:
         self._position += 1
         return options[self._script[self._position - 1]]
 
-    def weighted(self, options: Sequence[tuple[Result, Number]]) -> Result:
+    def weighted[Result](self, options: Sequence[tuple[Result, Number]]) -> Result:
         """One of the options, whose weights are all positive."""
         option, weight = self.choose(options)
         self.weight = self.weight * weight
@@ -127,7 +123,9 @@ class Unknown:
             self.value = self.run.choose(range(self.low, self.high + 1))
 
 
-def runs(cells: Cells, compute: Callable[[Run], Result], everywhere: bool = False) -> Iterator[tuple[Run, Result]]:
+def runs[Result](
+    cells: Cells, compute: Callable[[Run], Result], everywhere: bool = False
+) -> Iterator[tuple[Run, Result]]:
     """Each run that is not null, with what the computation gave in it."""
     pending: list[list[int]] = [[]]
     while pending:

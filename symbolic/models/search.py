@@ -4,8 +4,6 @@ Models are drawn, plain numbers first and extreme ones later, and mended until t
 come nearest to breaking the claim are pushed further. A model that does break it is shrunk, then described.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Makes the hypotheses true in a model, by moving one cell at a time to mend the comparison that failed."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +16,7 @@ from symbolic.models.numbers import HALF, sign
 from symbolic.models.spelling import can_spell
 from symbolic.terms import ops
 
-Gap = Callable[[Number], Number]
+type Gap = Callable[[Number], Number]
 """The left side of a comparison less its right, as a function of one cell. None where it has no value."""
 _SECANT_STEPS, _CELLS_TRIED = 14, 3
 
@@ -49,7 +47,7 @@ def _first_failure(model: Model, hypotheses: Sequence[Code]) -> tuple[Comparison
             if not hypothesis(model, ()):
                 cause = model.last
                 return (cause, model.reads) if isinstance(cause, tuple) else (None, cause or model.reads)
-        except (CannotTell, Undefined):
+        except CannotTell, Undefined:
             return None, model.reads
     return None
 
@@ -85,7 +83,7 @@ def _cells_to_move(model: Model, failed: Comparison, fixed: Collection[Path]) ->
         model.reads = []
         try:
             sides.append((curves.number(side(model, scope)), model.reads))
-        except (CannotTell, Undefined):
+        except CannotTell, Undefined:
             return []
     lone = {
         path: other
@@ -116,7 +114,7 @@ def _gap(model: Model, comparison: Comparison, path: Path) -> Gap:
         model.fuel -= 5
         try:
             return curves.number(left(model, scope) - right(model, scope))
-        except (CannotTell, Undefined):
+        except CannotTell, Undefined:
             return None
 
     return gap

@@ -3,8 +3,6 @@
 So it can steer a model towards the claim's boundary, shrink one that fails, and replay that from its example database.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A model in the words that a person would use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

@@ -3,12 +3,10 @@
 This is the one place where a pointwise relation is lifted. A theory says how, for its binder, in a subclass.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, TypeAlias, TypeGuard
+from typing import ClassVar, NamedTuple, TypeGuard
 
 from symbolic import kernel
 from symbolic.kernel import NotApplicable, Theorem
@@ -21,9 +19,9 @@ from symbolic.terms.inspection import ONE, ZERO, as_app, at_new_variable, is_nam
 from symbolic.terms.logic import is_app
 from symbolic.terms.tree import App, Num, Op, Term, TermLike, Var, bind
 
-Argument: TypeAlias = Callable[[Context], Theorem | None]
+type Argument = Callable[[Context], Theorem | None]
 """Proves a claim about one point, given what is known there."""
-Parts: TypeAlias = Sequence[tuple[Term, Term]]
+type Parts = Sequence[tuple[Term, Term]]
 """A linear combination: each constant, and the body that it multiplies."""
 
 

@@ -1,7 +1,5 @@
 """Prove what a claim means, from hypotheses, earlier steps and hints."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,11 +1,9 @@
 """What is known at one point of a proof search, and what has been worked out there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from symbolic import kernel
 from symbolic.budget import Budget
@@ -24,9 +22,6 @@ from symbolic.terms.tree import App, Num, Op, Term, Var, children
 MAX_NESTING, MAX_DEPTH = 5, 60
 GUESS = 12
 """The work that is counted for taking up a subgoal that may well be false."""
-
-Answer = TypeVar("Answer")
-Interim = TypeVar("Interim")
 
 
 @dataclass(frozen=True)
@@ -104,7 +99,7 @@ class Goal:
         """The arguments of the statement's outermost constant."""
         return children(self.statement)
 
-    def remembered(self, compute: Callable[[Goal], Answer]) -> Answer:
+    def remembered[Answer](self, compute: Callable[[Goal], Answer]) -> Answer:
         """What an earlier move has worked out about this goal, or else this one."""
         if compute not in self._remembered:
             self._remembered[compute] = compute(self)
@@ -223,7 +218,9 @@ class Context:
         index, body = at_new_variable(binder.args[2], self.free, binder.free, *(term.free for term in around))
         return index, body, self.supposing(between(binder.args[0], index, binder.args[1]))
 
-    def once(self, question: object, answer: Callable[[], Answer], meanwhile: Interim) -> Answer | Interim:
+    def once[Answer, Interim](
+        self, question: object, answer: Callable[[], Answer], meanwhile: Interim
+    ) -> Answer | Interim:
         """Work an answer out once. A search that comes back to the same question gets `meanwhile`."""
         if question not in self._answers:
             self._answers[question] = meanwhile
@@ -255,7 +252,7 @@ class Context:
             self.remember(key, found)
         return found
 
-    def noting_a_miss(self, found: Answer | None) -> Answer | None:
+    def noting_a_miss[Answer](self, found: Answer | None) -> Answer | None:
         """What was found. If that is nothing, more facts might do better, so no normal form under way is shared."""
         if found is None:
             self.search.memory.misses += 1

@@ -15,7 +15,7 @@ from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import OUTCOME, PROP, Sort, fits
 from symbolic.terms.tree import App, Num, Term, TermLike, Var, as_term, bind
 
-Discharger = Callable[[Term], Theorem | None]
+type Discharger = Callable[[Term], Theorem | None]
 _EFFORT = 200_000
 _LINEAR = LOGICAL | PIECEWISE_LINEAR | {ops.ADD, ops.SUB, ops.NEG, ops.FLOOR, definitions.IS_INTEGER}
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from typing import TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -186,10 +185,7 @@ def _congruent(term: Term, position: int, equation: Theorem | None) -> Theorem |
     return equation and kernel.congruence(term, equations)
 
 
-Item = TypeVar("Item")
-
-
-def _without_common(mine: list[Item], theirs: list[Item]) -> tuple[list[Item], list[Item]] | None:
+def _without_common[Item](mine: list[Item], theirs: list[Item]) -> tuple[list[Item], list[Item]] | None:
     """The two lists without what they share, or None if that is nothing."""
     common = Counter(mine) & Counter(theirs)
     if not common:

@@ -1,7 +1,5 @@
 """What an author can tell the prover about a step. A hint never makes a true step fail."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property

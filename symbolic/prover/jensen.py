@@ -4,8 +4,6 @@ The function is compared with its tangent at the mean. That it lies on one side 
 two reals, which the real prover shows. The tangent then sums or integrates to the function of the mean.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce

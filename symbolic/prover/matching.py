@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from operator import and_
-from typing import TypeAlias
 
 from symbolic.prover import polynomials
 from symbolic.prover.polynomials import Polynomial
@@ -19,7 +18,7 @@ from symbolic.terms.memory import memo
 from symbolic.terms.sorts import fits, is_number
 from symbolic.terms.tree import App, Call, Lam, Term, Var, bind, children, replace, substitute
 
-Values: TypeAlias = Mapping[Var, Term]
+type Values = Mapping[Var, Term]
 _MIRROR = {ops.LE: ops.GE, ops.GE: ops.LE, ops.LT: ops.GT, ops.GT: ops.LT}
 _MIRROR |= {op: op for op in (ops.ADD, ops.MUL, ops.EQ, ops.NE)}
 

@@ -1,17 +1,11 @@
 """Tables of named moves, which say what the prover tries and in what order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Generic, TypeVar
 
 from symbolic.kernel import Theorem
 from symbolic.terms.tree import App, Op, Term
-
-GoalType = TypeVar("GoalType")
-Entry = TypeVar("Entry")
 
 
 class Effort(IntEnum):
@@ -22,7 +16,7 @@ class Effort(IntEnum):
 
 
 @dataclass(frozen=True)
-class Move(Generic[GoalType]):
+class Move[GoalType]:
     """One way to prove a goal. `attempt` gives the proof, or None."""
 
     cost: float  # from 0 to 100; cheap moves are tried first
@@ -35,7 +29,7 @@ class Move(Generic[GoalType]):
     final: bool = False  # if it is tried, no later move is
 
 
-class Table(Generic[GoalType]):
+class Table[GoalType]:
     """Moves in the order of their costs. The sum of two tables has the moves of both."""
 
     def __init__(self, *moves: Move[GoalType]) -> None:
@@ -53,7 +47,7 @@ class Table(Generic[GoalType]):
         return self._chosen[op, effort]
 
 
-class ByHead(Generic[Entry]):
+class ByHead[Entry]:
     """What to do with a term, by its outermost constant. The sum of two tables has the entries of both, in order."""
 
     def __init__(self, entries: Mapping[Op, Entry] | None = None) -> None:

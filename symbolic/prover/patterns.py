@@ -1,7 +1,5 @@
 """Quantified facts and lemmas as rules, and the choice of the values at which a goal needs them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

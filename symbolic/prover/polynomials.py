@@ -1,12 +1,9 @@
 """Polynomials in terms. They only propose a rearrangement, which the kernel then checks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
-from typing import TypeAlias
 from zlib import crc32
 
 from symbolic.kernel import NotApplicable
@@ -18,8 +15,8 @@ from symbolic.terms.sorts import INT, is_function
 from symbolic.terms.tree import App, Num, Term, Var, children
 
 MAX_EXPONENT, MAX_MONOMIALS = 8, 400
-Monomial: TypeAlias = tuple[Term, ...]  # sorted, with repeats
-Polynomial: TypeAlias = dict[Monomial, Fraction]  # never changed once made
+type Monomial = tuple[Term, ...]  # sorted, with repeats
+type Polynomial = dict[Monomial, Fraction]  # never changed once made
 
 
 class TooLarge(NotApplicable):

@@ -66,7 +66,7 @@ _compiled = _AtPoints().compiled
 def _truth(statement: Term, point: int) -> bool | None:
     try:
         return bool(_compiled(statement)(point))
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         return None
 
 

@@ -4,8 +4,6 @@
 0 < p <= 1/2 and x**2 + 1 >= 1/4
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping

@@ -1,7 +1,5 @@
 """The structure of the LaTeX that we print, for turning it into MathML and for breaking its lines."""
 
-from __future__ import annotations
-
 from collections import deque
 from dataclasses import dataclass
 

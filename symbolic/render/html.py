@@ -1,7 +1,5 @@
 """Checked results as one HTML page that needs no other file. All text in it is escaped."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files

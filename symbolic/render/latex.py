@@ -1,7 +1,5 @@
 """Checked results as a LaTeX document. Every formula is printed from the term that was checked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Regret against the horizon on log axes, beside the proved bounds."""
 
-from __future__ import annotations
-
 import io
 import math
 import os

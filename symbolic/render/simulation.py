@@ -1,7 +1,5 @@
 """A simulation as text for the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """Results as lines of text. Every line passes through `printable`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Every step is a property: it must hold in each model of its hypotheses. No step needs test code of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Bounds on regret, recognised by the shape of a theorem's statement and evaluated from its terms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +23,7 @@ from symbolic.terms.tree import App, Lam, Term, Var, fresh, subterms
 from symbolic.theories.bandits.constants import FOLLOWS, Bandit, Instance
 from symbolic.theories.families import constants
 
-Means = tuple[float, ...]
+type Means = tuple[float, ...]
 _FAMILY_NAMES = {constants.NORMAL: Gaussian.name, constants.BERNOULLI: Coin.name}
 _ROUNDS_TESTED = 24
 

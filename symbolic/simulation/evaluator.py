@@ -4,12 +4,10 @@ A number is a float, an array or an `Interval`; a proposition is a degree of tru
 Python function of one argument. Terms come with their abbreviations erased.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +32,7 @@ from symbolic.terms.logic import conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Call, Lam, Num, Op, Term, Var, opened, subterms
 
-Values: TypeAlias = Mapping[Var, Any]
+type Values = Mapping[Var, Any]
 
 _BLOCK, _SMALL = 2**18, 4096  # a range of indices becomes an axis where the arrays are small, a block at a time
 _INTEGERS_TRIED = (*range(13), -1, -2, -5)

@@ -1,11 +1,9 @@
 """Measure the regret of policies, and set it beside the bounds that apply."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,8 +17,6 @@ _MOST_INSTANCES = 32
 _MOST_PILOT_RUNS = 500
 _HORIZONS = 7
 _RAISE, _HIGHEST_COIN = 0.1, 0.99
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -271,7 +267,7 @@ def _tightest(values: Sequence[tuple[Bound, float | None]]) -> tuple[BoundValue,
     return tuple(min((b for b in found if b.theorem == name), key=lambda b: b.value) for name in names)
 
 
-def _spread(items: list[Item]) -> list[Item]:
+def _spread[Item](items: list[Item]) -> list[Item]:
     """All of them, or an evenly spaced choice that keeps the first and the last."""
     positions = np.linspace(0, len(items) - 1, min(len(items), _MOST_INSTANCES))
     return [items[round(position)] for position in positions]

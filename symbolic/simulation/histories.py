@@ -1,7 +1,5 @@
 """Samples of whole histories, and the law that a policy and the arms give them. Arms count from 1 here."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any

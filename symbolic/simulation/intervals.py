@@ -1,7 +1,5 @@
 """Numbers known only within an interval, and truth in degrees. Everything works on arrays; NaN is "no value"."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,15 +1,13 @@
 """The laws that rewards are drawn from. A parameter may be an array, with one value for each run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ class Coin:
             return np.log(np.where(x == 1, self.mean, np.where(x == 0, 1 - self.mean, 0.0)))
 
 
-Law: TypeAlias = Gaussian | Coin
+type Law = Gaussian | Coin
 FAMILIES: dict[str, type[Law]] = {family.name: family for family in (Gaussian, Coin)}
 
 

@@ -1,7 +1,5 @@
 """Draw a model: moderate numbers, Gaussian or Bernoulli laws and a real policy that meet the hypotheses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction

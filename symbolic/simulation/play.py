@@ -1,7 +1,5 @@
 """Play a policy many times, in batches, so that memory does not grow with the number of runs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor

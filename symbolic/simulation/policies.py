@@ -1,17 +1,15 @@
 """Bandit policies. Each picks the next arm for many independent runs at once. Arms count from 0 here."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from symbolic.simulation.laws import Array
 
-Index: TypeAlias = Callable[[Array, Array], Array]
+type Index = Callable[[Array, Array], Array]
 """An arm's score, from the total of its rewards and its number of pulls."""
 
 _UNPULLED = 1e300  # the score of an arm with no pull; finite, because an arm's number goes into its last bits
@@ -45,7 +43,8 @@ class Past:
     @property
     def means(self) -> Array:
         """The sample means, with shape (runs, arms); 0 for an arm with no pull."""
-        return self.totals / np.maximum(self.pulls, 1)
+        means: Array = self.totals / np.maximum(self.pulls, 1)
+        return means
 
     def _best(self, index: Index) -> Array:
         """In each run the first arm with no pull, or else an arm of largest index.
@@ -81,7 +80,7 @@ class Past:
         return table
 
 
-Choose: TypeAlias = Callable[[Past], Any]
+type Choose = Callable[[Past], Any]
 
 
 @dataclass(frozen=True)

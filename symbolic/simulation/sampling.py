@@ -1,7 +1,5 @@
 """The Monte Carlo meaning of measures: an expectation is a confidence interval, from a sample of outcomes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -132,7 +130,7 @@ class Sampler(Evaluator):
             sample = self.outcomes(replace(law, length=small(law.player.horizon))).first(law.length)
         else:
             common: Any = law.draw(self._rng, self._runs)
-            rare = law.draw(self._rng, _PROBES, _PROBE_SPREAD)
+            rare: Any = law.draw(self._rng, _PROBES, _PROBE_SPREAD)
             sample = common.beside(rare) if isinstance(law, HistoryLaw) else np.concatenate([common, rare])
         self._samples[law] = sample
         return sample
@@ -253,7 +251,7 @@ def _absolutely_continuous(first: Any, second: Any) -> Any:
     if not _comparable(first, second):
         return UNKNOWN
     if isinstance(first, HistoryLaw):
-        return max(UNKNOWN, min(map(_absolutely_continuous, first.arms, second.arms)))
+        return max(UNKNOWN, min(map(_absolutely_continuous, first.arms, second.arms, strict=True)))
     if isinstance(first, Gaussian):
         return TRUE
     return np.where((second.mean * (1 - second.mean) > 0) | (first.mean == second.mean), TRUE, FALSE)

@@ -1,7 +1,5 @@
 """Test a claim by Monte Carlo, with no code for the claim itself."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

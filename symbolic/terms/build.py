@@ -8,8 +8,6 @@ A random variable is a function of an outcome. Here alone the outcome is hidden:
 True
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,11 +1,9 @@
 """Questions about the form of a term, which the prover, the models and the theories all ask."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Set
 from fractions import Fraction
 from math import inf
-from typing import TypeGuard, TypeVar
+from typing import TypeGuard
 
 from symbolic.terms import definitions, ops
 from symbolic.terms.defining import is_first_order, unfolded
@@ -28,9 +26,6 @@ _FUNCTIONS = frozenset((ops.EXP, ops.LOG, ops.SQRT, ops.POW, ops.PI, ops.FLOOR, 
 _PIECEWISE_RATIONAL = RING | LOGICAL | PIECEWISE_LINEAR | {ops.DIV}
 _ARITHMETIC = _PIECEWISE_RATIONAL | _FUNCTIONS
 _OPPOSITE = {ops.LT: ops.GE, ops.LE: ops.GT, ops.GT: ops.LE, ops.GE: ops.LT, ops.EQ: ops.NE, ops.NE: ops.EQ}
-
-Item = TypeVar("Item")
-Topic = TypeVar("Topic")
 
 
 # Applications and binders
@@ -379,7 +374,7 @@ def order(term: Term) -> tuple[int, str, tuple[object, ...]]:
     return size(term), head, tuple(map(order, children(term)))
 
 
-def linked(
+def linked[Item, Topic](
     items: Iterable[Item],
     start: Iterable[Topic],
     topics: Callable[[Item], Set[Topic]],

@@ -3,8 +3,6 @@
 A notation is a subclass of `Printer` that spells each form. In a spelling, `#0`, `#1`, ... are slots.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -54,7 +52,7 @@ class Form(NamedTuple):
     slots: tuple[Level, ...] = ()
 
 
-Slot = Term | Piece
+type Slot = Term | Piece
 
 # An infix constant's level, then those of its two sides.
 INFIX: Mapping[Op, tuple[Level, Level, Level]] = {

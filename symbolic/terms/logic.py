@@ -1,10 +1,8 @@
 """Build and take apart propositions and the binders over ranges of integers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import TypeAlias, TypeGuard
+from typing import TypeGuard
 
 from symbolic.terms import ops
 from symbolic.terms.errors import SortError
@@ -15,7 +13,7 @@ TRUE, FALSE = ops.TRUE(), ops.FALSE()
 Eq, Ne, Not, Iff, If = ops.EQ, ops.NE, ops.NOT, ops.EQ, ops.ITE
 
 
-Range: TypeAlias = Var | tuple[Var, TermLike, TermLike]
+type Range = Var | tuple[Var, TermLike, TermLike]
 
 
 def Index(name: str, low: TermLike, high: TermLike) -> Var:

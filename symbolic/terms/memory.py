@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cache, wraps
-from typing import Any, TypeVar, cast
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from typing import Any, cast
 
 _caches: list[Callable[[], None]] = []
 _failures: set[Hashable] = set()
@@ -15,14 +13,14 @@ def emptied_with_caches(clear: Callable[[], None]) -> Callable[[], None]:
     return clear
 
 
-def memo(function: Function) -> Function:
+def memo[Function: Callable[..., Any]](function: Function) -> Function:
     """Cache a function whose result depends on its arguments alone."""
     cached = cache(function)
     emptied_with_caches(cached.cache_clear)
     return cast(Function, cached)
 
 
-def memo_search(search: Function) -> Function:
+def memo_search[Function: Callable[..., Any]](search: Function) -> Function:
     """Cache a search that gives None when it fails.
 
     It may only have run out of time, so a failure is kept for one check and no longer. Keyword arguments, such as a

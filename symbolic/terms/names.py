@@ -9,8 +9,6 @@ A name is a stem, its primes, and parts after underscores. A part is a mark (`ha
 "mu'_hat_1"
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Sentences with mathematics in them, which each kind of output typesets in its own way."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

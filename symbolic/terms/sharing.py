@@ -1,18 +1,16 @@
 """The table that gives equal terms one key."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import count
 from threading import Lock
-from typing import Any, TypeAlias
+from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from symbolic.terms.memory import emptied_with_caches, memo
 from symbolic.terms.sorts import Sort
 
-Label: TypeAlias = tuple[object, ...]
+type Label = tuple[object, ...]
 """A term's class or constant, and the keys of its parts."""
 
 

@@ -1,7 +1,5 @@
 """Sorts. Each exists once, so `is` compares them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Terms to and from SymPy. Nothing that comes back is believed: the kernel checks it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction

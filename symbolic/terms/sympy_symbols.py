@@ -1,9 +1,7 @@
 """SymPy objects for what SymPy has no word for. Each carries the term that it stands for, so it can come back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy
 from sympy.logic.boolalg import Boolean
@@ -12,7 +10,7 @@ from symbolic.terms import ops
 from symbolic.terms.sorts import is_law
 from symbolic.terms.tree import Term, Var, substitute
 
-Expression: TypeAlias = Any
+type Expression = Any
 
 
 @dataclass(frozen=True)

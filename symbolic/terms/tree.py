@@ -4,15 +4,13 @@ Bound variables are de Bruijn indices, applications of a lambda are reduced at o
 argument is always a lambda. So two terms mean the same by syntax alone exactly when they are `==`.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from symbolic.terms import sorts
 from symbolic.terms.errors import SortError
@@ -162,7 +160,7 @@ class Term:
         return result
 
 
-TermLike: TypeAlias = Term | int | Fraction
+type TermLike = Term | int | Fraction
 
 
 class Num(Term):
@@ -379,7 +377,7 @@ def _typed(op: Op, args: tuple[Term, ...]) -> tuple[tuple[Term, ...], Sort]:
     expected, result = _signatures[signature]
     if op is POW and isinstance(args[1], Num) and args[1].sort is INT and args[1].value >= 0:
         return args, args[0].sort
-    return tuple(map(_as_lambda, args, expected)) if expected else args, result
+    return tuple(map(_as_lambda, args, expected, strict=True)) if expected else args, result
 
 
 def _checked_signature(op: Op, args: tuple[Term, ...]) -> tuple[list[Sort], Sort]:

@@ -145,7 +145,7 @@ def test_a_rule_refuses_hostile_arguments_or_stays_sound(name):
     for arguments in variations(CALLS[name]):
         try:
             result = rule(*arguments)
-        except (kernel.Rejected, ValueError, TypeError, AttributeError):
+        except kernel.Rejected, ValueError, TypeError, AttributeError:
             continue
         for theorem in result if isinstance(result, tuple) else filter(None, [result]):
             assert type(theorem) is Theorem

@@ -119,7 +119,7 @@ def checked_often(times, per_example=10):
                 for offset in range(per_example):
                     try:
                         counted.append(bool(check(Random(seed * per_example + offset))))
-                    except (CannotTell, kernel.Rejected):
+                    except CannotTell, kernel.Rejected:
                         counted.append(False)
 
             run()

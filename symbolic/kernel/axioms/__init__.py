@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from types import MappingProxyType
 
 from symbolic.kernel.axioms import bandits, integrals, measures, reals, sums, vectors
 from symbolic.kernel.axioms.form import Axiom
@@ -10,7 +9,7 @@ from symbolic.kernel.theorem import Rejected, Theorem, derive
 
 __all__ = ["AXIOMS", "Axiom", "axiom"]
 
-AXIOMS: Mapping[str, Axiom] = MappingProxyType(
+AXIOMS: Mapping[str, Axiom] = frozendict(
     {entry.name: entry for module in (reals, sums, measures, integrals, vectors, bandits) for entry in module.AXIOMS}
 )
 

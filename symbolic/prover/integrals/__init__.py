@@ -8,10 +8,7 @@
 exp(l**2/2)
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from symbolic import kernel
 from symbolic.budget import Budget
@@ -50,7 +47,7 @@ def density(measure: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem 
         return None
 
 
-InOneCase: TypeAlias = Callable[[Scope, App], Theorem]
+type InOneCase = Callable[[Scope, App], Theorem]
 """Derives that a term is finite, with its value, or that it is not. It may ask for a split into cases."""
 
 

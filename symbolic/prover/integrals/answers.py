@@ -1,7 +1,5 @@
 """Merge the cases that have one answer, and write the condition of each answer in few words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -59,7 +57,7 @@ def _formulas(scope: Scope, case: Case[Theorem]) -> Iterator[Term | None]:
             gap, smaller = Var("the gap"), condition.args[1]
             try:
                 formula = tidy(scope.given(gap > 0), substitute(value, {larger: smaller + gap}))
-            except (Pinned, Stuck, Undecided):
+            except Pinned, Stuck, Undecided:
                 continue
             yield substitute(formula, {gap: Abs(tidy(scope, larger - smaller))})
 
@@ -73,7 +71,7 @@ def _restated(case: Case[Theorem], value: Term | None, defined: bool) -> Theorem
         if defined and not all(map(case.scope.holds, kernel.obligations(value))):
             return None
         return kernel.conjoin(finite, kernel.transitive(equation, case.scope.equal(own, value)))
-    except (Pinned, Stuck, Undecided):
+    except Pinned, Stuck, Undecided:
         return None
 
 

@@ -1,10 +1,7 @@
 """Run a derivation in each case of its parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -15,11 +12,10 @@ from symbolic.terms.logic import Eq, Not, is_app
 from symbolic.terms.tree import Term
 
 MOST_SPLITS = 9
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Case(Generic[Found]):
+class Case[Found]:
     scope: Scope
     found: Found
 
@@ -28,7 +24,7 @@ class Case(Generic[Found]):
         return self.scope.conditions
 
 
-def by_cases(scope: Scope, work: Callable[[Scope], Found]) -> Iterator[Case[Found]]:
+def by_cases[Found](scope: Scope, work: Callable[[Scope], Found]) -> Iterator[Case[Found]]:
     """What the work gives in each case. The cases exclude one another and leave nothing out."""
     scope.budget.seconds()
     conditions = scope.conditions

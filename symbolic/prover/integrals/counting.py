@@ -1,10 +1,7 @@
 """Sums over the whole numbers: finitely many points, and a master series for the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import ceil, floor
-from typing import TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -24,7 +21,6 @@ from symbolic.terms.sorts import INT
 from symbolic.terms.tree import Num, Term
 
 COUNTING, MOST_POINTS = ops.COUNTING(), 40
-Found = TypeVar("Found")
 
 
 def listed(region: Region) -> list[Term] | None:

@@ -1,7 +1,5 @@
 """Laws on the real line that are given by a density, and expectations under them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
@@ -215,7 +213,7 @@ def _moment(family: Op, degree: int, *, budget: Budget) -> Theorem | None:
         return found.equation and for_all(
             parameters, kernel.discharge(conditions(member), found.simplified(scope).theorem)
         )
-    except (Stuck, Undecided, Pinned):
+    except Stuck, Undecided, Pinned:
         return None
 
 

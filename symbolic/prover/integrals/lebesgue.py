@@ -1,7 +1,5 @@
 """Integrals over intervals of the real line: cut at kinks, change the variable, and read off master integrals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 from math import perm

@@ -1,7 +1,5 @@
 """The master integrals and series, and the moments that differentiation in a parameter gives of them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,7 +62,7 @@ class Master:
         return (integrand.args[0], integrand.args[1]) if is_app(integrand, ops.ITE) else (TRUE, integrand)
 
     def body(self, counts: Sequence[int]) -> Term:
-        return product([self.guard_and_body[1], *map(power, self.statistics.values(), counts)])
+        return product([self.guard_and_body[1], *map(power, self.statistics.values(), counts, strict=False)])
 
     def at(self, term: Term, values: Sequence[Term]) -> Term:
         return substitute(term, dict(zip(self.variables, values, strict=True)))

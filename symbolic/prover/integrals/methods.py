@@ -1,10 +1,7 @@
 """Choose how to integrate a monomial over a region. Nothing here is believed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
 from symbolic.prover.integrals import masters
 from symbolic.prover.integrals.masters import Master
@@ -58,7 +55,7 @@ class Antiderivative:
     improper: Term | None = None  # the monomial, if it is unbounded at an end and so must be taken alone
 
 
-Method: TypeAlias = Instance | Change | Cut | Difference | Antiderivative
+type Method = Instance | Change | Cut | Difference | Antiderivative
 
 
 def method(scope: Scope, region: Region, monomial: Monomial) -> Method:

@@ -1,7 +1,5 @@
 """An integrand as a sum of monomials: x**n * exp(a linear combination of statistics) * powers of logarithms."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

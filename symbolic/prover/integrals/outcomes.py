@@ -1,7 +1,5 @@
 """What is known of an integral, and how that passes to equal integrands and to linear combinations."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,11 +1,8 @@
 """Open intervals of the real line, and where to cut them so that a formula has no kink inside."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -18,7 +15,6 @@ from symbolic.terms.logic import is_app, within
 from symbolic.terms.tree import App, Term
 
 MOST_CUTS = 12
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -87,7 +83,7 @@ def _solutions(scope: Scope, inside: Scope, vanishing: Term) -> Iterator[Term]:
             yield from _solutions(scope, inside, atom.args[0] - log(value))
 
 
-def partition(
+def partition[Found](
     scope: Scope, work: Callable[[Scope], Found], region: Region = LINE, cuts: int = MOST_CUTS
 ) -> list[tuple[Region, Found]]:
     """What the work gives on each piece, from left to right, with a cut wherever it needs one."""

@@ -4,8 +4,6 @@ The real prover's normal form leaves alone what it cannot decide. Integration ca
 a kink it is on, and whether a parameter is positive. So a `Scope` raises `Undecided`, and its caller splits.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -279,7 +277,7 @@ class Scope:
             return _vanishing(kernel.congruence(term, [first, None]))
         try:
             equation = kernel.congruence(term, [self.prepared(part) for part in term.args])
-        except (Stuck, Undecided):  # which does not matter in a factor that 0 multiplies
+        except Stuck, Undecided:  # which does not matter in a factor that 0 multiplies
             if term.op is not ops.MUL or self.value(term.args[0]) != ZERO:
                 raise
             return _vanishing(kernel.congruence(term, [self.form(term.args[0]), None]))

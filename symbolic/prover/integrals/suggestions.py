@@ -1,7 +1,5 @@
 """What SymPy is asked for. Its answers are only suggestions, and the kernel checks them."""
 
-from __future__ import annotations
-
 import sympy
 
 from symbolic.prover.integrals.monomials import Monomial

@@ -1,7 +1,5 @@
 """Write a value as a textbook would: one term for each special function, logarithms and powers merged."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction

@@ -3,8 +3,6 @@
 An exponential, a logarithm and a power each give a point (a, A) with A = exp(a).
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +25,7 @@ from symbolic.terms.tree import App, Num, Term, replace, substitute
 
 a, A, b, B, low, high = reals("a A b B low high")
 _FARTHEST = 60
-Prover = Callable[[Term], Theorem]
+type Prover = Callable[[Term], Theorem]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ log(b) > log(a)
 
 from collections.abc import Callable
 from functools import cache
-from typing import TypeAlias
 
 from symbolic import kernel
 from symbolic.kernel import NotApplicable, Theorem
@@ -23,7 +22,7 @@ from symbolic.terms.sorts import REAL
 from symbolic.terms.tree import App, Op, Term, Var, bind, fresh, substitute
 
 # Given what is known of a point strictly between two others, that point, and a goal about the derivative there.
-SlopeSign: TypeAlias = Callable[[Known, Var, Term], Theorem | None]
+type SlopeSign = Callable[[Known, Var, Term], Theorem | None]
 
 
 def derivative_at(body: Term, x: Var, at: Term, known: Known) -> Theorem:

@@ -1,7 +1,5 @@
 """What follows at once from some facts: signs, ranges and linear consequences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import cache

@@ -1,7 +1,5 @@
 """Small lemmas about signs, exponentials and powers. The kernel proves each from the axioms when it is first used."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache

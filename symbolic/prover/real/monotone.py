@@ -1,7 +1,5 @@
 """Differentiate towards a point where the inequality is known, or between two such points."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

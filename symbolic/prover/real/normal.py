@@ -11,8 +11,6 @@ the facts give its guard.
 True
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction

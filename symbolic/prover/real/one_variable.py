@@ -1,7 +1,5 @@
 """A goal f >= 0 as one about a function of one variable, and the points from which to look at that function."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

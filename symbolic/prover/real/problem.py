@@ -1,11 +1,9 @@
 """Goals under hypotheses, and the search through the moves that reduce one goal to others."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from symbolic import kernel
 from symbolic.budget import Budget
@@ -20,8 +18,7 @@ from symbolic.terms.remarks import Remark
 from symbolic.terms.sorts import REAL, Sort
 from symbolic.terms.tree import Term, Var, fresh
 
-Attempts: TypeAlias = Iterator[Proof | None]
-_T = TypeVar("_T")
+type Attempts = Iterator[Proof | None]
 
 
 @dataclass(frozen=True)
@@ -98,18 +95,18 @@ class Problem:
                     if proof is not None:
                         return proof
                     applied = True
-            except (NotApplicable, OverflowError):
+            except NotApplicable, OverflowError:
                 pass  # another move may apply, or need no number beyond a float
             if applied and move.final:
                 break
             self.search.budget.seconds()
         return None
 
-    def remembered(self, compute: Callable[[Problem], _T]) -> _T:
+    def remembered[Answer](self, compute: Callable[[Problem], Answer]) -> Answer:
         """What a move worked out when the search was last here."""
         if compute not in self._remembered:
             self._remembered[compute] = compute(self)
-        result: _T = self._remembered[compute]
+        result: Answer = self._remembered[compute]
         return result
 
     @cached_property

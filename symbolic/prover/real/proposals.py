@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from inspect import CO_GENERATOR
 from types import FrameType
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbolic.budget import Budget, OutOfBudget
 from symbolic.terms import ops
@@ -12,7 +12,7 @@ from symbolic.terms.inspection import applications
 from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import Term, Var
 
-_Method: TypeAlias = Callable[[Any, Any], Any]
+type _Method = Callable[[Any, Any], Any]
 _MOST_CALLS = 400_000
 
 
@@ -85,7 +85,7 @@ def _asked(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], *, b
         if answer is None or answer.has(sympy.Sum, sympy.Integral):
             return None
         return bridge.from_sympy(answer.replace(sympy.Piecewise, _generic_case))
-    except (_Interrupted, Exception):  # whatever goes wrong in SymPy, there is just no proposal
+    except _Interrupted, Exception:  # whatever goes wrong in SymPy, there is just no proposal
         budget.seconds()
         return None
     finally:

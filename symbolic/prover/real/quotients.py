@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbolic.kernel import NotApplicable, Theorem
 from symbolic.kernel.identity import Fractions
@@ -12,8 +12,8 @@ from symbolic.terms import ops
 from symbolic.terms.inspection import ONE, ZERO, denominators, leaves, order
 from symbolic.terms.tree import Num, Term
 
-Polynomial: TypeAlias = Any
-Monomial: TypeAlias = Sequence[int]
+type Polynomial = Any
+type Monomial = Sequence[int]
 MOST_MONOMIALS, _MOST_FACTORED = 600, 200
 
 
@@ -72,7 +72,7 @@ class Quotient:
         return self._fractions.of(term)[0] if known else None
 
     def monomial(self, exponents: Monomial) -> Term:
-        return product(map(power, self.atoms, exponents))
+        return product(map(power, self.atoms, exponents, strict=False))
 
     def term(self, polynomial: Polynomial) -> Term:
         return linear_combination(

@@ -1,13 +1,10 @@
 """Points that meet the hypotheses, in floating point. They steer the search and are never believed."""
 
-from __future__ import annotations
-
 import math
 import operator
 import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TypeAlias
 
 from symbolic import kernel
 from symbolic.models.inexact import Code, Walker
@@ -26,7 +23,7 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, opened
 
-Point: TypeAlias = dict[int, float]  # by the key of an unknown
+type Point = dict[int, float]  # by the key of an unknown
 COUNT, _SWEEPS, _TRIES, _LONGEST_SUM, _LONGEST_NESTED = 28, 70, 3, 300, 10
 _MOST_STARTS = 300
 
@@ -67,7 +64,7 @@ def value(term: Term, point: Point) -> float:
     """
     try:
         return float(_compiled(term)(point))
-    except (ArithmeticError, ValueError, KeyError):
+    except ArithmeticError, ValueError, KeyError:
         return math.nan
 
 

@@ -37,7 +37,7 @@ from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import App, Lam, Op, Term, Var, bind, opened, replace
 
 _MOST_WRITTEN_OUT, _COST_OF_A_TERM, _SLOWEST_DECAY = 120, 0.25, 0.9
-_Stretched = tuple[Var, Term]  # a width h, and the difference over a step of that width
+type _Stretched = tuple[Var, Term]  # a width h, and the difference over a step of that width
 
 
 def explicit_sums(problem: Problem) -> list[App]:

@@ -1,7 +1,5 @@
 """Cut a range into pieces: small boxes for ball arithmetic, and a neighbourhood of each point that needs more."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -65,7 +63,7 @@ def _has_room(problem: Problem, term: Term, box: Box) -> bool:
     return True
 
 
-_Pieces = Theorem | tuple[Term, "_Pieces", "_Pieces"]  # an enclosure that settles a box, or a variable and two halves
+type _Pieces = Theorem | tuple[Term, _Pieces, _Pieces]  # an enclosure that settles a box, or a variable and two halves
 
 
 class _Subdivision:

@@ -171,7 +171,7 @@ class _Listener:
             if "independent" in whole.properties:
                 independent(self.scope, subjects, kind)
                 self.text = self.text.replace("independent", "understood ", 1)
-        except (Unread, InputError):
+        except Unread, InputError:
             for nodes in subjects:
                 self._doubt(nodes, kind, strong=True, lasting="independent" in whole.properties)
             return False
@@ -215,7 +215,7 @@ class _Listener:
             if not kind.firm and (is_exact or (current in ("case", "range", "every") and not is_new_range)):
                 return True
             suppose(scope, nodes, kind)
-        except (Unread, InputError):
+        except Unread, InputError:
             return False
         scope.declared.update(spoken_of(nodes) if kind.firm and None not in subjects else ())
         return True
@@ -261,7 +261,7 @@ class _Listener:
             return True
         try:
             check = let(scope, left, right, replace(kind, firm=True, cue=cue))
-        except (Unread, InputError):
+        except Unread, InputError:
             self._doubt(left, kind, strong=True)
             return True
         if check:

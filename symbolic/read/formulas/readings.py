@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from symbolic.read.formulas import arithmetic, propositions
 from symbolic.read.formulas.reader import Grammar, Reader, Retype
@@ -27,14 +27,14 @@ _MOST_RETYPINGS = 60
 
 
 @dataclass(frozen=True)
-class Reading(Generic[Value]):
+class Reading[Value]:
     value: Value
     unsure: tuple[str, ...]
     question: str = ""  # what makes it differ from the first reading
     settled: bool = False  # convention speaks against it
 
 
-def readings(scope: Scope, read: Callable[[Reader], Value], *, declaring: bool = False) -> list[Reading[Value]]:
+def readings[Value](scope: Scope, read: Callable[[Reader], Value], *, declaring: bool = False) -> list[Reading[Value]]:
     """Every way to read a formula, the most usual first. Raises `Unread` if that one fails."""
     value, reader = _settled(scope, read, declaring, frozenset())
     found = [Reading(value, tuple(reader.unsure))]
@@ -52,7 +52,7 @@ def readings(scope: Scope, read: Callable[[Reader], Value], *, declaring: bool =
     return found
 
 
-def only_reading(found: list[Reading[Value]]) -> Reading[Value]:
+def only_reading[Value](found: list[Reading[Value]]) -> Reading[Value]:
     """The reading of a formula that is no step, and so cannot be judged in each of several."""
     for other in found[1:]:
         if not other.settled:
@@ -60,7 +60,7 @@ def only_reading(found: list[Reading[Value]]) -> Reading[Value]:
     return found[0]
 
 
-def _settled(
+def _settled[Value](
     scope: Scope, read: Callable[[Reader], Value], declaring: bool, flipped: frozenset[str]
 ) -> tuple[Value, Reader]:
     for _ in range(_MOST_RETYPINGS):

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import TypeAlias
 
 from symbolic.read.tex.tokens import Token
 
@@ -40,7 +39,7 @@ class Node:
         return replace(self, items=tuple(items))
 
 
-Nodes: TypeAlias = Sequence[Node]
+type Nodes = Sequence[Node]
 
 ORDERS = ("=", "<", ">", "\\le", "\\ge", "\\ne")
 DEFINED_AS = ":="

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from symbolic.read.tex import spellings
 from symbolic.read.tex.cleaning import environment_body, flat, formula
@@ -56,9 +55,9 @@ class Display:
     pieces: int = 1  # how many displays the source has for it: one expression may run over several
 
 
-Piece: TypeAlias = str | Inline | Display | Directive
-Sentence: TypeAlias = list[Piece]
-Part: TypeAlias = Sentence | Heading | Begin | End
+type Piece = str | Inline | Display | Directive
+type Sentence = list[Piece]
+type Part = Sentence | Heading | Begin | End
 
 _LEVELS = {"\\part": -1, "\\chapter": 0, "\\section": 1, "\\subsection": 2, "\\subsubsection": 3}
 _THEOREM = r"theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|fact|remark|rem|example|exercise|problem"

@@ -52,7 +52,7 @@ class Sources:
                     inside = path.resolve().is_relative_to(self._project)
                     if inside and not path.is_file():
                         continue
-                except (OSError, ValueError, RuntimeError):
+                except OSError, ValueError, RuntimeError:
                     continue
                 if not inside:
                     raise InputError(f"{name} is outside the document's project, {self._project}", at.file, at.line)

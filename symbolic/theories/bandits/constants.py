@@ -1,10 +1,7 @@
 """The builder for bandits. Pull counts, gaps and regret are abbreviations over the primitives of `ops`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
 
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import abbreviation
@@ -18,8 +15,6 @@ from symbolic.terms.tree import Lam, Notation, Op, Term, TermLike, Var, as_term,
 HISTORY_OUTCOME = outcome(HISTORY)
 REWARD_BASE = Measure(Var("lambda", measure(REAL)))
 """What the densities of arms are taken against."""
-
-Member = TypeVar("Member")
 
 
 def _following_a_rule() -> Op:
@@ -40,7 +35,7 @@ FOLLOWS = _following_a_rule()
 
 
 @dataclass(frozen=True)
-class Indexed(Generic[Member]):
+class Indexed[Member]:
     """Gives a function of an index the square brackets of a subscript."""
 
     member: Callable[[Term], Member]

@@ -1,10 +1,7 @@
 """Bandit histories, policies and the law that they make together."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from symbolic.models import curves
 from symbolic.models.curves import Real
@@ -13,7 +10,7 @@ from symbolic.models.irrationals import Number, is_nought
 from symbolic.models.measures import Measure, Point
 from symbolic.models.runs import Run
 
-Chances: TypeAlias = dict[int, Number]
+type Chances = dict[int, Number]
 """The arms that have a positive chance, with their chances."""
 
 

@@ -1,7 +1,5 @@
 """The derivation of a KL divergence as checked steps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

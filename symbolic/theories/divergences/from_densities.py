@@ -1,7 +1,5 @@
 """A KL divergence from two densities: compare supports, expand the log-ratio into statistics, and take their means."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """A KL divergence as a floating-point number, from the two densities alone. It is an estimate, and proves nothing."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
@@ -84,7 +82,7 @@ def divergence(first: Term, second: Term) -> float | None:
             if base == ops.COUNTING():
                 return _sum(p, weighted)
             return _integral(p, weighted, {mpmath.mpf(0), *_landmarks(upper), *_landmarks(lower)})
-        except (ValueError, ArithmeticError, TypeError):
+        except ValueError, ArithmeticError, TypeError:
             return None
 
 

@@ -1,7 +1,5 @@
 """Where a density is positive, and whether another is positive there too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -21,8 +19,8 @@ from symbolic.terms.logic import Eq, Implies, Ne, Not, is_app
 from symbolic.terms.sorts import INT
 from symbolic.terms.tree import Term, Var, bind, children
 
-Place = Region | Term
-Prover = Callable[[Scope, Term], Theorem]
+type Place = Region | Term
+type Prover = Callable[[Scope, Term], Theorem]
 
 
 def positivity(scope: Scope, density: Term) -> Theorem:

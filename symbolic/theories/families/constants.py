@@ -1,7 +1,6 @@
 """Named families of distributions: each is its density, against its base, under its parameter conditions."""
 
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
 
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, Measure, exp, family_member, gamma, log, pi, reals, sqrt
@@ -19,8 +18,6 @@ _NOTATIONS = {
     "Bernoulli": Notation("Bernoulli(#0)", r"\mathrm{Ber}\left(#0\right)"),
 }
 _families: dict[str, Op] = {}
-FAMILIES: Mapping[str, Op] = MappingProxyType(_families)
-"""Each family by name. Its definition has its parameters, and their conditions as its domain."""
 
 
 def Density(over: tuple[Var, TermLike | None, TermLike | None], density: TermLike) -> Measure:
@@ -105,4 +102,6 @@ InverseGamma = _family(
     Density(_POSITIVE, scale**shape * x ** (-shape - 1) * exp(-scale / x) / gamma(shape)),
 )
 
+FAMILIES: Mapping[str, Op] = frozendict(_families)
+"""Each family by name. Its definition has its parameters, and their conditions as its domain."""
 NORMAL, BERNOULLI = FAMILIES["Normal"], FAMILIES["Bernoulli"]

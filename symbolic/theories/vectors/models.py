@@ -1,7 +1,5 @@
 """What random vectors and matrices are in a model."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -23,7 +21,7 @@ from symbolic.terms import ops, sorts
 from symbolic.terms.sorts import REAL, VECTOR, Sort
 from symbolic.terms.vectors import positive_definite
 
-Matrix = list[list[Number]]
+type Matrix = list[list[Number]]
 
 
 class Vector:

@@ -84,7 +84,7 @@ def outcome(text, point):
     """A number, True or False; None where there is no value."""
     try:
         return worth(ast.parse(text, mode="eval").body, point)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return None
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from symbolic.script import Theorem
+lazy from symbolic.script import Theorem
 
 
 class Shelf(Mapping[str, "Theorem"]):

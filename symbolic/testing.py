@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+lazy import pytest
+
 from symbolic.api.targets import Document, Subject, Target, checked, outlines, subjects
 from symbolic.script.properties import Outcome, Property, Status, profile_named, properties, tested
 
@@ -36,8 +38,6 @@ def step_tests(
 
     A step that could not be tested is skipped, with the reason.
     """
-    import pytest
-
     effort = profile_named(profile)
     steps = [step for subject in subjects(targets, macros) for step in properties_of(subject)]
 

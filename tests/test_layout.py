@@ -1,4 +1,4 @@
-"""No module imports itself through others, whether at the top of a file, in a function or for types alone."""
+"""No module imports itself through others, whether at the top of a file, in a function or lazily."""
 
 from graphlib import CycleError, TopologicalSorter
 
@@ -15,11 +15,12 @@ def test_there_is_no_import_cycle():
     require_no_cycle("symbolic", "proofs")
 
 
-def test_a_cycle_through_a_function_would_be_seen(tmp_path, monkeypatch):
+@pytest.mark.parametrize("late", ["def late():\n    import tangled.first\n", "lazy import tangled.first\n"])
+def test_a_cycle_through_a_late_import_would_be_seen(late, tmp_path, monkeypatch):
     (package := tmp_path / "tangled").mkdir()
     (package / "__init__.py").write_text("")
     (package / "first.py").write_text("from tangled import second\n")
-    (package / "second.py").write_text("def late():\n    import tangled.first\n")
+    (package / "second.py").write_text(late)
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(CycleError):
         require_no_cycle("tangled")

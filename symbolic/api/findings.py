@@ -2,6 +2,8 @@
 
 from symbolic.judge.results import Report
 from symbolic.render.terminal import Terminal
+lazy from symbolic.render.html import notebook
+lazy from symbolic.render.latex import document, section
 
 
 class Findings(Report):
@@ -14,12 +16,8 @@ class Findings(Report):
         return "\n".join(terminal.result(one) if one.name else terminal.claim(one.steps[0]) for one in self.results)
 
     def to_latex(self, *, fragment: bool = False, side_conditions: bool = False) -> str:
-        from symbolic.render.latex import document, section
-
         sections = [section(result, with_conditions=side_conditions, fragment=fragment) for result in self.results]
         return document(sections, fragment=fragment)
 
     def _repr_html_(self) -> str:
-        from symbolic.render.html import notebook
-
         return notebook(self.results)

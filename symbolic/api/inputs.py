@@ -15,6 +15,8 @@ from symbolic.terms.names import latex_name
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, Var, substitute, subterms
 from symbolic.theories.families.constants import FAMILIES
+lazy from symbolic.read.claims import latex_claim, latex_distribution
+lazy from symbolic.terms.sympy_bridge import assumptions, from_sympy
 
 type Input = str | Term | Any  # Any is a SymPy expression
 
@@ -89,8 +91,6 @@ def _without_latex(
     items: Sequence[Input], stated: Sequence[Input], integers: set[str], distributions: bool
 ) -> tuple[list[Input], list[Input]]:
     """The items and the hypotheses, with terms in place of those in LaTeX."""
-    from symbolic.read.claims import latex_claim, latex_distribution
-
     given = [rf"{latex_name(name)} \in \mathbb{{Z}}" for name in sorted(integers)] + [*filter(_is_latex, stated)]
     facts = latex_claim("0 = 0", given)[1]
     read = list(items)
@@ -110,8 +110,6 @@ def _is_sympy(item: Input) -> bool:
 def _assumptions(expressions: list[Input]) -> list[Term]:
     if not expressions:
         return []
-    from symbolic.terms.sympy_bridge import assumptions
-
     return assumptions(expressions)
 
 
@@ -127,8 +125,6 @@ def _read(item: Input, integers: set[str]) -> Term:
     if not isinstance(item, Term):
         if not _is_sympy(item):
             raise InputError(f"expected a string or a SymPy expression, not {type(item).__name__}")
-        from symbolic.terms.sympy_bridge import from_sympy
-
         item = from_sympy(item, integers)
     limits.require_moderate(item)
     return _with_integers(item, integers)

@@ -7,6 +7,8 @@ from functools import cached_property
 from math import inf
 from typing import Any
 
+lazy import sympy
+
 from symbolic.api.findings import Findings
 from symbolic.api.inputs import Input, Problem, read_problem
 from symbolic.judge.starting import start_a_check
@@ -24,6 +26,8 @@ from symbolic.terms.remarks import remark
 from symbolic.terms.tree import App, Num, Term, children
 from symbolic.theories.divergences.derivation import Derived, derive
 from symbolic.theories.families.constants import FAMILIES
+lazy from symbolic.terms.sympy_bridge import Bridge, printed
+lazy from symbolic.theories.divergences.quadrature import divergence
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,10 +41,6 @@ class Divergence(Findings):
     @cached_property
     def value(self) -> Any:
         """A SymPy expression in closed form, with `oo` and `Piecewise` where needed; None if none was found."""
-        import sympy
-
-        from symbolic.terms.sympy_bridge import Bridge
-
         if not self.derived.answers:
             return None
         convert = Bridge().to_sympy
@@ -58,8 +58,6 @@ class Divergence(Findings):
         return "\n".join(derivation(self.results[0], terminal))
 
     def to_dict(self) -> dict[str, Any]:
-        from symbolic.terms.sympy_bridge import printed
-
         cases = [
             {"value": "oo" if value is None else str(value), "where": str(condition)}
             for condition, value in self.derived.answers
@@ -89,8 +87,6 @@ def kl(p: Input, q: Input, given: Input | Iterable[Input] = (), timeout: float =
     result = replace(derived.result, hypotheses=(*problem.declarations, *derived.result.hypotheses))
     if derived.answers or first.free or second.free:
         return Divergence((result,), derived, symbols)
-    from symbolic.theories.divergences.quadrature import divergence
-
     number = divergence(first, second) if derived.remaining is not None else None
     notes = () if number is None else (remark("numerically, and unchecked, the divergence is {}", f"{number:.10g}"),)
     return Divergence((replace(result, notes=notes),), derived, symbols, number)

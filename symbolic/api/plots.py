@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import proofs
 from symbolic.api.targets import Subject
 from symbolic.language.theorems import Theorem
+lazy from symbolic.api.simulate import regret_svg
+lazy from symbolic.simulation.bounds import bounds_in
 
 
 def regret_plot(subjects: Sequence[Subject]) -> str:
@@ -12,8 +14,5 @@ def regret_plot(subjects: Sequence[Subject]) -> str:
     theorems = [one for one in subjects if isinstance(one, Theorem) and proofs.LIBRARY.get(one.name) is one]
     if not theorems:
         return ""
-    from symbolic.api.simulate import regret_svg
-    from symbolic.simulation.bounds import bounds_in
-
     bounds = (bound for one in theorems for bound in bounds_in(one.name, one.lemma.hypotheses, one.lemma.conclusion))
     return "" if next(bounds, None) is None else regret_svg()

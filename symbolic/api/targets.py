@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+lazy from difflib import get_close_matches
 
 import proofs
 from symbolic import kernel
@@ -21,6 +22,7 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE
 from symbolic.terms.remarks import Remark, remark
 from symbolic.theories.standard import STANDARD, THEOREMS
+lazy from symbolic.read.documents import check_document
 
 type Target = str | os.PathLike[str] | Theorem
 _DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd")
@@ -55,8 +57,6 @@ def _checked(subject: Subject) -> Result:
     start_a_check()
     kernel.restart_solver()  # what is said of a user's work should not depend on what was checked before it
     if isinstance(subject, Document):
-        from symbolic.read.documents import check_document
-
         return check_document(subject.name, subject.macros, proofs.LIBRARY, _UNASKED)
     subject.library = subject.library or _UNASKED
     result = _outlined(subject).result
@@ -100,8 +100,6 @@ def _named(target: Target, macros: tuple[str, ...]) -> Sequence[Subject]:
 
 
 def _unknown(name: str) -> str:
-    from difflib import get_close_matches
-
     if os.path.isdir(name):
         return f"{name} is a directory: name the .tex, .md or .py files in it"
     if os.path.exists(name) or Path(name).suffix:

@@ -8,6 +8,7 @@ import sys
 
 from symbolic.cli.console import BAD_INPUT, FAILED, complain, give_up_on_output, worded
 from symbolic.terms.errors import InputError
+lazy from symbolic.cli.commands import run
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EBADF, errno.EIO, errno.EFBIG)
 
@@ -19,8 +20,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        from symbolic.cli.commands import run
-
         run(sys.argv[1:])
     except InputError as error:
         complain(error)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symbolic.terms.errors import InputError
+lazy from symbolic.render.seals import is_untouched
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,6 @@ class OutputFile:
             raise InputError(error.strerror or "cannot be written", str(self.path)) from None
 
     def _fault(self) -> str | None:
-        from symbolic.render.seals import is_untouched
-
         if self.path.is_dir():
             return "is a directory"
         if not self.path.parent.is_dir():

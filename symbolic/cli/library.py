@@ -8,24 +8,21 @@ from symbolic.cli import tasks
 from symbolic.cli.console import say
 from symbolic.cli.options import Jobs, Macros, Targets
 from symbolic.cli.runs import Run
+lazy from symbolic.api.targets import outlines
+lazy from symbolic.kernel import AXIOMS
+lazy from symbolic.render.catalogue import entry, foundations, markdown
 
 
 def list_theorems(
     targets: Targets = None, as_markdown: Annotated[bool, Option("--markdown", help="Print a Markdown page.")] = False
 ) -> None:
     """Show theorems with their hypotheses."""
-    from symbolic.api.targets import outlines
-    from symbolic.render.catalogue import entry, markdown
-
     theorems = outlines(targets)
     say(markdown(theorems) if as_markdown else "\n\n".join(map(entry, theorems)))
 
 
 def axioms(targets: Targets = None, macros: Macros = None, jobs: Jobs = None) -> None:
     """Show the axioms and oracles that results rest on. With no target, show every axiom."""
-    from symbolic.kernel import AXIOMS
-    from symbolic.render.catalogue import foundations
-
     if not targets:
         say(foundations(frozenset(AXIOMS), []))
         return

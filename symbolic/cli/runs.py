@@ -4,15 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import proofs
 from symbolic.cli.console import BAD_INPUT, FAILED, FOUND_FALSE, UNSETTLED, Crash, Progress, complain
 from symbolic.cli.workers import Pool
 from symbolic.terms.errors import InputError
-
-if TYPE_CHECKING:
-    from symbolic.api.targets import Subject
+lazy from symbolic.api.targets import Subject, subjects
 
 _TASKS_WORTH_A_PROCESS = 10  # each process checks afresh the lemmas that it needs
 
@@ -35,8 +33,6 @@ class Reference:
 
 @cache
 def _subjects(targets: tuple[str, ...], macros: tuple[str, ...]) -> list[Subject]:
-    from symbolic.api.targets import subjects
-
     return subjects(targets, macros)
 
 

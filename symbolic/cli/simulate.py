@@ -9,6 +9,9 @@ from symbolic.cli.console import Progress, say, say_json
 from symbolic.cli.files import OutputFile
 from symbolic.cli.options import Force
 from symbolic.terms.errors import InputError
+lazy from symbolic.api.simulate import simulate as run
+lazy from symbolic.render.plot import file_format, image
+lazy from symbolic.render.simulation import lines
 
 _BAR = 30
 
@@ -35,10 +38,6 @@ def simulate(
     force: Force = False,
 ) -> None:
     """Measure the regret of real policies against the proved bounds."""
-    from symbolic.api.simulate import simulate as run
-    from symbolic.render.plot import file_format, image
-    from symbolic.render.simulation import lines
-
     if plot:
         file_format(plot)
         OutputFile(plot, force).require_writable()

@@ -1,20 +1,25 @@
 """What a worker process does for each command. Each task gives an exit status, and plain data to show.
 
-The command itself imports this too, only to name a task. So the prover is imported inside the functions.
+The command itself imports this too, only to name a task. So the prover is imported lazily.
 """
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import symbolic
 from symbolic.cli.console import FOUND_FALSE
 from symbolic.cli.runs import Reference
-
-if TYPE_CHECKING:
-    from symbolic.judge.results import Report
-    from symbolic.render.html import Section
+lazy from symbolic import testing
+lazy from symbolic.api import plots
+lazy from symbolic.api.targets import checked
+lazy from symbolic.judge.results import Report
+lazy from symbolic.render import html, latex
+lazy from symbolic.render.catalogue import gaps
+lazy from symbolic.render.outcomes import described
+lazy from symbolic.render.terminal import Terminal, annotations_of
+lazy from symbolic.script.reproducing import with_algebra
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,6 @@ class Style:
 
 
 def _checked(reference: Reference, with_sympy: bool = False) -> Report:
-    from symbolic.api.targets import checked
-    from symbolic.judge.results import Report
-    from symbolic.script.reproducing import with_algebra
-
     result = checked(reference.subject())
     return Report((with_algebra(result) if with_sympy else result,))
 
@@ -39,8 +40,6 @@ def _verdicts(report: Report) -> list[str]:
 
 
 def verify(style: Style, reference: Reference) -> tuple[int, tuple[list[str], Any]]:
-    from symbolic.render.terminal import Terminal, annotations_of
-
     report = _checked(reference, with_sympy=style.verbose)
     shown: Any
     if style.form == "json":
@@ -54,8 +53,6 @@ def verify(style: Style, reference: Reference) -> tuple[int, tuple[list[str], An
 
 def answer(style: Style, question: tuple[str, Sequence[object]]) -> tuple[int, str]:
     """`question` is "prove" or "kl", with the arguments of that function."""
-    from symbolic.render.terminal import Terminal
-
     found = getattr(symbolic, question[0])(*question[1])
     if style.form == "latex":
         return found.exit_status, found.to_latex(fragment=True)
@@ -65,37 +62,26 @@ def answer(style: Style, question: tuple[str, Sequence[object]]) -> tuple[int, s
 
 
 def latex_section(side_conditions: bool, fragment: bool, reference: Reference) -> tuple[int, tuple[list[str], str]]:
-    from symbolic.render.latex import section
-
     report = _checked(reference)
-    typeset = section(report.results[0], with_conditions=side_conditions, fragment=fragment)
+    typeset = latex.section(report.results[0], with_conditions=side_conditions, fragment=fragment)
     return report.exit_status, (_verdicts(report), typeset)
 
 
-def html_section(reference: Reference) -> tuple[int, Section]:
-    from symbolic.render.html import section
-
+def html_section(reference: Reference) -> tuple[int, html.Section]:
     report = _checked(reference)
-    return report.exit_status, section(report.results[0])
+    return report.exit_status, html.section(report.results[0])
 
 
 def regret_plot(references: Sequence[Reference]) -> str:
-    from symbolic.api import plots
-
     return plots.regret_plot([reference.subject() for reference in references])
 
 
 def foundations(reference: Reference) -> tuple[int, tuple[frozenset[str], list[str]]]:
-    from symbolic.render.catalogue import gaps
-
     report = _checked(reference)
     return report.exit_status, (report.results[0].basis, gaps(report.results[0]))
 
 
 def test(profile: str, seed: int, verbose: bool, reference: Reference) -> tuple[int, tuple[list[dict[str, Any]], str]]:
-    from symbolic import testing
-    from symbolic.render.outcomes import described
-
     outcomes = testing.outcomes_of(reference.subject(), profile, seed)
     status = FOUND_FALSE if any(outcome.status == "failed" for outcome in outcomes) else 0
     return status, ([outcome.to_dict() for outcome in outcomes], described(reference.name, outcomes, verbose))

@@ -57,7 +57,7 @@ def _attempt[Value](task: Callable[[], Value]) -> Value | InputError | Crash:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # `judge` collects between steps, when enough has piled up
-    from symbolic.judge.guard import WATCHER
+    from symbolic.judge.guard import WATCHER  # not lazy: it loads while the first task is on its way
 
     with suppress(EOFError, OSError):  # the command has ended
         while True:

@@ -12,6 +12,8 @@ from symbolic.cli.files import OutputFile
 from symbolic.cli.options import Force, Jobs, Macros, Targets
 from symbolic.cli.runs import Run
 from symbolic.render.text import tally
+lazy from symbolic.render.html import page
+lazy from symbolic.render.latex import document
 
 
 def latex(
@@ -26,8 +28,6 @@ def latex(
     force: Force = False,
 ) -> None:
     """Print the checked steps as LaTeX."""
-    from symbolic.render.latex import document
-
     file = None if output is None else _output_file(output, force, targets, macros)
     with Run(jobs) as run:
         parts = list(run.each(partial(tasks.latex_section, side_conditions, fragment), run.subjects(targets, macros)))
@@ -45,8 +45,6 @@ def report(
     force: Force = False,
 ) -> None:
     """Write the checked steps as one HTML page that works offline."""
-    from symbolic.render.html import page
-
     file = _output_file(output, force, targets, macros)
     with Run(jobs) as run:
         found = run.subjects(targets, macros)

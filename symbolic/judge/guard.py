@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import Protocol
+lazy import logging
 
 from symbolic.judge.steps import Step, Verdict
 from symbolic.terms.errors import InputError, SortError
@@ -59,8 +60,6 @@ def guarded(blank: Step, work: Callable[[], Step], seconds: float = 0) -> Step:
 
 
 def _failed(blank: Step, error: Exception) -> Step:
-    import logging
-
     logging.getLogger("symbolic").debug("stepcheck failed on %s", blank.place, exc_info=error)
     reason = remark("stepcheck itself failed with {}: {}", type(error).__name__, str(error)[:200])
     return replace(blank, verdict=Verdict.ERROR, reason=reason)

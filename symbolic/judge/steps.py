@@ -10,6 +10,8 @@ from symbolic.terms.logic import And, Implies, closure
 from symbolic.terms.remarks import Remark
 from symbolic.terms.tree import Term, Var
 from symbolic.terms.typesetting import notebook_table
+lazy from symbolic.judge.sympy_conventions import for_sympy
+lazy from symbolic.terms.sympy_bridge import to_sympy
 
 
 class Verdict(StrEnum):
@@ -98,9 +100,6 @@ class Step:
 
     def to_sympy(self) -> Any:
         """The statement as a SymPy relation."""
-        from symbolic.judge.sympy_conventions import for_sympy
-        from symbolic.terms.sympy_bridge import to_sympy
-
         if self.statement is None:
             return None
         return to_sympy(for_sympy(self.statement, [hypothesis.term for hypothesis in self.given]))

@@ -4,14 +4,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 
 def _polygamma(order: arb, x: arb) -> arb:
     if order == 0:
         return x.digamma()
-    from flint import acb
-
     return acb(x).polygamma(acb(order)).real
 
 

@@ -12,6 +12,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, NoReturn
+lazy from difflib import get_close_matches
 
 from symbolic.terms import build, definitions, limits, ops
 from symbolic.terms.errors import InputError, SortError
@@ -316,8 +317,6 @@ class _Parser:
 
 
 def _suggestion(name: str) -> str:
-    from difflib import get_close_matches
-
     known = [*_FUNCTIONS, *_OVER_INTEGERS, *_OVER_REALS, *constants.FAMILIES]
     close = [other for other in known if other.lower() == name.lower()] or get_close_matches(name, known, 1, 0.7)
     return f"did you mean {close[0]}?" if close else "if this is a product, write it with *"

@@ -4,16 +4,16 @@ import io
 import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from matplotlib import rc_context
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.axis import Axis
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from symbolic.render.seals import sealed
 from symbolic.simulation.experiment import Curve, PolicyResult, Simulation
 from symbolic.terms.errors import InputError
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.axis import Axis
-    from matplotlib.figure import Figure
 
 _FORMATS = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}  # no date, so that a seed fixes the file
 _LOWER_COLOURS = ("#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # told apart with any colour vision
@@ -36,8 +36,6 @@ def inline_svg(simulation: Simulation) -> str:
 
 
 def image(simulation: Simulation, kind: str) -> bytes:
-    from matplotlib import rc_context
-
     with rc_context({"svg.hashsalt": "stepcheck"}):
         figure(simulation).savefig(output := io.BytesIO(), format=kind, dpi=150, metadata=_FORMATS[kind])
     return sealed(output.getvalue(), kind)
@@ -45,8 +43,6 @@ def image(simulation: Simulation, kind: str) -> bytes:
 
 def figure(simulation: Simulation) -> Figure:
     """One panel for each policy."""
-    from matplotlib.figure import Figure
-
     if not all(result.curves for result in simulation.policies):
         raise InputError("a plot needs a simulation that was run with curves=True")
     count = len(simulation.policies)
@@ -104,8 +100,6 @@ def _panel(axes: Axes, result: PolicyResult, simulation: Simulation) -> None:
 
 
 def _number_ticks(axis: Axis) -> None:
-    from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
-
     low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+lazy import sympy
+
 from symbolic.judge.steps import Derivation
 from symbolic.terms import tree
 from symbolic.terms.errors import InputError
 from symbolic.terms.tree import Term, Var
+lazy from symbolic.terms.sympy_bridge import Bridge
 
 
 def _derived(operation: str, term: Term, positive: Sequence[Term], work: Callable[[Any, Any], Any]) -> Derivation:
-    import sympy
-
-    from symbolic.terms.sympy_bridge import Bridge
-
     bridge = Bridge(positive)
     return Derivation(operation, term, bridge.from_sympy(work(sympy, bridge.to_sympy(term))))
 
@@ -32,10 +31,6 @@ def expand_logs(term: Term, positive: Sequence[Term] = ()) -> Derivation:
 
 def collect(term: Term) -> Derivation:
     """Take constants out of sums and expectations, and give each term its own."""
-    import sympy
-
-    from symbolic.terms.sympy_bridge import Bridge
-
     bridge = Bridge(structured=True)
     given = bridge.to_sympy(term)
     collected = sympy.factor_terms(given.expand(log=False, power_exp=False, power_base=False))
@@ -55,10 +50,6 @@ def _tidied(sympy: Any, expression: Any) -> Any:
 
 def maximiser(term: Term, variable: Var, positive: Sequence[Term] = ()) -> Term:
     """The one positive value of the variable at which the term's derivative vanishes."""
-    import sympy
-
-    from symbolic.terms.sympy_bridge import Bridge
-
     bridge = Bridge([variable, *positive])
     expression, unknown = bridge.to_sympy(term), bridge.to_sympy(variable)
     # At a stationary point of a product the logarithmic derivative vanishes too, and has no exponentials left.

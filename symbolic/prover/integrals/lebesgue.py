@@ -41,6 +41,7 @@ from symbolic.terms.build import Abs, exp
 from symbolic.terms.inspection import ONE, ZERO
 from symbolic.terms.logic import And, Eq, Implies, Ne
 from symbolic.terms.tree import Num, Term, Var
+lazy from symbolic.prover.integrals.suggestions import antiderivative
 
 LEBESGUE, MOST_STEPS = ops.LEBESGUE(), 12
 _y, _s, _d, _u, _v = (Var(f"any {name}") for name in "ysduv")
@@ -175,8 +176,6 @@ def _antiderivative(scope: Scope, region: Region, monomial: Monomial) -> Term:
             raise Stuck("the exponent vanishes")
         terms: list[Term] = [(-1) ** k * perm(n, k) * power(X, n - k) / rate ** (k + 1) for k in range(n + 1)]
         return wave * reduce(ops.ADD, terms)
-    from symbolic.prover.integrals.suggestions import antiderivative
-
     return antiderivative(inside, monomial, vanishing_log(scope, region, monomial))
 
 

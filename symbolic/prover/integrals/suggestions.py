@@ -1,6 +1,7 @@
 """What SymPy is asked for. Its answers are only suggestions, and the kernel checks them."""
 
 import sympy
+from sympy.integrals.rationaltools import ratint
 
 from symbolic.prover.integrals.monomials import Monomial
 from symbolic.prover.integrals.scope import Scope, Stuck, X
@@ -54,8 +55,6 @@ def statistics(scope: Scope, ratio: Term) -> tuple[Term, list[tuple[Term, Term]]
 def antiderivative(scope: Scope, monomial: Monomial, end: Term | None) -> Term:
     """Of a rational function, perhaps times one logarithm, by parts and partial fractions. Where the logarithm's
     argument u vanishes at an `end`, it appears as u*log(u), which the kernel knows to be continuous."""
-    from sympy.integrals.rationaltools import ratint
-
     bridge = _bridge(scope, monomial.term)
     x = bridge.to_sympy(X)
     whole = all(

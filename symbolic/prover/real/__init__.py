@@ -14,6 +14,7 @@ from symbolic.prover.real.basic_search import by_routine
 from symbolic.prover.real.known import Known, basics
 from symbolic.prover.sieve import plainly_fails
 from symbolic.terms.tree import Term
+lazy from symbolic.prover.real.full_search import by_all_means  # most runs never need it
 
 
 def quick(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
@@ -36,8 +37,6 @@ def thorough(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Proof | No
     >>> print(proof.explanation[-1])
     the value at x == 0 is 0
     """
-    from symbolic.prover.real.full_search import by_all_means  # most runs never need it
-
     known = Known(facts)
     return _directly(goal, known, budget) or by_all_means(goal, known, budget)
 

@@ -6,11 +6,17 @@ from inspect import CO_GENERATOR
 from types import FrameType
 from typing import Any
 
+lazy import sympy
+lazy from sympy import factor, integrate, summation
+lazy from sympy.concrete.gosper import gosper_term
+lazy from sympy.integrals.manualintegrate import manualintegrate
+
 from symbolic.budget import Budget, OutOfBudget
 from symbolic.terms import ops
 from symbolic.terms.inspection import applications
 from symbolic.terms.memory import memo_search
 from symbolic.terms.tree import Term, Var
+lazy from symbolic.terms.sympy_bridge import Bridge
 
 type _Method = Callable[[Any, Any], Any]
 _MOST_CALLS = 400_000
@@ -34,9 +40,6 @@ def antiderivative(term: Term, x: Var, positive: tuple[Term, ...], budget: Budge
 
 
 def _by_summation(expression: Any, index: Any) -> Any:
-    from sympy import factor, summation
-    from sympy.concrete.gosper import gosper_term
-
     if expression.is_polynomial(index):
         return summation(expression, (index, 1, index))
     shifted = expression.subs(index, index + 1)
@@ -45,24 +48,16 @@ def _by_summation(expression: Any, index: Any) -> Any:
 
 
 def _by_risch(expression: Any, x: Any) -> Any:
-    from sympy import integrate
-
     return integrate(expression, x, meijerg=False, heurisch=False, manual=False, conds="none")
 
 
 def _by_rules(expression: Any, x: Any) -> Any:
-    from sympy.integrals.manualintegrate import manualintegrate
-
     return manualintegrate(expression, x)
 
 
 @memo_search
 def _asked(method: _Method, term: Term, x: Var, positive: tuple[Term, ...], *, budget: Budget) -> Term | None:
     """SymPy has no limit of its own, so its calls of functions are counted."""
-    import sympy
-
-    from symbolic.terms.sympy_bridge import Bridge
-
     calls = 0
 
     def count(frame: FrameType, _event: str, _argument: object) -> None:

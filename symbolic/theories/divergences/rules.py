@@ -13,11 +13,10 @@ from symbolic.terms.logic import is_app
 from symbolic.terms.tree import App, children
 from symbolic.theories.divergences.constants import CHI_SQUARED, DIVERGENCE, FINITE_KL
 from symbolic.theories.probability import densities
+lazy from symbolic.theories.divergences.from_densities import conclusion  # it imports SymPy, which is slow
 
 
 def _in_one_case(scope: Any, term: App) -> Theorem:
-    from symbolic.theories.divergences.from_densities import conclusion  # it imports SymPy, which is slow
-
     return conclusion(scope, term)
 
 

@@ -24,6 +24,7 @@ from symbolic.terms.inspection import (
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.sorts import REAL, is_law, is_measure, is_number
 from symbolic.terms.tree import App, Term, Var, bind, children, replace, subterms
+lazy from symbolic.prover import integrals
 
 CLOSED_FORM_WORK = 30
 
@@ -63,8 +64,6 @@ def closed_form(
         return []
 
     def derive() -> list[Theorem]:
-        from symbolic.prover import integrals
-
         facts, failures = _numerical_facts(context, term), context.search.failures
         key = (
             "closed form",
@@ -89,8 +88,6 @@ def closed_form(
 def family_density(context: Context, law: Term) -> Theorem | None:
     if not is_family_member(law):
         return None
-    from symbolic.prover import integrals
-
     return context.once(
         ("density", law), lambda: integrals.density(law, _numerical_facts(context, law), context.search.budget), None
     )

@@ -28,12 +28,14 @@ MAX_MEAN = 1_000
 """The size of the mean of a simulated Gaussian arm."""
 MAX_DOCUMENT_BYTES = 2_000_000
 """Of a document, with its inputs and macro files."""
+MAX_NOTEBOOK_BYTES = 100_000_000
+"""Of a notebook with its code and pictures. Its Markdown is a document."""
 MAX_INPUTS = 1_000
 """Files that one document inputs, counted each time."""
 MAX_EXPANDED_TOKENS = 1_000_000
 """What the macros of one document expand to."""
-MAX_READINGS = 16
-"""Of one ambiguous formula in a document. A step with more is unread."""
+MAX_AMBIGUITIES = 3
+"""Of one formula, for all its readings to be checked. With more, the usual reading is a guess."""
 
 
 def require_moderate(term: Term) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 
 from symbolic.judge.steps import Hypothesis
 from symbolic.judge.sympy_conventions import as_sympy_means, depends_on_convention
-from symbolic.read.plain import declared_integers, read_term
+from symbolic.plain import declared_integers, read_term
 from symbolic.terms import definitions, limits, ops
 from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE, And, conjuncts, is_app

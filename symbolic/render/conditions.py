@@ -11,7 +11,7 @@ from symbolic.terms.tree import App, Call, Lam, Term, Var, bind, opened
 def notable_conditions(statement: Term) -> list[Term]:
     """What the visible parts of a statement need, each once. What a name such as `R_nu` needs inside is left out.
 
-    >>> from symbolic.read.plain import read_term
+    >>> from symbolic.plain import read_term
     >>> notable_conditions(read_term("max(log(x), 1/y) <= log(2)"))
     [x > 0, y != 0]
     """

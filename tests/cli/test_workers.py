@@ -9,7 +9,7 @@ from symbolic.cli.console import Crash
 from symbolic.cli.runs import Run
 from symbolic.cli.tasks import Style, verify
 from symbolic.cli.workers import Pool
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 
 pytestmark = pytest.mark.plants_a_failure
 

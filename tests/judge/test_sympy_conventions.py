@@ -10,7 +10,7 @@ from sympy import Rational, Sum, binomial
 import symbolic
 from symbolic.models.evaluate import value
 from symbolic.models.model import Model
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.theories.standard import STANDARD
 
 i, j, k, n = sympy.symbols("i j k n", integer=True)

@@ -15,7 +15,7 @@ from symbolic.models.evaluate import compiled_hypothesis, value
 from symbolic.models.failures import CannotTell, Undefined
 from symbolic.models.model import Model
 from symbolic.models.spelling import as_term
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import abbreviation
 from symbolic.terms.build import (

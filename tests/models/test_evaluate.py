@@ -18,7 +18,7 @@ from symbolic.models.evaluate import value
 from symbolic.models.failures import CannotTell, Undefined
 from symbolic.models.model import Model
 from symbolic.models.search import search
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.terms import ops
 from symbolic.terms.build import Ind
 from symbolic.terms.defining import unfolded

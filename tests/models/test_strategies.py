@@ -7,7 +7,7 @@ from hypothesis.database import InMemoryExampleDatabase
 from symbolic.models import strategies
 from symbolic.models.problems import Problem
 from symbolic.models.search import Search
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.theories.standard import STANDARD
 
 NARROW = "(x - 7.3)**2 >= 1/1000"

@@ -10,7 +10,7 @@ import pytest
 from symbolic.judge.results import Result
 from symbolic.judge.steps import Place, Step, Verdict
 from symbolic.kernel import AXIOMS
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.render.html import page, section
 from symbolic.render.mathml import mathml
 from symbolic.terms.definitions import ROOT

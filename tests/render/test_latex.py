@@ -5,7 +5,7 @@ import pytest
 import symbolic
 from symbolic.judge.results import Result
 from symbolic.judge.steps import Place, Step, Verdict
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.render.breaking import broken, width
 from symbolic.render.latex import document, section
 from symbolic.render.prose import series

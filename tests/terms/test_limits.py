@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from symbolic.read.plain import read_term
+from symbolic.plain import read_term
 from symbolic.terms import limits
 
 ROOT = Path(__file__).parents[2]

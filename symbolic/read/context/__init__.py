@@ -1,1 +1,1 @@
-"""What a document says about its symbols, in directives and in prose."""
+"""Stage 5: what is claimed where, and which facts are in scope there. Each fact is certain or guessed."""

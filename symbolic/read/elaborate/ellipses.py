@@ -1,12 +1,9 @@
 """`1 + 3 + ... + (2m - 1)` as the sum that it stands for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from symbolic.read.formulas.reader import Reader
-from symbolic.read.tex.nodes import Unread
+from symbolic.read.elaborate.reader import Unread
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import is_app
@@ -23,7 +20,7 @@ _FOLDED: dict[Op, Callable[[Fraction, Fraction], Fraction | None]] = {
 }
 
 
-def filled_in(reader: Reader, items: Sequence[tuple[str, Term | None]], op: Op) -> list[tuple[str, Term]]:
+def filled_in(items: Sequence[tuple[str, Term | None]], op: Op) -> list[tuple[str, Term]]:
     """Signed terms or factors, where None is an ellipsis, with each ellipsis and its neighbours made one term."""
     known: list[tuple[str, Term]] = []
     pending = iter(items)
@@ -37,12 +34,12 @@ def filled_in(reader: Reader, items: Sequence[tuple[str, Term | None]], op: Op) 
             run += 1
         if last is None or not run or sign != last_sign or sign not in "+*":
             raise Unread("cannot tell which terms `\\dots` stands for")
-        count, whole = _continued(reader, [term for _, term in known[-run:]], last, op)
+        count, whole = _continued([term for _, term in known[-run:]], last, op)
         known[-count:] = [(sign, whole)]
     return known
 
 
-def _continued(reader: Reader, first: list[Term], last: Term, op: Op) -> tuple[int, Term]:
+def _continued(first: list[Term], last: Term, op: Op) -> tuple[int, Term]:
     """How many of the terms before the ellipsis follow a pattern that ends in `last`, and its sum or product."""
     for count in range(len(first), 0, -1):
         shown = first[-count:]
@@ -51,9 +48,8 @@ def _continued(reader: Reader, first: list[Term], last: Term, op: Op) -> tuple[i
         for pattern, low, high in _patterns(shown, last):
             values = (substitute(pattern, {_INDEX: Num(low + offset)}) for offset in range(count))
             if all(_folded(value) == _folded(term) for value, term in zip(values, shown, strict=True)):
-                end = reader.integer(high)
-                if end is not None:
-                    return count, op(low, end, bind(_INDEX, pattern, "k"))
+                if high.sort is INT:
+                    return count, op(low, high, bind(_INDEX, pattern, "k"))
     raise Unread("cannot tell which terms `\\dots` stands for")
 
 

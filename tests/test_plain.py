@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic import InputError
-from symbolic.read.plain import declared_integers, read_term
+from symbolic.plain import declared_integers, read_term
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import reals
 from symbolic.terms.sorts import INT

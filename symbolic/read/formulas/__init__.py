@@ -1,1 +1,0 @@
-"""From the nodes of a formula to a term."""

@@ -1,1 +1,0 @@
-"""From files to displays, prose and directives: the part of reading that knows TeX and Markdown, not mathematics."""

@@ -1,1 +1,1 @@
-"""Stage 5: what is claimed where, and which facts are in scope there. Each fact is certain or guessed."""
+"""For each step of a document, the facts in scope, each with its line and its standing."""

@@ -90,7 +90,7 @@ class Model:
     base: Measure | None = None  # what `dx` integrates against, if measures have densities
     densities: Set[Var] = frozenset()
     labels: Set[str] = frozenset()  # names that stand in scripts and are no indices, such as those of instances
-    length: Term | None = None  # of a tuple that is written with dots
+    length: Node | None = None  # of a tuple that is written with dots
     parts: Mapping[str, object] = field(default_factory=dict)  # what each theory keeps for itself
 
     @property

@@ -8,6 +8,7 @@ from symbolic.read.parse.spellings import DOTS, INFINITY
 from symbolic.read.parse.symbols import head_of, lone_name
 from symbolic.read.parse.tree import Kind, Node, relation
 from symbolic.read.roles.solving import is_counted
+from symbolic.read.roles.usage import FROM_ZERO
 from symbolic.terms import definitions, ops
 from symbolic.terms.logic import And, Eq, Ne, Not, Or, between, is_app
 from symbolic.terms.sorts import INT, PROP
@@ -95,7 +96,7 @@ def _in_number_set(reader: Reader, element: Term, node: Node) -> Term | None:
 def _counted(reader: Reader, element: Term, node: Node) -> Term:
     """Membership of `[n]` or `{1, 2, ..., n}`."""
     if node.is_a(Kind.FENCE, "[]"):
-        if reader.known.is_doubted("[]"):
+        if FROM_ZERO in reader.known.usage.named:
             reader.guess(f"`{node.written}` counts from 1")
         node = tree_of("1, \\dots, n", n=node.inner)
     items = node.inner.items()

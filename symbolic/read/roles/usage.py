@@ -11,6 +11,8 @@ from symbolic.terms.names import parsed
 
 INDEX_LETTERS = frozenset((*"ijklmnrstuabhABIJKLMNHT", "ell", "tau"))
 COUNT_LETTERS = frozenset((*"dijklmnpstHIJKLMNST", "ell"))
+FROM_ZERO = "[n]"
+"""Is among the named symbols if the document has `[n]` equal to a list with 0 in it."""
 TRANSPOSES = ("\\top", "\\dagger")
 
 
@@ -74,6 +76,8 @@ class Usage:
                 self.sets.add(whole.name)
                 is_space = whole.name == "C_bb" or (whole.name == "R_bb" and bool(whole.power))
                 self.arrays |= members if is_space else set()
+            elif left.is_a(Kind.FENCE, "[]") and right.is_a(Kind.FENCE, "{}") and right.inner.items()[0].text == "0":
+                self.named.add(FROM_ZERO)
             elif between in ("\\succeq", "\\preceq", "\\succ", "\\prec"):
                 self.arrays |= members
 

@@ -16,6 +16,7 @@ from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, Var, substitute, subterms
 from symbolic.theories.families.constants import FAMILIES
 lazy from symbolic.read.claims import latex_claim, latex_distribution
+lazy from symbolic.theories.syntax import LANGUAGE
 lazy from symbolic.terms.sympy_bridge import assumptions, from_sympy
 
 type Input = str | Term | Any  # Any is a SymPy expression
@@ -92,14 +93,13 @@ def _without_latex(
 ) -> tuple[list[Input], list[Input]]:
     """The items and the hypotheses, with terms in place of those in LaTeX."""
     given = [rf"{latex_name(name)} \in \mathbb{{Z}}" for name in sorted(integers)] + [*filter(_is_latex, stated)]
-    facts = latex_claim("0 = 0", given)[1]
+    facts = latex_claim("0 = 0", given, LANGUAGE)[1]
     read = list(items)
     for position, item in enumerate(items):
         if _is_latex(item) and distributions:
-            name, parameters = latex_distribution(item)
-            read[position] = FAMILIES[name](*parameters)
+            read[position] = latex_distribution(item, LANGUAGE)
         elif _is_latex(item):
-            read[position], facts = latex_claim(item, given)
+            read[position], facts = latex_claim(item, given, LANGUAGE)
     return read, [*(item for item in stated if not _is_latex(item)), *facts]
 
 

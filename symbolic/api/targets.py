@@ -22,10 +22,11 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.logic import TRUE
 from symbolic.terms.remarks import Remark, remark
 from symbolic.theories.standard import STANDARD, THEOREMS
-lazy from symbolic.read.documents import check_document
+lazy from symbolic.read.documents import Knowledge, check_document
+lazy from symbolic.theories.syntax import LANGUAGE
 
 type Target = str | os.PathLike[str] | Theorem
-_DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd")
+_DOCUMENTS = (".tex", ".ltx", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 
 _UNASKED = Library(lambda: (theorem.lemma for theorem in proofs.LIBRARY.values()))
 _THEOREMS = ChainMap[str, Theorem](proofs.LIBRARY, proofs.ERRATA, THEOREMS)  # type: ignore[arg-type]
@@ -57,7 +58,7 @@ def _checked(subject: Subject) -> Result:
     start_a_check()
     kernel.restart_solver()  # what is said of a user's work should not depend on what was checked before it
     if isinstance(subject, Document):
-        return check_document(subject.name, subject.macros, proofs.LIBRARY, _UNASKED)
+        return check_document(subject.name, Knowledge(LANGUAGE, STANDARD, proofs.LIBRARY, _UNASKED), subject.macros)
     subject.library = subject.library or _UNASKED
     result = _outlined(subject).result
     return replace(result, notes=(*result.notes, *_vacuity(result)))

@@ -54,6 +54,7 @@ class Claim:
     work: float = USUAL
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
     may_alarm: bool = True  # a counterexample would be reported as a fault, so it is worth finding and simplifying
+    is_worth_proving: bool = False  # it gets the whole search, even if it can be no alarm
     repair: bool = True  # if it is false, look for a small change that makes it true
     on_the_clock: bool = False  # its time limit is in real time, not in time spent on it
 

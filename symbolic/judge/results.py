@@ -9,6 +9,20 @@ from symbolic.terms.tree import Term
 from symbolic.terms.typesetting import notebook_table
 
 
+@dataclass(frozen=True)
+class Taken:
+    """A relation of a document that is no step."""
+
+    file: str
+    line: int
+    kind: str  # "definition", "hypothesis" or "skipped"
+    statement: str
+    is_guess: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"file": self.file, "line": self.line, "as": self.kind, "statement": self.statement}
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     """One theorem, document or claim, checked."""
@@ -21,10 +35,12 @@ class Result:
     definitions: tuple[Term, ...] = ()  # abbreviations that its author introduced
     conclusion: Term | None = None
     notes: tuple[Remark, ...] = ()  # what a reader should know besides the verdicts
+    taken: tuple[Taken, ...] = ()
 
     @property
     def holds(self) -> bool:
-        return bool(self.steps) and all(step.holds for step in self.steps)
+        is_whole = not any(each.is_guess for each in self.taken)
+        return bool(self.steps) and is_whole and all(step.holds for step in self.steps)
 
     @property
     def basis(self) -> frozenset[str]:
@@ -53,8 +69,10 @@ class Report:
             return 4
         if any(step.verdict in (Verdict.REFUTED, Verdict.UNDEFINED) for step in self.steps):
             return 1
-        return 0 if self.steps and all(step.holds for step in self.steps) else 3
+        is_whole = not any(each.is_guess for result in self.results for each in result.taken)
+        return 0 if self.steps and is_whole and all(step.holds for step in self.steps) else 3
 
     def to_dict(self) -> dict[str, Any]:
         notes = [str(note) for result in self.results for note in result.notes]
-        return {"steps": [step.to_dict() for step in self.steps], "notes": notes}
+        taken = [each.to_dict() for result in self.results for each in result.taken]
+        return {"steps": [step.to_dict() for step in self.steps], "taken": taken, "notes": notes}

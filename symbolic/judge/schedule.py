@@ -72,6 +72,7 @@ class _Trial:
         self.search.patience = claim.work / 60
         self.tried: list[str] = []
         self.cases: int | None = None  # in how many models of the hypotheses it was tested, if it was
+        self.held = 0  # in how many of those it was found true
         self.was_cut_short = False  # whether a proof search has run out of its share
         self._prover: Prover | None = None
 
@@ -96,6 +97,7 @@ class _Trial:
         claim = self.claim
         findings = self.findings(claim.statement, effort=effort, seed=seed, shown=claim.may_alarm)
         self.cases = max(self.cases or 0, findings.cases)
+        self.held = max(self.held, findings.held)
         found = findings.counterexample
         if found is None:
             return None
@@ -177,7 +179,8 @@ class _Trial:
             tested = remark("no counterexample in {} cases", str(self.cases))
         elif self.cases == 0:
             tested = remark("no case that meets the hypotheses was found")
-        return replace(self.step, reason=joined([why, left, tested]), tried=(*self.tried, *self.search.tried))
+        tried = (*self.tried, *self.search.tried)
+        return replace(self.step, reason=joined([why, left, tested]), tried=tried, tested=self.held)
 
 
 @dataclass(frozen=True)
@@ -197,7 +200,7 @@ def _by_closest_lemmas(trial: _Trial) -> Step | None:
 
 
 def _by_whole_library(trial: _Trial) -> Step | None:
-    return trial.proved_by_library(Prover.with_all, 0.2 * trial.claim.work if trial.claim.may_alarm else SHORT)
+    return trial.proved_by_library(Prover.with_all, 0.2 * trial.claim.work if _matters(trial) else SHORT)
 
 
 def _is_doubted(trial: _Trial) -> bool:
@@ -208,9 +211,13 @@ def _has_library(trial: _Trial) -> bool:
     return trial.claim.library is not None
 
 
+def _matters(trial: _Trial) -> bool:
+    return trial.claim.may_alarm or trial.claim.is_worth_proving
+
+
 def _is_worth_more(trial: _Trial) -> bool:
     """A claim that can never be an alarm is worth a long search only if it has passed a test."""
-    return trial.claim.may_alarm or bool(trial.cases)
+    return _matters(trial) or bool(trial.cases)
 
 
 def _can_afford_more(trial: _Trial) -> bool:
@@ -230,7 +237,7 @@ def _is_tested_late(trial: _Trial) -> bool:
 SCHEDULE = (
     Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted),
     Stage("a short proof", _proof(Effort.ROUTINE, 0.2, SHORT), _has_library),
-    Stage("the closest lemmas", _by_closest_lemmas, lambda t: t.claim.may_alarm and _has_library(t)),
+    Stage("the closest lemmas", _by_closest_lemmas, lambda t: _matters(t) and _has_library(t)),
     Stage("a brief test", partial(_Trial.refuted, effort=pool.BRIEF), lambda t: t.refute and _has_library(t)),
     Stage("a routine proof", _proof(Effort.ROUTINE, 0.2), lambda t: t.was_cut_short or not _has_library(t)),
     Stage("a thorough test", partial(_Trial.refuted, effort=pool.THOROUGH), _is_tested_early),

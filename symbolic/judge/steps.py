@@ -21,6 +21,7 @@ class Verdict(StrEnum):
     OPEN = "open"
     ASSUMED = "assumed"
     CONDITIONAL = "conditional"
+    SUSPECT = "suspect"
     UNREAD = "unread"
     ERROR = "error"
 
@@ -64,6 +65,9 @@ class Step:
     used: tuple[Hypothesis, ...] = ()  # those of `given` that the proof draws on
     side_conditions: tuple[Term, ...] = ()  # what makes its terms defined
     needs: tuple[Term, ...] = ()  # hypotheses under which it is proved
+    guesses: tuple[str, ...] = ()  # what a conditional step takes for granted of its notation
+    leans_on: tuple[Hypothesis, ...] = ()  # the formulas of its document that a conditional step is proved from
+    tested: int = 0  # in how many models an open step held
     repair: Remark = Remark()  # noqa: RUF009
     rests_on: tuple[Step, ...] = ()  # assumed steps that the proof uses
     cites: tuple[str, ...] = ()  # theorems that the proof uses
@@ -115,8 +119,12 @@ class Step:
             "verdict": self.verdict.value,
             "given": [str(hypothesis.term) for hypothesis in self.given],
             "used": [{"hypothesis": str(h.term), "origin": h.origin} for h in self.used],
-            "needs": [str(condition) for condition in self.needs],
-            "rests_on": [step.place.label or str(step.statement) for step in self.rests_on],
+            "needs": [*map(str, self.needs), *self.guesses],
+            "rests_on": [
+                *(step.place.label or str(step.statement) for step in self.rests_on),
+                *(f"{fact.term} ({fact.origin})" for fact in self.leans_on),
+            ],
+            "tested": self.tested,
             "witness": dict(found.witness) if found else None,
             "sides": list(found.sides) if found and found.sides else None,
             "reason": str(self.reason),

@@ -11,7 +11,7 @@ from symbolic.terms.remarks import Remark, joined, remark
 from symbolic.terms.tree import Term
 
 _WORST_FIRST = (
-    *(Verdict.ERROR, Verdict.REFUTED, Verdict.UNDEFINED, Verdict.OPEN, Verdict.UNREAD),
+    *(Verdict.ERROR, Verdict.REFUTED, Verdict.UNDEFINED, Verdict.SUSPECT, Verdict.OPEN, Verdict.UNREAD),
     *(Verdict.CONDITIONAL, Verdict.ASSUMED, Verdict.PROVED),
 )
 _PLAIN_ORIGINS = ("", "given", "range")

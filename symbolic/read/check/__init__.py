@@ -1,1 +1,1 @@
-"""After reading: give each step its verdict, which is firm only if all that it leans on is certain."""
+"""Give each step of a document its verdict, from what is certain and then from what may be guessed."""

@@ -11,7 +11,7 @@ from symbolic.read.context.scope import Fact, Scope, Source
 from symbolic.read.elaborate.glossary import Named, look_up
 from symbolic.read.elaborate.propositions import is_an_event
 from symbolic.read.elaborate.reader import Syntax, Unread
-from symbolic.read.elaborate.readings import Statement, built
+from symbolic.read.elaborate.readings import Elaborator, Reading, Statement, built
 from symbolic.read.elaborate.sets import is_explicit
 from symbolic.read.parse.displays import inline_chain
 from symbolic.read.parse.formulas import Formula, clauses, formula, tree_of
@@ -111,16 +111,20 @@ def statement_of(whole: Formula) -> Statement:
     return Statement(tuple(chain.sides), whole.tree.signs)
 
 
-def term_of(scope: Scope, statement: Statement) -> Term:
-    """The one reading of a hypothesis. Raises `Unread` if it has none, or several."""
-    elaborator = scope.elaborator.with_roles([], [statement])
+def only_reading(elaborator: Elaborator, statement: Statement) -> Reading:
+    """Raises `Unread` if it has none, or several."""
     reading = elaborator.read(statement)
-    for question in (question for question in reading.questions if not question.is_settled and "`log`" not in question.text):
+    for question in (each for each in reading.questions if not each.is_settled and "`log`" not in each.text):
         if replace(elaborator, flipped=frozenset((question.text,))).read(statement).term != reading.term:
             raise Unread(f"{question.text} can be read in two ways; add brackets")
-    if any(is_app(part, ops.LESSSIM) for part in subterms(reading.term)):
+    return reading
+
+
+def term_of(scope: Scope, hypothesis: Statement) -> Term:
+    term = only_reading(scope.elaborator.with_roles([], [hypothesis]), hypothesis).term
+    if any(is_app(part, ops.LESSSIM) for part in subterms(term)):
         raise Unread("a hypothesis cannot hold up to a constant")
-    return reading.term
+    return term
 
 
 def carry_out(scope: Scope, order: Order, language: Language) -> tuple[Scope, list[tuple[Scope, Statement]]]:

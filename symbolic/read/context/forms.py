@@ -3,14 +3,15 @@
 from symbolic.read.elaborate.glossary import Entries, look_up
 from symbolic.read.parse.formulas import clauses
 from symbolic.read.parse.spellings import DEFINED_AS, DOTS, MEANS
-from symbolic.read.parse.symbols import BELOW, Symbol, free, head_of, lone_name, symbol_of, whole_symbol
-from symbolic.read.parse.tree import EMPTY, Kind, Node
+from symbolic.read.parse.symbols import BELOW, Symbol, bound_keys, free, head_of, lone_name, symbol_of, whole_symbol
+from symbolic.read.parse.tree import EMPTY, Kind, Node, infix, relation
 from symbolic.read.roles.solving import Role, is_counted
 from symbolic.read.roles.usage import INDEX_LETTERS, Usage, shape
 
 COMPARISONS = ("<", ">", "\\le", "\\ge")
 _RESERVED = (*MEANS[:3], "P_bb", "Pr", "Ind", "log", "ln", "exp", "max", "min")
 _NUMBER_SETS = {"R_bb": Role.REAL, "Z_bb": Role.INTEGER, "N_bb": Role.INTEGER}
+_OPPOSITES = {"<": "\\ge", "\\ge": "<", ">": "\\le", "\\le": ">", "=": "\\ne", "\\ne": "=", "\\in": "\\notin"}
 _SMALL = 14  # nodes
 
 
@@ -138,3 +139,16 @@ def free_indices(tree: Node, entries: Entries) -> list[str]:
 
 def for_all(header: Node, body: Node) -> Node:
     return Node(Kind.BINDER, "\\forall", (header, EMPTY, body), body.at)
+
+
+def merged(tree: Node) -> Node:
+    """With one "for all" for a letter that a sentence both names and gives a range."""
+    inner = tree.parts[2] if tree.is_a(Kind.BINDER, "\\forall") else EMPTY
+    if not inner.is_a(Kind.BINDER, "\\forall") or bound_keys(inner) != bound_keys(tree):
+        return tree
+    return merged(for_all(infix(Kind.SPLIT, ":", [*tree.parts[0].items(Kind.SPLIT), inner.parts[0]]), inner.parts[2]))
+
+
+def negation(tree: Node) -> Node | None:
+    opposite = _OPPOSITES.get(tree.signs[0]) if tree.kind is Kind.RELATION and len(tree.signs) == 1 else None
+    return None if opposite is None else relation(tree.parts[0], opposite, tree.parts[2])

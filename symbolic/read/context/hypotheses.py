@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbolic.read.context import forms
-from symbolic.read.context.scope import BY_DIRECTIVE, LOCAL, Fact, Scope, Source
+from symbolic.read.context.scope import BY_DIRECTIVE, CASES, LOCAL, Fact, Scope, Source
 from symbolic.read.elaborate.glossary import Defined, Named, look_up
 from symbolic.read.elaborate.readings import Statement, built
 from symbolic.read.parse.formulas import Formula
@@ -35,9 +35,10 @@ def supposing(scope: Scope, fact: Fact, together: Sequence[Token] = ()) -> Scope
 
 def _after_cases(scope: Scope, fact: Fact) -> Scope:
     """A new supposition about the same symbols may be the next case."""
-    if fact.source not in (Source.SUPPOSED, Source.IF):
+    if fact.source not in CASES:
         return scope
-    return scope.guessing(lambda old: old.source is Source.SUPPOSED and old.age < scope.age and not fact.names.isdisjoint(old.names))
+    scope = scope.without(lambda old: old.source in CASES and old.age < scope.age and not old.certain and old.names == fact.names)
+    return scope.guessing(lambda old: old.source in CASES and old.age < scope.age and not fact.names.isdisjoint(old.names))
 
 
 def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
@@ -69,7 +70,10 @@ def reintroducing(scope: Scope, symbols: Node, together: Sequence[Token]) -> Sco
     def is_earlier(old: Fact) -> bool:
         return old.source not in BY_DIRECTIVE and old.at not in together and not names.isdisjoint(old.names)
 
-    return scope.guessing(is_earlier)
+    def is_replaced(old: Fact) -> bool:
+        return is_earlier(old) and old.age < scope.age and not names.isdisjoint(map(name_of, old.subjects))
+
+    return scope.without(is_replaced).guessing(is_earlier)
 
 
 def generalised(scope: Scope, tree: Node, fixed: frozenset[str]) -> Node:

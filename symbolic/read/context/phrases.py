@@ -55,12 +55,30 @@ CITING = phrase(
     r"|substituting|plugging (?:this )?in|putting everything together"
 )
 """These leave the hypotheses as they are, but may bring in more."""
+STIPULATES = re.compile(
+    r"(?:(?:^|\b(?:we|us|now|then|also|and) |, )(?:(?P<supposes>(?:suppose|assume)(?: that)?)|define|let|set|put)"
+    r"|\bdefined? (?:as|by)(?: follows)?|\bdefine (?:\S+ ){1,8}(?:as|by)|(?<=¤\d )where|(?<=¤\d\d )where) (?:: )?$",
+    re.IGNORECASE,
+)
+"""Just before a display, in a sentence outside the grammar, these make it a likely definition or hypothesis."""
+REASON = re.compile(r"\b(?:use[sd]?|using|follows?|since|because|due|holds|by|where|here|as|recall)\b", re.IGNORECASE)
+"""A formula after one of these may be the reason for a display before it."""
+ON_EVENT = re.compile(r"\b(?:on|under) (?:the (?:\w+ )?event )?$", re.IGNORECASE)
 ALMOST_SURELY = phrase(r"almost surely|a s")
 DENIAL = re.compile(r"\b(?:not|no|never|without|drop|fails?|unless|even if|what if|only if|iff|equality|tight|suffices?|cannot)\b", re.IGNORECASE)
 """What follows one of these in a sentence may be what the author denies, or is yet to bring about."""
 CASE = re.compile(r"^(?:otherwise|else|in the (?:other|remaining|opposite|second) case)\b|[,;] otherwise\b", re.IGNORECASE)
 NEW_CASE = re.compile(r"^case\b|\bin general\b|\bcontradiction\b|\babsurd\b|\bgeneral case\b", re.IGNORECASE)
 PASSING = re.compile(r"\bfor (?:example|instance)\b|\be g\b|\bspecial case\b|\bexperiments?\b", re.IGNORECASE)
+
+WARNING = re.compile(
+    r"\b(?:up to|modulo|mod|ignor\w+|neglect\w*|suppress\w*|omit\w*|approx\w*|roughly|asymptotic\w*|line to line|order"
+    r"|sufficiently|(?:large|small) enough|suffices?|need|want|wish|require\w*|if and only if|iff|equivalent|solv\w+|balanc\w+"
+    r"|not|false|wrong|fails?|contradict\w*|disprove|conjecture\w*|with (?:high )?probability|on the (?:\w+ )?event|exists?"
+    r"|without loss|wlog|symmetry|regime|condition\w*|such that|so that|satisf\w+|ensure\w*|say|call\w*|bits?|base)\b",
+    re.IGNORECASE,
+)
+"""Near a relation, these suggest that it is not claimed exactly, or not for all values."""
 
 NUMBERS = {word: str(value) for value, word in enumerate(("zero", "one", "two", "three", "four", "five"))}
 VALUE = rf"(§\d+|\d[\d./]*|{'|'.join(NUMBERS)})"

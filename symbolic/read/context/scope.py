@@ -36,6 +36,7 @@ class Source(Enum):
 
 BY_DIRECTIVE = (Source.DIRECTIVE, Source.MODEL)
 LOCAL = (Source.FOR, Source.IF)
+CASES = (Source.SUPPOSED, Source.IF)
 HYPOTHESES = (Source.THROUGHOUT, Source.LET, Source.SUPPOSED, *LOCAL)
 
 
@@ -50,7 +51,8 @@ class Fact:
     term: Term | None = None  # what a declaration implies is given as a term
     trigger: frozenset[Op | Var] = frozenset()  # if any: it is needed only where one of these is used
     keyword: str = ""  # of its directive
-    age: int = 0  # how many steps came before it
+    age: int = 0  # how many displays with steps came before it
+    on_event: bool = False  # it is said of the outcomes in some event, and not of all
 
     @property
     def origin(self) -> str:
@@ -85,6 +87,7 @@ class Scope:
     model: Model = field(default_factory=Model)
     doubted: Mapping[str, int] = field(default_factory=dict)  # the last line about each name that was not understood
     last_doubt: int = 0  # the last such line of any kind, in the blocks that are open
+    warning: str = ""  # the last of those words that suggest a claim is not exact, in this paragraph
     used: frozenset[str] = frozenset()  # the names in its steps so far
     age: int = 0
 

@@ -49,6 +49,7 @@ class Heard:
     unknown_word: str = ""  # the first that the grammar does not account for
     cites: bool = False
     almost_surely: bool = False
+    beside: Item | None = None  # stands for the relation that the words are beside, if they are in a display
 
     @property
     def names(self) -> frozenset[str]:
@@ -66,13 +67,22 @@ def hear(said: Sequence[Said], properties: Sequence[Property], at: Token, mood: 
     return _Hearer(said, properties, at, mood).heard()
 
 
+def hear_beside(said: Sequence[Said], properties: Sequence[Property], at: Token) -> Heard:
+    """Words that stand beside a relation in a display, where a formula alone is a condition."""
+    hearer = _Hearer(said, properties, at, Source.FOR)
+    hearer.after = hearer.result.beside = Item(Formula(), Source.CLAIM, at, -1)
+    return hearer.heard()
+
+
 class _Hearer:
     def __init__(self, said: Sequence[Said], properties: Sequence[Property], at: Token, mood: Source) -> None:
         self.pieces = [formula(piece.tokens) if isinstance(piece, Inline) else piece for piece in said]
         self.places = [piece.at if isinstance(piece, Inline | Display) else at for piece in said]
-        self.properties, self.mood, self.position = properties, mood, 0
         self.text = "".join(f"{word} " for word in _spelled(self.pieces))
-        self.result = Heard(self.text, formulas=[piece for piece in self.pieces if isinstance(piece, Formula)])
+        self.properties, self.position = properties, 0
+        self.mood = Source.SUPPOSED if self.text.lower().startswith("case ") else mood
+        marked = (self.pieces[int(number)] for number in re.findall(r"§(\d+)", self.text))
+        self.result = Heard(self.text, formulas=[piece for piece in marked if isinstance(piece, Formula)])
         self.result.labels = [label for piece in self.pieces if isinstance(piece, Reference) for label in piece.labels]
         self.last = ""  # the kind of the phrase before: "cue", "and", "comma", "item" or "other"
         self.after: Item | None = None  # what the conditions now being read stand behind
@@ -123,7 +133,7 @@ class _Hearer:
             elif is_behind and items[-1].source in HYPOTHESES and mood is Source.IF:
                 self._fail("if")
             self.resumed = self.mood if mood is Source.FOR and self.last == "cue" else None
-            self.after = (self.after or items[-1]) if is_behind and mood in LOCAL else None
+            self.after = self.result.beside or ((self.after or items[-1]) if is_behind and mood in LOCAL else None)
             self.mood = mood
         self.last, self.is_lost = "cue", False
         return True
@@ -166,8 +176,10 @@ class _Hearer:
         is_cued = self.last == "cue" or (self.last == "and" and self.mood is not Source.FOR and self.after is None)
         is_cued |= self.last == "item" and isinstance(items[-1].content, Display) and self.after is None
         is_supposed = self.mood in HYPOTHESES and is_cued and not self.is_lost
-        if is_supposed and self.result.unknown_word and (self.mood is Source.IF or self.last == "and"):
-            is_supposed = False
+        if self.result.unknown_word:
+            cue = phrases.STIPULATES.search(self.text, 0, match.start())
+            is_supposed, self.after = cue is not None, None
+            self.mood = Source.CLAIM if cue is None else Source.SUPPOSED if cue["supposes"] else Source.LET
         if not is_supposed:
             if self.mood in HYPOTHESES and (self.mood not in LOCAL or (self.after is not None and self.last != "and")):
                 self._fail(self.text[: self.position].split()[-2:][0])
@@ -196,6 +208,8 @@ class _Hearer:
         """In "for x > 0, x^2 > 0" the second formula is the claim, but in "for x > 0, y > 0, ..." it is not."""
         parts = clauses(tree)
         is_plain = all(forms.is_range(part) or (forms.is_equation(part) and forms.subjects(part)) for part in parts)
+        if self.is_lost and phrases.ON_EVENT.search(self.text, 0, self.text.rindex("§", 0, self.position)):
+            return Source.MENTION
         if self.is_lost:
             return self.mood if self.mood in HYPOTHESES and is_plain else Source.MENTION
         if self.mood in LOCAL and self.last in ("comma", "item") and self.after is None:

@@ -1,0 +1,143 @@
+"""What a document leaves unsaid about the symbols of a step: their signs, their domains, and what custom expects."""
+
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbolic import kernel
+from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, domains, is_random
+from symbolic.terms import definitions, ops
+from symbolic.terms.abbreviations import erased
+from symbolic.terms.inspection import ORDERS, spine
+from symbolic.terms.logic import ForAll, conjuncts, is_app
+from symbolic.terms.names import parsed
+from symbolic.terms.sorts import INT, REAL, final, is_number
+from symbolic.terms.tree import Lam, Num, Term, Var, fresh, subterms
+
+_FRACTIONS = ("p", "q", "delta", "epsilon", "varepsilon", "alpha", "gamma", "lambda", "theta", "eta", "Delta")
+_COUNTS = ("n", "m", "k", "t", "K", "T", "N", "M", "d")
+
+
+def relations(term: Term) -> Iterator[Term]:
+    """What a hypothesis says, under its quantifiers and their guards."""
+    if is_app(term, ops.FORALL) and isinstance(term.args[0], Lam):
+        yield from relations(term.args[0].body)
+    elif is_app(term, ops.IMPLIES) and term.loose:
+        yield from relations(term.args[1])
+    elif is_app(term, ops.AND):
+        for part in conjuncts(term):
+            yield from relations(part)
+    else:
+        yield term
+
+
+def _symbols(term: Term) -> frozenset[Var]:
+    """The variables of a term, but not those that only say which member of a sequence is meant."""
+    head = spine(term)[0]
+    return frozenset((head,)) if isinstance(head, Var) else term.free - HIDDEN_OUTCOMES
+
+
+def ranged_by(facts: Iterable[Term]) -> set[Var]:
+    """The variables that the facts compare with numbers, directly or through one another."""
+    links = []
+    for relation in (part for fact in facts for part in relations(fact)):
+        if is_app(relation, *ORDERS, ops.EQ):
+            left, right = (side.args[0] if is_app(side, definitions.ABS) else side for side in relation.args)
+            links += [(_symbols(left), _symbols(right)), (_symbols(right), _symbols(left))]
+        elif is_app(relation, ops.OR):
+            links.append((relation.free, frozenset()))
+    found: set[Var] = set()
+    while more := {v for own, other in links if len(own) == 1 and other <= found for v in own} - found:
+        found |= more
+    return found
+
+
+def _each(variable: Var, *, below_one: bool = False) -> Term:
+    sorts = list(domains(variable.sort))
+    indices = [fresh(("ijkl" if sort is INT else "xyzu")[n % 4] + "'" * (n // 4), sort, variable.free) for n, sort in enumerate(sorts)]
+    member = variable(*indices)
+    return ForAll(indices, member < 1 if below_one else member >= 1 if member.sort is INT else member > 0)
+
+
+def is_symbol(variable: Var) -> bool:
+    """Whether it is a letter of the author's, and no unknown notation."""
+    return variable.name.replace("_", "").replace("'", "").isalnum()
+
+
+@dataclass(frozen=True)
+class Unsaid:
+    statement: Term
+    facts: tuple[Term, ...]
+    unrestricted: Set[str] = frozenset()  # the names that are said to take any value
+
+    @cached_property
+    def ranged(self) -> set[Var]:
+        return ranged_by(self.facts)
+
+    @cached_property
+    def loose(self) -> list[Var]:
+        """The numbers, sequences and functions whose range the text never gives."""
+        numbers = (variable for variable in self.statement.free - self.ranged if is_number(final(variable.sort)))
+        return sorted((v for v in numbers if v.name not in self.unrestricted), key=lambda variable: (variable.name, str(variable.sort)))
+
+    @cached_property
+    def signs(self) -> list[Term]:
+        """That those are positive, as far as that could matter."""
+        plain = [v for v in self.loose if not is_random(v) and (is_symbol(v) or v.name[0] in "|p")]
+        is_algebra = is_app(self.statement, ops.EQ) and not any(is_app(part, *_SIGNED) for part in subterms(erased(self.statement)))
+        return [_each(v) for v in plain if not is_algebra or v.sort is INT]
+
+    def domains(self, *, of_all: bool) -> list[Term]:
+        """What makes the terms defined: `of_all` of them, or where that turns on something that has no range."""
+        stated = {variable for fact in self.facts for variable in fact.free}
+        loose = {v for v in self.statement.free if not is_number(final(v.sort))} - stated
+        loose |= {v for v in self.loose if v not in stated or not is_random(v)}
+        found = []
+        for condition in kernel.obligations(self.statement):
+            if of_all and condition.free:
+                found.append(condition)
+            elif not condition.free.isdisjoint(loose):
+                found += _on_loose_factors(condition, loose)
+        return [condition for condition in found if condition not in self.facts]
+
+    def customary(self, pinned: Set[str]) -> list[Term]:
+        """What goes without saying for some letters, unless a directive speaks of them: `n` counts, `p` is below 1."""
+        found: list[Term] = []
+        for variable in sorted(self.statement.free, key=str):
+            stem = parsed(variable.name).stem
+            if variable.name in pinned or variable.name in self.unrestricted or is_random(variable):
+                continue
+            if stem in _COUNTS and variable.sort is REAL and (variable not in self.ranged or stem not in ("t", "d")):
+                found.append(definitions.IS_INTEGER(variable))
+            if variable not in self.ranged and stem in _COUNTS and is_number(variable.sort):
+                found.append(variable >= 3)
+            elif variable not in self.ranged and stem in _FRACTIONS and final(variable.sort) is REAL:
+                found.append(_each(variable, below_one=True))
+        return found
+
+    @property
+    def interior(self) -> list[Term]:
+        """That no number is at an end of its stated range."""
+        ends = [part for fact in self.facts for part in conjuncts(fact) if is_app(part, ops.LE, ops.GE)]
+        return [ops.NE(*part.args) for part in ends if any(isinstance(side, Var) for side in part.args)]
+
+
+_SIGNED = (ops.SQRT, ops.POW, ops.LOG, ops.ITE, definitions.ABS, definitions.MIN, definitions.MAX, definitions.MAXIMUM, definitions.MINIMUM)
+
+
+def _on_loose_factors(condition: Term, loose: set[Var]) -> list[Term]:
+    """Of `a*b > 0`, where the range of `a` is stated, only `b > 0`: the rest would narrow that range."""
+    if not is_app(condition, ops.GT, ops.GE, ops.NE) or condition.args[1] != Num(0):
+        return [condition]
+    factors = list(_factors(condition.args[0]))
+    if all(not factor.free or not factor.free.isdisjoint(loose) for factor in factors):
+        return [condition]
+    return [condition.op(factor, 0) for factor in factors if not factor.free.isdisjoint(loose)]
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    if is_app(term, ops.MUL, ops.DIV):
+        for part in term.args:
+            yield from _factors(part)
+    else:
+        yield term

@@ -1,0 +1,126 @@
+"""Choose, from all the formulas of a document, the few that a step may rest on."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+
+from symbolic.read.context import forms
+from symbolic.read.context.ledger import Frame, Offer, Question, stated_in
+from symbolic.read.context.scope import CASES, HYPOTHESES, Source
+from symbolic.read.parse.spellings import DEFINED_AS, ORDERS
+from symbolic.read.parse.symbols import free, head_of, lone_name, names_in, symbol_of
+from symbolic.read.parse.tree import Kind, Node
+from symbolic.read.roles.usage import INDEX_LETTERS
+from symbolic.read.scan.outline import Block
+
+MOST_OFFERED, MOST_DEFINITIONS = 14, 6
+_SEEN_OF_A_NAME = 120
+_SIGNS = frozenset((*ORDERS, DEFINED_AS, "=:", "\\in", "\\sim", "\\equiv"))
+
+
+def general_letters(offer: Offer) -> frozenset[str]:
+    """The letters that a formula is likely meant for all values of: its indices, its arguments, a theorem's variables."""
+    tree = forms.core(offer.fact.statement.tree)
+    sides = tree.operands if tree.kind is Kind.RELATION else (tree,)
+    found = set[str]()
+    for side in sides:
+        others = frozenset[str]().union(*(free(other) for other in sides if other is not side))
+        for node in side.walk():
+            symbol = symbol_of(node)
+            for slot in symbol.with_power_as_index().slots if symbol else ():
+                found |= {name for name in free(slot.node) if name in INDEX_LETTERS and (name.islower() or name in others)}
+            if node.kind is Kind.APPLY and head_of(node).text not in ("log", "ln", "exp", "max", "min"):
+                found |= {name for name in _lone_arguments(node.parts[1].inner) if name in others and "_" not in name}
+    if stated_in(offer.frames) and offer.fact.source not in HYPOTHESES:
+        found |= {name for fact in offer.conditions if fact.source is Source.FOR for name in fact.subjects}
+    return frozenset(found & free(tree))
+
+
+def _lone_arguments(inner: Node) -> Iterator[str]:
+    if inner.kind in (Kind.LIST, Kind.SPLIT, Kind.RELATION):
+        for operand in inner.operands:
+            yield from _lone_arguments(operand)
+    elif name := lone_name(inner):
+        yield name
+
+
+class Offers:
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        self._sides: dict[Offer, list[frozenset[str]]] = {}  # the names on each side that are not general
+        self._by_name: dict[str, list[Offer]] = defaultdict(list)
+        self._by_label: dict[str, list[Offer]] = defaultdict(list)
+        self.general: dict[Offer, frozenset[str]] = {}
+        for offer in offers:
+            tree = forms.core(offer.fact.statement.tree)
+            if tree.kind is not Kind.RELATION or not _SIGNS.issuperset(tree.signs):
+                continue
+            self.general[offer] = general_letters(offer)
+            bound = offer.fact.statement.names - {name.partition("_")[0] for name in free(offer.fact.statement.tree)} - free(offer.fact.statement.tree)
+            ignored = self.general[offer] | (bound & INDEX_LETTERS)
+            self._sides[offer] = [names_in(side) - ignored - _OPERATORS for side in tree.operands]
+            for name in frozenset[str]().union(*self._sides[offer]):
+                self._by_name[name].append(offer)
+            for label in (*offer.labels, *(label for frame in offer.frames if frame.block is not Block.SECTION for label in frame.labels)):
+                self._by_label[label].append(offer)
+
+    def to(self, question: Question) -> list[Offer]:
+        """The likeliest first: those that are cited, then those most of whose symbols it has, then the nearest."""
+        names = question.statement.names
+        cited = [offer for label in sorted(question.cited) for offer in self._by_label.get(label, ())]
+        chosen = [offer for offer in cited if _is_visible(offer, question, is_cited=True)][-MOST_OFFERED // 2 :]
+        chosen += self._about(question, names, names, chosen)[: MOST_OFFERED - len(chosen)]
+        reached = names.union(*(offer.fact.statement.names for offer in chosen[:6] if self._is_definition(offer)))
+        further = [offer for offer in self._about(question, reached - names, reached, chosen) if self._is_definition(offer)]
+        return [*chosen, *further[:MOST_DEFINITIONS]]
+
+    def _is_definition(self, offer: Offer) -> bool:
+        tree = forms.core(offer.fact.statement.tree)
+        return tree.signs[0] in ("=", DEFINED_AS) and symbol_of(head_of(tree.parts[0])) is not None
+
+    def _about(self, question: Question, wanted: Set[str], names: Set[str], chosen: list[Offer]) -> list[Offer]:
+        sides = [side.names for side in question.statement.sides]
+        differing = sides[0] ^ sides[-1]
+        scores: dict[Offer, float] = {}
+        for name in wanted:
+            found = self._by_name.get(name, [])
+            end = bisect_right(found, question.sentence + 1, key=lambda offer: offer.sentence)
+            for offer in found[max(end - _SEEN_OF_A_NAME, 0) : end]:
+                own = self._sides[offer]
+                if offer in scores or not any(side and side <= names for side in own):
+                    continue
+                every = frozenset[str]().union(*own)
+                nearness = 1 / (1 + abs(question.sentence - offer.sentence) / 6)
+                scores[offer] = 2 * len(every & names) / len(every) + bool(every & differing) + nearness + 0.4 * self._is_definition(offer) + 0.1 * min(len(every & differing), 5)
+        best: dict[str, Offer] = {}
+        for offer in sorted(scores, key=lambda offer: (-scores[offer], -offer.number)):
+            if len(best) >= 2 * MOST_OFFERED:
+                break
+            if offer not in chosen and _is_visible(offer, question, is_cited=False):
+                best.setdefault(offer.fact.statement.tree.written, offer)
+        return list(best.values())
+
+
+_OPERATORS = frozenset(("log", "ln", "exp", "max", "min", "e"))
+
+
+def proved_by(frames: Sequence[Frame]) -> set[Frame]:
+    """The theorems that some blocks state or prove."""
+    return {frame.proves or frame for frame in frames if frame.proves or frame.block is Block.THEOREM}
+
+
+def _is_visible(offer: Offer, question: Question, *, is_cited: bool) -> bool:
+    fact, theorem = offer.fact, stated_in(offer.frames)
+    if offer.number >= question.offers and not (offer.is_reason and offer.sentence <= question.sentence + 1) and not (is_cited and theorem):
+        return False
+    if offer.run is not None and offer.run is question.run:
+        return question.link > 0 and fact.statement.sides[0] is offer.run.sides[0] and fact.statement.sides[1] is offer.run.sides[1] and bool(forms.subjects(fact.statement.tree)) and fact.statement.signs == ("=",) and question.link > 1
+    if theorem in proved_by(question.frames) and fact.source not in HYPOTHESES:
+        return False
+    tree = forms.core(fact.statement.tree)
+    is_value = tree.signs == ("=",) and bool(forms.symbols_in(tree.parts[0])) and tree.parts[0].kind is Kind.LETTER and (not free(tree.parts[2]) or tree.parts[2].kind is Kind.LETTER)
+    if is_value and abs(offer.sentence - question.sentence) > 2:
+        return False  # "for n = 1" and the like are seldom meant to last
+    is_elsewhere = any(frame.block in (Block.PROOF, Block.ITEM) and frame not in question.frames for frame in offer.frames)
+    if fact.source in CASES and not fact.on_event and fact.at not in (each.at for each in question.scope.facts):
+        return is_cited or (theorem is None and not is_elsewhere and not forms.is_range(tree) and fact.source is Source.SUPPOSED)
+    return is_cited or not is_elsewhere or tree.signs[0] in ("=", DEFINED_AS)

@@ -1,0 +1,149 @@
+"""The verdict on one step of a document: firm only if its reading and its facts are certain."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from textwrap import shorten
+
+from symbolic.judge.claims import IN_PASSING, Claim
+from symbolic.judge.steps import Hypothesis, Step, Verdict
+from symbolic.read.check import alarms
+from symbolic.read.check.alarms import ALARMS
+from symbolic.read.check.conditions import is_symbol
+from symbolic.read.check.trials import ON_A_GUESS, Outcome, Trial
+from symbolic.read.elaborate.reader import Unread
+from symbolic.terms.limits import MAX_AMBIGUITIES
+from symbolic.terms.logic import And
+from symbolic.terms.names import latex_name
+from symbolic.terms.remarks import Remark, joined, remark
+
+
+@dataclass(frozen=True)
+class Decision:
+    step: Step
+    trial: Trial
+    lemma: Step | None = None  # what the kernel proved of it, with all that was guessed among the hypotheses
+
+
+def decide(trial: Trial) -> Decision:
+    doubt = alarms.doubt_of_words(trial) or alarms.doubt_of_notation(trial)
+    is_pinned = bool(trial.question.scope.pinned) and not trial.reading.unknowns
+    work = trial.claim.work if not doubt or is_pinned else IN_PASSING
+    claim = replace(trial.claim, may_alarm=not doubt, work=work, is_worth_proving=is_pinned)
+    plain = trial.with_usual(trial.term, trial.given, claim)
+    if plain is not None and plain.step.holds:
+        return _settled(trial, _with_stated_signs(trial, plain))
+    if plain is not None and plain.step.verdict in ALARMS and not doubt:
+        found = alarms.confirmed(trial, plain)
+        doubt = found if isinstance(found, str) else _other_reading_differs(trial, claim)
+        if not doubt and isinstance(found, Outcome):
+            return Decision(replace(found.step, given=_given(trial)), trial)
+    if plain is not None and plain.step.verdict is Verdict.UNDEFINED and claim.may_alarm:
+        defined = trial.with_usual(trial.term, trial.given, replace(claim, may_alarm=False))
+        if defined is not None and defined.step.holds:
+            return _settled(trial, defined)
+    fails = plain is None or plain.step.counterexample is not None
+    if (bold := trial.on_guesses(fails=fails)) is not None:
+        return _settled(trial, bold)
+    for other in _other_readings(trial, of_settled=True) if fails else ():
+        outcome = other.with_usual(other.term, other.given, replace(claim, may_alarm=False, work=ON_A_GUESS))
+        if outcome is not None and outcome.step.holds:
+            return _settled(other, outcome)
+    return Decision(_left_open(trial, plain, doubt), trial)
+
+
+def _given(trial: Trial) -> tuple[Hypothesis, ...]:
+    return tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
+
+
+def _with_stated_signs(trial: Trial, outcome: Outcome) -> Outcome:
+    """What a step needs may be what the text says, in words that are not certain. Then that is named in its place."""
+    return outcome
+
+
+def _other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:
+    questions = [each.text for each in trial.reading.questions if of_settled or not each.is_settled]
+    unsettled = [each.text for each in trial.reading.questions if not each.is_settled][:MAX_AMBIGUITIES]
+    pairs = [set(each) for size in range(2, len(unsettled) + 1) for each in combinations(unsettled, size)]
+    seen = {trial.term}
+    for flipped in (*({each} for each in questions[: 2 * MAX_AMBIGUITIES]), *pairs):
+        try:
+            other = replace(trial, flipped=frozenset(flipped), unread=[])
+        except Unread:
+            continue
+        if other.term not in seen:
+            seen.add(other.term)
+            yield other
+
+
+def _other_reading_differs(trial: Trial, claim: Claim) -> str:
+    if len(trial.reading.questions) > 2 * MAX_AMBIGUITIES:
+        return "it can be read in many ways; add brackets"
+    for other in _other_readings(trial, of_settled=True):
+        outcome = other.with_usual(other.term, other.given, replace(claim, repair=False))
+        if outcome is None or outcome.step.verdict not in ALARMS or other.reading.unknowns:
+            return f"{min(other.flipped)} can be read in two ways, and {other.term} may be meant; add brackets"
+    return ""
+
+
+def _settled(trial: Trial, outcome: Outcome) -> Decision:
+    used = outcome.used
+    readings = [trial.reading, *(premise.reading for premise in used if not premise.fact.keyword)]
+    shapes = trial.reading.shapes.union(*(premise.reading.shapes for premise in used if not premise.is_guess))
+    guesses = [guess for reading in readings for guess in reading.guesses] + trial.elaborator.roles.guessed_of(shapes)
+    guesses += [caveat for premise in used for caveat in premise.caveats]
+    leans_on = tuple({premise.fact: Hypothesis(premise.reading.term if premise in outcome.equations else premise.term, premise.hypothesis.origin) for premise in used if premise.is_guess}.values())
+    unsettled = [each.text for each in trial.reading.questions if not each.is_settled or each.text in trial.flipped]
+    is_firm = not (guesses or leans_on or outcome.needs or trial.flipped) and len(unsettled) <= MAX_AMBIGUITIES
+    if unsettled and not (is_firm and _holds_in_every_reading(trial)):
+        guesses += [f"{each} is as shown" if each.startswith(("where", "the ")) else f"{each} is read as shown" for each in unsettled]
+    step = replace(outcome.step, given=_given(trial))
+    lemma = None if outcome.equations else outcome.step
+    if not (guesses or leans_on or outcome.needs):
+        return Decision(step, trial, lemma)
+    advice = remark("it is proved if {}; if that is meant, say so with `stepcheck: given`", And(*outcome.needs))
+    step = replace(
+        step,
+        verdict=Verdict.CONDITIONAL,
+        statement=trial.term,
+        used=tuple(premise.hypothesis for premise in used if not premise.is_guess),
+        needs=outcome.needs,
+        guesses=tuple(dict.fromkeys(guesses)),
+        leans_on=leans_on,
+        repair=advice if outcome.needs and not leans_on and not guesses else Remark(),
+    )
+    return Decision(step, trial, lemma)
+
+
+def _holds_in_every_reading(trial: Trial) -> bool:
+    claim = replace(trial.claim, may_alarm=False, work=IN_PASSING)
+    outcomes = ((other, other.attempt(other.term, other.given, (), claim)) for other in _other_readings(trial, of_settled=False))
+    return all(outcome is not None and outcome.step.holds and not other.reading.guesses for other, outcome in outcomes)
+
+
+def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
+    if plain is None:
+        why = remark("the hypotheses that were read from the text contradict each other; say what holds with `given`")
+        return Step(trial.claim.place, Verdict.OPEN, trial.term, _given(trial), why)
+    step, found = replace(plain.step, given=_given(trial), statement=trial.term), plain.step.counterexample
+    if found is not None:
+        fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
+        point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if trial.claim.may_alarm and not trial.reading.unknowns else ""
+        why = remark("as read, it {}{}, but {}", fails, f" at {point}" if point else "", doubt)
+        step = replace(step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None)
+    return replace(step, repair=_missing_directive(trial, fails=found is not None))
+
+
+def _missing_directive(trial: Trial, *, fails: bool) -> Remark:
+    """The directive that is most likely to settle an open step."""
+    unknown = sorted(variable.name for variable in trial.reading.unknowns if is_symbol(variable))
+    if unknown:
+        return remark("say what {} is, with `stepcheck: let`, `function`, `random` or `measure`", latex_name(unknown[0]))
+    if trial.reading.unknowns:
+        return remark("there is no theory of this notation: take the step on trust with `stepcheck: assume`")
+    loose = [latex_name(variable.name) for variable in trial.unsaid(trial.term, trial.given).loose if is_symbol(variable)]
+    if loose:
+        return remark("give the range of {}: `stepcheck: given ...`", ", ".join(loose[:4]))
+    if fails:
+        return remark("say exactly what holds with `stepcheck: given ...`")
+    return remark("add a line in between, name a theorem with `stepcheck: by ...`, or trust it with `stepcheck: assume`")

@@ -67,7 +67,7 @@ class Offers:
         """The likeliest first: those that are cited, then those most of whose symbols it has, then the nearest."""
         names = question.statement.names
         cited = [offer for label in sorted(question.cited) for offer in self._by_label.get(label, ())]
-        chosen = [offer for offer in cited if _is_visible(offer, question, is_cited=True)][-MOST_OFFERED // 2 :]
+        chosen = [offer for offer in cited if _is_visible(offer, question, self.general[offer], is_cited=True)][-MOST_OFFERED // 2 :]
         chosen += self._about(question, names, names, chosen)[: MOST_OFFERED - len(chosen)]
         reached = names.union(*(offer.fact.statement.names for offer in chosen[:6] if self._is_definition(offer)))
         further = [offer for offer in self._about(question, reached - names, reached, chosen) if self._is_definition(offer)]
@@ -95,7 +95,7 @@ class Offers:
         for offer in sorted(scores, key=lambda offer: (-scores[offer], -offer.number)):
             if len(best) >= 2 * MOST_OFFERED:
                 break
-            if offer not in chosen and _is_visible(offer, question, is_cited=False):
+            if offer not in chosen and _is_visible(offer, question, self.general[offer], is_cited=False):
                 best.setdefault(offer.fact.statement.tree.written, offer)
         return list(best.values())
 
@@ -108,7 +108,7 @@ def proved_by(frames: Sequence[Frame]) -> set[Frame]:
     return {frame.proves or frame for frame in frames if frame.proves or frame.block is Block.THEOREM}
 
 
-def _is_visible(offer: Offer, question: Question, *, is_cited: bool) -> bool:
+def _is_visible(offer: Offer, question: Question, general: Set[str], *, is_cited: bool) -> bool:
     fact, theorem = offer.fact, stated_in(offer.frames)
     if offer.number >= question.offers and not (offer.is_reason and offer.sentence <= question.sentence + 1) and not (is_cited and theorem):
         return False
@@ -116,7 +116,14 @@ def _is_visible(offer: Offer, question: Question, *, is_cited: bool) -> bool:
         return question.link > 0 and fact.statement.sides[0] is offer.run.sides[0] and fact.statement.sides[1] is offer.run.sides[1] and bool(forms.subjects(fact.statement.tree)) and fact.statement.signs == ("=",) and question.link > 1
     if theorem in proved_by(question.frames) and fact.source not in HYPOTHESES:
         return False
-    tree = forms.core(fact.statement.tree)
+    tree, scope = forms.core(fact.statement.tree), question.scope
+    in_scope = {each.at for each in scope.facts}
+    particular = [each for each in offer.conditions if each.at not in in_scope and not (each.subjects and each.subjects <= general)]
+    is_past = any(each.at in scope.ended or each.source in CASES for each in particular) and fact.source not in HYPOTHESES
+    if (fact.at in scope.ended or (is_past and theorem is None)) and not is_cited:
+        return False
+    if forms.is_range(tree) and fact.at not in in_scope and any(fact.subjects == each.subjects for each in scope.facts):
+        return is_cited or offer.number >= question.offers or fact.source is Source.CLAIM
     is_value = tree.signs == ("=",) and bool(forms.symbols_in(tree.parts[0])) and tree.parts[0].kind is Kind.LETTER and (not free(tree.parts[2]) or tree.parts[2].kind is Kind.LETTER)
     if is_value and abs(offer.sentence - question.sentence) > 2:
         return False  # "for n = 1" and the like are seldom meant to last

@@ -25,11 +25,11 @@ from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread, at_every_out
 from symbolic.read.elaborate.readings import Elaborator, Reading, Statement
 from symbolic.read.parse.symbols import free
 from symbolic.read.roles.solving import Role
-from symbolic.read.roles.usage import name_of
+from symbolic.read.roles.usage import BASE_QUESTION, name_of
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.errors import InputError
-from symbolic.terms.inspection import linked
+from symbolic.terms.inspection import linked, rational
 from symbolic.terms.logic import TRUE, And, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Term, subterms
@@ -124,13 +124,14 @@ class Trial:
         if any(is_app(part, ops.LESSSIM) for part in subterms(reading.term)):
             self.unread.append(fact)
             return []
-        is_ambiguous = reading.guesses or any(not each.is_settled and "`log`" not in each.text for each in reading.questions)
+        is_ambiguous = reading.guesses or any(not each.is_settled and each.text != BASE_QUESTION for each in reading.questions)
         is_guess = not fact.certain or (bool(is_ambiguous) and fact.source not in BY_DIRECTIVE)
         return [Premise(part, fact, reading, is_guess) for part in _parts(reading.term) if not _is_trivial(part)]
 
     @cached_property
     def _stated(self) -> list[Premise]:
-        return [premise for fact in self.certain for premise in self._premises(fact, self.elaborator)]
+        found = [premise for fact in self.certain for premise in self._premises(fact, self.elaborator)]
+        return [premise for premise in found if not any(_exceeds(other, premise) for other in found)]
 
     def given_for(self, statement: Term) -> list[Premise]:
         """The certain facts that bear on a statement, or on an assumed step that does."""
@@ -247,7 +248,7 @@ class Trial:
         """With the signs and domains that the text leaves unsaid, as far as they agree with the facts."""
         unsaid = self.unsaid(statement, premises)
         signs = [sign for sign in unsaid.signs if not says_the_same(sign, statement)]
-        domains = [each for each in unsaid.domains(of_all=not claim.may_alarm) if not says_the_same(each, statement)]
+        domains = [each for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving)) if not says_the_same(each, statement)]
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
             outcome = self.attempt(statement, premises, [*usual, *extra], claim)
             if outcome is not None:
@@ -333,6 +334,16 @@ def _parts(term: Term) -> list[Term]:
     if is_app(term, ops.FORALL) and (hidden := next((v for v in HIDDEN_OUTCOMES if v.sort is term.args[0].sort.parts[0]), None)) is not None:
         return [at_every_outcome(part) for part in conjuncts(term.args[0](hidden))]
     return list(conjuncts(term))
+
+
+def _exceeds(stated: Premise, implied: Premise) -> bool:
+    """Whether the least size that a model asks for is stated, or exceeded."""
+    if implied.fact.term is None or stated.fact.term is not None or stated.is_guess:
+        return False
+    if not (is_app(stated.term, ops.GE) and is_app(implied.term, ops.GE) and stated.term.args[0] == implied.term.args[0]):
+        return False
+    least, wanted = rational(stated.term.args[1]), rational(implied.term.args[1])
+    return least is not None and wanted is not None and least >= wanted
 
 
 def _is_trivial(term: Term) -> bool:

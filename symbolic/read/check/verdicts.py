@@ -12,6 +12,7 @@ from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.conditions import is_symbol
 from symbolic.read.check.trials import ON_A_GUESS, Outcome, Trial
 from symbolic.read.elaborate.reader import Unread
+from symbolic.read.roles.usage import BASE_QUESTION, Base
 from symbolic.terms.limits import MAX_AMBIGUITIES
 from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name
@@ -32,20 +33,22 @@ def decide(trial: Trial) -> Decision:
     claim = replace(trial.claim, may_alarm=not doubt, work=work, is_worth_proving=is_pinned)
     plain = trial.with_usual(trial.term, trial.given, claim)
     if plain is not None and plain.step.holds:
-        return _settled(trial, _with_stated_signs(trial, plain))
+        return _settled(trial, plain)
     if plain is not None and plain.step.verdict in ALARMS and not doubt:
         found = alarms.confirmed(trial, plain)
         doubt = found if isinstance(found, str) else _other_reading_differs(trial, claim)
         if not doubt and isinstance(found, Outcome):
             return Decision(replace(found.step, given=_given(trial)), trial)
     if plain is not None and plain.step.verdict is Verdict.UNDEFINED and claim.may_alarm:
-        defined = trial.with_usual(trial.term, trial.given, replace(claim, may_alarm=False))
+        defined = trial.with_usual(trial.term, trial.given, replace(claim, may_alarm=False, is_worth_proving=False))
         if defined is not None and defined.step.holds:
             return _settled(trial, defined)
     fails = plain is None or plain.step.counterexample is not None
     if (bold := trial.on_guesses(fails=fails)) is not None:
         return _settled(trial, bold)
     for other in _other_readings(trial, of_settled=True) if fails else ():
+        if BASE_QUESTION in other.flipped and trial.question.scope.usage.base is Base.BINARY:
+            continue
         outcome = other.with_usual(other.term, other.given, replace(claim, may_alarm=False, work=ON_A_GUESS))
         if outcome is not None and outcome.step.holds:
             return _settled(other, outcome)
@@ -54,11 +57,6 @@ def decide(trial: Trial) -> Decision:
 
 def _given(trial: Trial) -> tuple[Hypothesis, ...]:
     return tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
-
-
-def _with_stated_signs(trial: Trial, outcome: Outcome) -> Outcome:
-    """What a step needs may be what the text says, in words that are not certain. Then that is named in its place."""
-    return outcome
 
 
 def _other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:

@@ -117,7 +117,7 @@ class Clerk:
             defined = fact.defines
             if any(old.defines and old.at in self.together and defined.fits(old.defines.symbol) for old in self.scope.facts):
                 self.scope, fact = self.scope.guessing(lambda old: old.at in self.together), fact.guessed
-            self.scope = self.scope.without(lambda old: old.defines is not None and old.source not in BY_DIRECTIVE and old.at not in self.together and defined.fits(old.defines.symbol))
+            self.scope = self.scope.ending(lambda old: old.defines is not None and old.source not in BY_DIRECTIVE and old.at not in self.together and defined.fits(old.defines.symbol))
         self.together.append(fact.at)
         if fact.source is Source.IF:
             self.local.append(fact)

@@ -19,6 +19,7 @@ from symbolic.read.parse.spellings import DOTS
 from symbolic.read.parse.symbols import Symbol, free, lone_name, whole_symbol
 from symbolic.read.parse.tree import Kind, Node, infix, letter, relation, replaced
 from symbolic.read.roles.solving import Role
+from symbolic.read.roles.usage import BASE_QUESTION
 from symbolic.read.scan.outline import Directive
 from symbolic.read.scan.tokens import SPACE, Token, spelling
 from symbolic.terms import ops
@@ -114,7 +115,7 @@ def statement_of(whole: Formula) -> Statement:
 def only_reading(elaborator: Elaborator, statement: Statement) -> Reading:
     """Raises `Unread` if it has none, or several."""
     reading = elaborator.read(statement)
-    for question in (each for each in reading.questions if not each.is_settled and "`log`" not in each.text):
+    for question in (each for each in reading.questions if not each.is_settled and each.text != BASE_QUESTION):
         if replace(elaborator, flipped=frozenset((question.text,))).read(statement).term != reading.term:
             raise Unread(f"{question.text} can be read in two ways; add brackets")
     return reading
@@ -197,7 +198,7 @@ def _pick(scope: Scope, fact: Fact, checks: list[tuple[Scope, Statement]]) -> Sc
     own = [old for old in scope.facts if old.names == fact.subjects == old.subjects and old.role is None and old.term is None]
     own += [old for old in scope.facts if old.subjects == fact.subjects and forms.is_equation(old.statement.tree)]
     ranges = [old.statement.tree for old in own if old.certain and not forms.is_equation(old.statement.tree)]
-    scope = scope.without(lambda old: old in own)
+    scope = scope.ending(lambda old: old in own)
     term_of(scope, fact.statement)
     if Role.INTEGER in scope.elaborator.known.declared.get(fact.statement.sides[0].tree.text, ()):
         ranges += [] if right.is_a(Kind.FENCE, "⌊⌋", "⌈⌉") or right.text.isdigit() else [tree_of(r"x \in \mathbb{Z}", x=left)]

@@ -78,7 +78,7 @@ class _Walk:
         scope = clerk.scope.doubting(heard.names, clerk.at.line)
         scope = replace(scope, warning=warning[0] if warning and warning[0].lower() in _LASTING else scope.warning)
         if phrases.CASE.search(heard.text) or phrases.NEW_CASE.search(heard.text):
-            scope = scope.without(lambda fact: fact.source in CASES)
+            scope = scope.ending(lambda fact: fact.source in CASES)
         if phrases.CASE.search(heard.text):
             own = [item for item in heard.items if item.source is Source.IF and item.place < _place_of_otherwise(heard)]
             for item in own:

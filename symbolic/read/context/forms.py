@@ -32,6 +32,7 @@ def symbols_in(side: Node, *, power_is_index: bool = False) -> list[Symbol]:
     """The symbols, if a side is one or a list of them."""
     found = [whole_symbol(item, power_is_index=power_is_index) for item in side.items() if not item.is_sign(DOTS)]
     is_lettered = all(head_of(item).text not in _RESERVED for item in side.items())
+    is_lettered &= not any(item.kind is Kind.APPLY and item.parts[1].inner.kind in (Kind.SPLIT, Kind.RELATION) for item in side.items())
     return [symbol for symbol in found if symbol] if all(found) and is_lettered else []
 
 

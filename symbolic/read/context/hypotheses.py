@@ -37,7 +37,7 @@ def _after_cases(scope: Scope, fact: Fact) -> Scope:
     """A new supposition about the same symbols may be the next case."""
     if fact.source not in CASES:
         return scope
-    scope = scope.without(lambda old: old.source in CASES and old.age < scope.age and not old.certain and old.names == fact.names)
+    scope = scope.ending(lambda old: old.source in CASES and old.age < scope.age and not old.certain and old.names == fact.names)
     return scope.guessing(lambda old: old.source in CASES and old.age < scope.age and not fact.names.isdisjoint(old.names))
 
 
@@ -52,14 +52,14 @@ def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
         return is_earlier(old) and not fact.subjects.isdisjoint(old.subjects)
 
     if fact.source is Source.DIRECTIVE:
-        return scope.without(lambda old: fact.role is None and old.role is None and is_replaced(old))
+        return scope.ending(lambda old: fact.role is None and old.role is None and is_replaced(old))
     if fact.source not in _INTRODUCING:
         return scope.guessing(lambda old: is_whole and is_replaced(old) and old.age < scope.age)
     if fact.role not in (None, Role.REAL) and names.isdisjoint(scope.used) and not fact.certain:
         return scope
     if fact.certain and is_whole and names & scope.doubted.keys():
         scope = replace(scope, doubted={name: line for name, line in scope.doubted.items() if name not in names})
-    scope = scope.without(lambda old: is_whole and is_replaced(old) and (old.age < scope.age or not old.certain))
+    scope = scope.ending(lambda old: is_whole and is_replaced(old) and (old.age < scope.age or not old.certain))
     return scope.guessing(lambda old: is_earlier(old) and (old.age < scope.age or (is_replaced(old) and is_whole and old.role is None)))
 
 
@@ -73,7 +73,7 @@ def reintroducing(scope: Scope, symbols: Node, together: Sequence[Token]) -> Sco
     def is_replaced(old: Fact) -> bool:
         return is_earlier(old) and old.age < scope.age and not names.isdisjoint(map(name_of, old.subjects))
 
-    return scope.without(is_replaced).guessing(is_earlier)
+    return scope.ending(is_replaced).guessing(is_earlier)
 
 
 def generalised(scope: Scope, tree: Node, fixed: frozenset[str]) -> Node:
@@ -98,7 +98,7 @@ def definition(scope: Scope, equation: Statement, source: Source, headers: Seque
         return None
     left, right = equation.tree.operands
     symbol, is_directive = forms.definable(left, right, scope.usage), source is Source.DIRECTIVE
-    if symbol is None or source in LOCAL[1:] or (symbol.name in _BUILT_IN and not is_directive and (left.parts or symbol.name.islower())):
+    if symbol is None or source in LOCAL[1:] or (symbol.name in _BUILT_IN and not is_directive and (left.kind is Kind.APPLY or symbol.name.islower())):
         return None
     use = look_up(scope.entries, left)
     if use and (isinstance(use.entry, Named) or use.entry.fixed.count(False) > sum(not s.node.text.isdigit() for s in symbol.slots)):

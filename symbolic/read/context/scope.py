@@ -88,6 +88,7 @@ class Scope:
     doubted: Mapping[str, int] = field(default_factory=dict)  # the last line about each name that was not understood
     last_doubt: int = 0  # the last such line of any kind, in the blocks that are open
     warning: str = ""  # the last of those words that suggest a claim is not exact, in this paragraph
+    ended: frozenset[Token] = frozenset()  # the places of hypotheses that later words replaced
     used: frozenset[str] = frozenset()  # the names in its steps so far
     age: int = 0
 
@@ -131,6 +132,11 @@ class Scope:
     def without(self, is_dropped: Callable[[Fact], bool]) -> Scope:
         kept = tuple(fact for fact in self.facts if not is_dropped(fact))
         return self if len(kept) == len(self.facts) else replace(self, facts=kept)
+
+    def ending(self, is_over: Callable[[Fact], bool]) -> Scope:
+        """Without some facts, which are not even to be offered any more."""
+        over = [fact.at for fact in self.facts if is_over(fact)]
+        return replace(self.without(is_over), ended=self.ended.union(over)) if over else self
 
     def guessing(self, is_shaken: Callable[[Fact], bool] = lambda _: True) -> Scope:
         """With some facts of the prose no longer certain, nor those that use a definition among them."""

@@ -12,7 +12,7 @@ from symbolic.read.parse.spellings import DOTS, EVALUATED, INFINITY
 from symbolic.read.parse.symbols import free, head_of, lone_name, names_in, symbol_of
 from symbolic.read.parse.tree import BRACKETS, EMPTY, Kind, Node, infix
 from symbolic.read.roles.calls import ASYMPTOTIC
-from symbolic.read.roles.usage import TRANSPOSES, Base
+from symbolic.read.roles.usage import BASE_QUESTION, TRANSPOSES, Base
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import abbreviation, erased
 from symbolic.terms.build import Abs, Ind, ceil, e, exp, floor, log, maximum, minimum, sqrt
@@ -222,7 +222,7 @@ def _is_binary(reader: Reader) -> bool:
     base = reader.known.usage.base
     if base is Base.NATURAL:
         return False
-    return (base is Base.BINARY) != reader.choices.is_second("the base of `log`", settled=base is Base.HINTED)
+    return (base is Base.BINARY) != reader.choices.is_second(BASE_QUESTION, settled=base is Base.HINTED)
 
 
 def _symbol(reader: Reader, node: Node) -> Term | None:

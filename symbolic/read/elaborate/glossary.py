@@ -19,7 +19,7 @@ class Entry:
     fixed: tuple[bool, ...]
 
     def fits(self, use: Symbol) -> bool:
-        return use.positions == self.symbol.positions and all(
+        return (use.name, use.positions) == (self.symbol.name, self.symbol.positions) and all(
             not is_fixed or own.node.written == slot.node.written
             for is_fixed, own, slot in zip(self.fixed, self.symbol.slots, use.slots, strict=True)
         )

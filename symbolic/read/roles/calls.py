@@ -78,6 +78,8 @@ class Calls:
             return not is_number and (symbol.stem in ("E", "O", "o", "Gamma") or key not in usage.bare)
         question = f"`{node.written[:40]}` as a call or a product"
         if is_argument_list(inner) or inner.signs == ("-",) and not inner.parts[0]:
+            if symbol.stem in ("P", "Q") and not is_number:
+                return True
             if not is_round:
                 return not is_number and key not in usage.bare
             if is_number or (key in usage.bare and lone_name(inner) is None and symbol.stem not in _FUNCTION_LETTERS):

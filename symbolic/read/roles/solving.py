@@ -147,7 +147,7 @@ def _may_be_random(key: str, uses: Set[Use], known: Known) -> bool:
 
 def _unsaid(key: str, uses: Set[Use], known: Known, *, is_random: bool) -> set[Guess]:
     name, found = name_of(key), set[Guess]()
-    if known.declared.get(key):
+    if known.declared.get(key) or (name in known.pinned and not known.usage.is_array(name)):
         return found
     if Use.INSIDE in uses and not is_random and (not known.pinned or known.is_doubted(name)):
         found.add(Guess.CONSTANT)

@@ -11,6 +11,7 @@ from symbolic.terms.names import parsed
 
 INDEX_LETTERS = frozenset((*"ijklmnrstuabhABIJKLMNHT", "ell", "tau"))
 COUNT_LETTERS = frozenset((*"dijklmnpstHIJKLMNST", "ell"))
+BASE_QUESTION = "the base of `log`"
 FROM_ZERO = "[n]"
 """Is among the named symbols if the document has `[n]` equal to a list with 0 in it."""
 TRANSPOSES = ("\\top", "\\dagger")

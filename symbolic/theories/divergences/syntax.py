@@ -6,7 +6,7 @@ from symbolic.read.context.directives import Language
 from symbolic.read.elaborate.reader import Reader, Syntax
 from symbolic.read.parse.symbols import head_of, symbol_of
 from symbolic.read.parse.tree import Kind, Node
-from symbolic.read.roles.solving import averaged
+from symbolic.read.roles.solving import Role, averaged
 from symbolic.read.roles.usage import shape
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.build import Measure, kl
@@ -21,7 +21,7 @@ _VARIATION = re.compile(r"TV|tv|(d|D|delta)_(TV|tv)")
 
 def _divergence(reader: Reader, node: Node) -> Term | None:
     symbol = symbol_of(node.parts[0]) if node.kind is Kind.APPLY else None
-    if symbol is None or symbol.slots or reader.look_up(node) or reader.known.declared.get(symbol.name + "("):
+    if symbol is None or symbol.slots or reader.look_up(node) or Role.FUNCTION in reader.known.declared.get(symbol.name + "(", ()):
         return None
     pair = node.parts[1].inner
     sides = _sides(pair)

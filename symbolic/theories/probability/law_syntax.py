@@ -1,5 +1,6 @@
 """Which probability measure a document means, and what is averaged against it."""
 
+import dataclasses
 from collections.abc import Callable
 
 from symbolic.read.elaborate.glossary import Defined, Named
@@ -56,7 +57,7 @@ def _tagged(reader: Reader, operator: Node) -> Term | None:
     name = LAW_OF + (symbol.name if symbol else head.text)
     for form in (symbol, symbol.with_numerals_in_name()) if symbol else ():
         for entry in reader.entries.get(LAW_OF + form.name, ()):
-            if entry.fits(form) and isinstance(entry, Named):
+            if entry.fits(dataclasses.replace(form, name=LAW_OF + form.name)) and isinstance(entry, Named):
                 arguments = map(reader.integer, entry.arguments(form))
                 return substitute(entry.value, dict(zip(entry.parameters, arguments, strict=True)))
     found = reader.entries.get(name, ()) if symbol is None else ()

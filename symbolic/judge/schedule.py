@@ -71,8 +71,8 @@ class _Trial:
         self.search = new_search(claim.theory.rules, claim.memory.search, budget, cache(self._is_false))
         self.search.patience = claim.work / 60
         self.tried: list[str] = []
-        self.cases: int | None = None  # in how many models of the hypotheses it was tested, if it was
-        self.held = 0  # in how many of those it was found true
+        self.cases: int | None = claim.tested or None  # in how many models of the hypotheses it was tested, if it was
+        self.held = claim.tested  # in how many of those it was found true
         self.was_cut_short = False  # whether a proof search has run out of its share
         self._prover: Prover | None = None
 

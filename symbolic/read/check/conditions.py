@@ -81,11 +81,21 @@ class Unsaid:
         return sorted((v for v in numbers if v.name not in self.unrestricted), key=lambda variable: (variable.name, str(variable.sort)))
 
     @cached_property
+    def positive(self) -> list[Var]:
+        """Those of them that are taken to be positive: letters, sizes and mass functions, but no other notation."""
+        return [v for v in self.loose if not is_random(v) and (is_symbol(v) or v.name[0] in "|pq")]
+
+    @property
+    def sizes(self) -> list[Term]:
+        """That counts are at least 1, and that the letters for small things are at most 1."""
+        stems = {variable: parsed(variable.name).stem for variable in self.loose if variable.sort is REAL}
+        return [v >= 1 if stem in _COUNTS else v < 1 for v, stem in stems.items() if stem in (*_COUNTS, *_FRACTIONS[:7])]
+
+    @cached_property
     def signs(self) -> list[Term]:
         """That those are positive, as far as that could matter."""
-        plain = [v for v in self.loose if not is_random(v) and (is_symbol(v) or v.name[0] in "|p")]
         is_algebra = is_app(self.statement, ops.EQ) and not any(is_app(part, *_SIGNED) for part in subterms(erased(self.statement)))
-        return [_each(v) for v in plain if not is_algebra or v.sort is INT]
+        return [_each(v) for v in self.positive if not is_algebra or v.sort is INT]
 
     def domains(self, *, of_all: bool) -> list[Term]:
         """What makes the terms defined: `of_all` of them, or where that turns on something that has no range."""

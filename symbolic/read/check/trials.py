@@ -14,6 +14,7 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.judge.up_to_constant import judge_up_to_constant
 from symbolic.models.pool import BRIEF, QUICK, pool
 from symbolic.models.problems import Problem
+from symbolic.models.rough import Look, is_within_reach, look
 from symbolic.read.check import instances
 from symbolic.read.check.conditions import Unsaid
 from symbolic.read.check.instances import General, says_the_same
@@ -21,7 +22,7 @@ from symbolic.read.check.offers import Offers
 from symbolic.read.context import forms
 from symbolic.read.context.ledger import Offer, Question, stated_in
 from symbolic.read.context.scope import BY_DIRECTIVE, HYPOTHESES, Fact, Source
-from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread, at_every_outcome
+from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread, at_every_outcome, is_random
 from symbolic.read.elaborate.readings import Elaborator, Reading, Statement
 from symbolic.read.parse.symbols import free
 from symbolic.read.roles.solving import Role
@@ -35,9 +36,9 @@ from symbolic.terms.memory import memo
 from symbolic.terms.tree import App, Term, subterms
 
 UNSTATED = "not stated"
-ON_A_GUESS = 1_200
+ON_A_GUESS = 900
 """The work that goes into a proof from guessed facts, of which a step may try several."""
-_MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES = 8, 6, 4
+_MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 10, 4, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,11 @@ class Outcome:
     step: Step
     premises: tuple[Premise, ...] = ()
     equations: tuple[Premise, ...] = ()
+    fails: bool = False  # in a rough model
+
+    @property
+    def is_false(self) -> bool:
+        return self.fails or self.step.counterexample is not None
 
     @property
     def needs(self) -> tuple[Term, ...]:
@@ -183,7 +189,8 @@ class Trial:
 
     def _has_model(self, premises: Iterable[Premise]) -> bool:
         terms = list(dict.fromkeys(premise.term for premise in premises))
-        return bool(pool(Problem(TRUE, terms, self.claim.theory.meanings), QUICK))
+        seen = look(TRUE, terms, lambda _: False, turns=4)
+        return seen is not None and seen.passes
 
     @cached_property
     def generals(self) -> list[General]:
@@ -219,13 +226,22 @@ class Trial:
         unrestricted = {name_of(key) for key, roles in declared.items() if roles == {Role.REAL}}
         return Unsaid(statement, tuple(premise.term for premise in premises), unrestricted | {v.name for v in self.elaborator.model.densities})
 
+    def look(self, statement: Term, premises: Sequence[Premise], extra: Sequence[Term] = (), enough: int = 1) -> Look | None:
+        """In rough models, where all that has no range is positive. None if only exact ones can tell."""
+        terms = [premise.term for premise in premises]
+        random = {variable for variable in statement.free if is_random(variable)}
+        if any(not is_within_reach(term) and not random.isdisjoint(term.free) for term in terms):
+            return None
+        unsaid = self.unsaid(statement, premises)
+        return look(statement, [*terms, *extra], lambda variable: variable not in unsaid.positive, enough=enough)
+
     def attempt(self, statement: Term, premises: Sequence[Premise], unstated: Sequence[Term], claim: Claim) -> Outcome | None:
         """None if the hypotheses contradict one another."""
         stated = {premise.term: premise.hypothesis for premise in reversed(premises)}
         given = (*reversed(stated.values()), *(Hypothesis(term, UNSTATED) for term in dict.fromkeys(unstated) if term not in stated))
         claim = replace(claim, statement=statement, given=given)
         try:
-            step = unless_failed((judge_up_to_constant if is_app(statement, ops.LESSSIM) else judge)(claim))
+            step = unless_failed(judge_up_to_constant(claim) if is_app(statement, ops.LESSSIM) else judge(claim, refute=not claim.tested))
         except InputError:
             if not unstated and all(premise.fact.source in BY_DIRECTIVE for premise in premises):
                 raise
@@ -249,6 +265,14 @@ class Trial:
         unsaid = self.unsaid(statement, premises)
         signs = [sign for sign in unsaid.signs if not says_the_same(sign, statement)]
         domains = [each for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving)) if not says_the_same(each, statement)]
+        seen = None if claim.may_alarm or claim.is_worth_proving else self.look(statement, premises, extra)
+        if seen is not None and seen.failed and not is_app(statement, ops.EQ) and (custom := unsaid.sizes):
+            again = self.look(statement, premises, custom)
+            seen, extra = (again, custom) if again and again.passes else (seen, extra)
+        if seen is not None and (seen.failed or not seen.held):
+            return Outcome(replace(claim, statement=statement).open_step(), tuple(premises), fails=bool(seen.failed))
+        if seen is not None:
+            claim = replace(claim, tested=len(seen.held))
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
             outcome = self.attempt(statement, premises, [*usual, *extra], claim)
             if outcome is not None:
@@ -258,8 +282,9 @@ class Trial:
     def _with_fewer_needs(self, outcome: Outcome, statement: Term, claim: Claim, signs: list[Term], domains: list[Term]) -> Outcome:
         needs = set(outcome.needs)
         choices = [[]] * bool(needs) + [signs] * bool(signs and not needs <= set(signs) and claim.may_alarm)
-        for fewer in choices:
-            simpler = self.attempt(statement, outcome.premises, fewer, replace(claim, may_alarm=False, work=claim.work if claim.may_alarm or self.question.scope.pinned else ON_A_GUESS))
+        is_firm = not (self.reading.guesses or self.elaborator.roles.guessed_of(self.reading.shapes) or any(each.is_guess for each in outcome.used))
+        for fewer in choices if is_firm and statement is self.term else ():
+            simpler = self.attempt(statement, outcome.premises, fewer, replace(claim, may_alarm=False, tested=0, work=claim.work if claim.may_alarm or self.question.scope.pinned else ON_A_GUESS))
             if simpler is not None and simpler.step.holds:
                 return simpler
         return outcome
@@ -275,20 +300,25 @@ class Trial:
         return [*bearing_on(whole, [*self.given_for(whole), *self.nearby]), *further]
 
     def _guessed(self, claim: Claim, fails: bool) -> Iterator[Outcome | None]:
-        if len(around := self.around(self.term)) > len(self.given):
+        if len(around := self.around(self.term)) > len(self.given) and (fails or not is_app(self.term, ops.EQ) or self.question.scope.pinned):
             yield (outcome := self.with_usual(self.term, around, claim))
-            fails = outcome is None or outcome.step.counterexample is not None
+            fails = outcome is None or outcome.is_false
         if not fails and not self.question.scope.pinned:
             return
         rules = [rule for general in self.generals for rule in instances.rewrites(general)]
         self.variants = list(islice(instances.variants(self.term, rules), _MOST_VARIANTS)) if rules else []
+        searches = 0
         for variant in self.variants:
-            yield self._after(variant, self.with_usual(variant.statement, self.around(variant.statement), claim))
+            outcome = self.with_usual(variant.statement, self.around(variant.statement), claim)
+            yield self._after(variant, outcome)
+            searches += outcome is not None and bool(outcome.step.tried)
+            if searches >= _MOST_SEARCHES:
+                return
         for variant in (None, *self.variants[:1]):
             statement = self.term if variant is None else variant.statement
             if chosen := self.instances_for(statement, variant.used if variant else ()):
                 outcome = self.with_usual(statement, self.around(statement, chosen), claim)
-                if len(chosen) > 1 and (outcome is None or not (outcome.step.tested or outcome.step.counterexample or outcome.step.holds)):
+                if len(chosen) > 1 and (outcome is None or not (outcome.step.tested or outcome.is_false or outcome.step.holds)):
                     outcome = self.with_usual(statement, self.around(statement, chosen[:1]), claim)
                 yield outcome if variant is None else self._after(variant, outcome)
 

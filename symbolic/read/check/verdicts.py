@@ -29,7 +29,7 @@ class Decision:
 def decide(trial: Trial) -> Decision:
     doubt = alarms.doubt_of_words(trial) or alarms.doubt_of_notation(trial)
     is_pinned = bool(trial.question.scope.pinned) and not trial.reading.unknowns
-    work = trial.claim.work if not doubt or is_pinned else IN_PASSING
+    work = trial.claim.work if not doubt or is_pinned else IN_PASSING if trial.question.scope.pinned else ON_A_GUESS
     claim = replace(trial.claim, may_alarm=not doubt, work=work, is_worth_proving=is_pinned)
     plain = trial.with_usual(trial.term, trial.given, claim)
     if plain is not None and plain.step.holds:
@@ -43,7 +43,7 @@ def decide(trial: Trial) -> Decision:
         defined = trial.with_usual(trial.term, trial.given, replace(claim, may_alarm=False, is_worth_proving=False))
         if defined is not None and defined.step.holds:
             return _settled(trial, defined)
-    fails = plain is None or plain.step.counterexample is not None
+    fails = plain is None or plain.is_false or not plain.step.tested
     if (bold := trial.on_guesses(fails=fails)) is not None:
         return _settled(trial, bold)
     for other in _other_readings(trial, of_settled=True) if fails else ():
@@ -124,12 +124,12 @@ def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
         why = remark("the hypotheses that were read from the text contradict each other; say what holds with `given`")
         return Step(trial.claim.place, Verdict.OPEN, trial.term, _given(trial), why)
     step, found = replace(plain.step, given=_given(trial), statement=trial.term), plain.step.counterexample
-    if found is not None:
+    if plain.is_false:
         fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
-        point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if trial.claim.may_alarm and not trial.reading.unknowns else ""
+        point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if found and not trial.reading.unknowns else ""
         why = remark("as read, it {}{}, but {}", fails, f" at {point}" if point else "", doubt)
         step = replace(step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None)
-    return replace(step, repair=_missing_directive(trial, fails=found is not None))
+    return replace(step, repair=_missing_directive(trial, fails=plain.is_false))
 
 
 def _missing_directive(trial: Trial, *, fails: bool) -> Remark:

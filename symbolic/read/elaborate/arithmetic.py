@@ -83,7 +83,11 @@ def _fence(reader: Reader, node: Node) -> Term | None:
     if node.kind is not Kind.FENCE:
         return None
     inner = node.inner
-    if node.text == "[]" and inner.kind is Kind.RELATION:
+    if node.text == "||" and inner.is_a(Kind.FENCE, "||"):
+        return _norm(reader, replace(inner, text="‖‖"))
+    if node.text in ("[]", "{}") and inner.kind is Kind.RELATION:
+        if node.text == "{}":
+            reader.guess("an event in a sum stands for its indicator")
         return Ind(reader.proposition(inner))
     if node.text == "‖‖":
         return _norm(reader, node)
@@ -245,12 +249,12 @@ def raised(reader: Reader, base: Term, exponent: Node, whole: Node) -> Term:
         is_mark = not is_number and any(name[0].isupper() for name in names)
     if exponent.written == "+":
         return maximum(base, 0)
-    if is_mark or not free(exponent) and not any(part.kind is Kind.NUMERAL for part in exponent.walk()):
-        mark = Node(Kind.SIGN, TRANSPOSES[0]) if exponent.written == "T" else exponent
+    if is_mark or exponent.text == "T_sf" or not free(exponent) and not any(part.kind is Kind.NUMERAL for part in exponent.walk()):
+        mark = Node(Kind.SIGN, TRANSPOSES[0]) if exponent.text in ("T", "T_sf") else exponent
         return unknown(reader, Node(Kind.SCRIPTS, "", (Node(Kind.FENCE, "()", (hole(0),)), EMPTY, mark)), [base])
     if exponent.written == "T" and not is_number:
         reader.guess(f"`{whole.written[:40]}` is a power")
-    if exponent.kind in _NO_NUMBER or exponent.kind is Kind.OPERATION:
+    if exponent.kind in _NO_NUMBER or exponent.kind is Kind.OPERATION or exponent.is_a(Kind.COMMAND, "\\otimes", "+/"):
         arguments = [base]
         return unknown(reader, Node(Kind.SCRIPTS, "", (hole(0), EMPTY, with_holes(reader, exponent, arguments))), arguments)
     power = reader.number(exponent)
@@ -262,6 +266,7 @@ def _scripted(reader: Reader, node: Node) -> Term | None:
     if node.kind is not Kind.SCRIPTS:
         return None
     base, below, above = node.parts
+    base = replace(base.inner, text="‖‖") if base.is_a(Kind.FENCE, "||") and base.inner.is_a(Kind.FENCE, "||") else base
     if base.is_a(Kind.COMMAND, EVALUATED) or (base.is_a(Kind.FENCE, "[]") and below and above):
         return _evaluated(reader, node)
     if node.text:

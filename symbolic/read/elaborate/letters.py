@@ -7,7 +7,7 @@ from symbolic.kernel.calculus import derivative
 from symbolic.read.elaborate.glossary import Defined, Named, Use
 from symbolic.read.elaborate.reader import COORDINATE, Reader, Unread, is_uncertain
 from symbolic.read.elaborate.unknown import plain_text, structure, unknown, with_holes
-from symbolic.read.parse.symbols import ABOVE, BESIDE, Symbol, free, head_of, key_of, lone_name, symbol_of
+from symbolic.read.parse.symbols import ABOVE, BESIDE, Slot, Symbol, free, head_of, key_of, lone_name, symbol_of
 from symbolic.read.parse.tree import EMPTY, Kind, Node, letter
 from symbolic.read.roles.solving import Role
 from symbolic.read.roles.usage import INDEX_LETTERS, shape
@@ -178,7 +178,11 @@ def variable(reader: Reader, symbol: Symbol, sort: Sort = REAL, beside: tuple[Te
     is_word = len(symbol.stem) > 1 and symbol.stem not in GREEK
     if not reader.known.declared.get(key) and (beside or is_word or is_random or REAL in sorts):
         reader.unknowns.add(found)
-    return found(*indices, *beside, *hidden)
+    value = found(*indices, *beside, *hidden)
+    if all(index.sort is INT for index in indices):
+        return value
+    shown = replace(symbol, slots=(*symbol.slots, *[Slot(BESIDE, EMPTY)] * len(beside)))
+    return abbreviation(shown.notation([False] * len(shown.slots)), *indices, *beside, value=value)
 
 
 def _index(reader: Reader, node: Node) -> Term:

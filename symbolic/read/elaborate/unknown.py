@@ -43,7 +43,9 @@ def plain_text(latex: str) -> str:
     '‖#0‖_op hat{mu}^⊤'
     """
     text = re.sub(r"\\(?:operatorname|mathrm|text)\{([^{}]*)\}", r"\1", latex)
-    text = re.sub(r"\\math(cal|bb|bf|sf|frak)\{([^{}]*)\}", r"\2_\1", text)
+    text = re.sub(r"\\math(cal|bb|bf|sf|frak)\{([^{}]*)\}", r"{\2_\1}", text)
+    text = re.sub(r"\\([lr][vV]ert|[lr]angle) ?", lambda name: _PLAIN[name[1]], text)
+    text = re.sub(r"(?<![_^a-z])\{(\w+_(?:cal|bb|bf|sf|frak))\}", r"\1", text)
     text = re.sub(r"([_^])\{(\\?\w+|#\d+|\*)\}", r"\1\2", text)
     text = re.sub(r"\\([a-zA-Z]+|.)", lambda name: name[1] if name[1] in GREEK else _PLAIN.get(name[1], name[1]), text)
     return " ".join(text.split())
@@ -53,7 +55,8 @@ def with_holes(reader: Reader, node: Node, arguments: list[Term]) -> Node:
     """The node with a hole for each largest part that is a number. Those are added to the arguments."""
     if node.kind in _AS_WRITTEN:
         return node
-    if node.kind in _STRUCTURE or (node.kind is Kind.FENCE and node.inner.kind in _STRUCTURE):
+    is_run = node.kind is Kind.PRODUCT and not any(node.signs) and any(part.is_sign(DOTS) for part in node.parts)
+    if is_run or node.kind in _STRUCTURE or (node.kind is Kind.FENCE and node.inner.kind in _STRUCTURE):
         return structure(reader, node, arguments)
     try:
         arguments.append(reader.number(node))

@@ -401,6 +401,7 @@ class _Terms:
             return Node(Kind.BINDER, glyph.text, (below, above, body, Node(Kind.COMMAND, "d")), glyph.at)
         self.position += end
         marks = [n for n in range(start, end) if _differential_end(rest, n) and (n == start or rest[n].text in _D)]
+        marks = sorted(marks + [n for n in range(start, end) if rest[n].is_sign(DOTS)])
         pieces = [rest[first:last] for first, last in zip(marks, [*marks[1:], end], strict=True)]
         differential = Node(
             Kind.COMMAND, "d", tuple(self.parser.tree(_without_d(piece)) for piece in pieces), rest[start].at
@@ -422,7 +423,7 @@ def _differentials(glyphs: Sequence[Node]) -> tuple[int, int]:
         if end and inner and is_last:
             break
         if end and not inner:
-            while further := _differential_end(glyphs, end):
+            while further := _differential_end(glyphs, end + has(glyphs[end : end + 1], DOTS)):
                 end = further
             return position, end
         inner, position = inner - bool(end), end or position + 1
@@ -449,6 +450,8 @@ def _differential_end(glyphs: Sequence[Node], start: int) -> int:
 
 
 def _without_d(glyphs: Sequence[Node]) -> Sequence[Node]:
+    if glyphs[0].is_sign(DOTS):
+        return glyphs
     return glyphs[1:] if glyphs[0].text in _D else [*glyphs[:-1], replace(glyphs[-1], parts=glyphs[-1].parts[1:])]
 
 

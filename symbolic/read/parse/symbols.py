@@ -174,7 +174,7 @@ def _label(script: Node, position: str) -> str:
     text = "".join(factor.text for factor in factors)
     is_word = all(factor.kind is Kind.WORD for factor in factors)
     is_spelled = len(text) == len(factors) and (text in _LABELS or len(text) > 3)
-    is_initials = position == BELOW and len(text) == len(factors) > 1 and text.isupper()
+    is_initials = position == BELOW and text.isupper() and (len(text) == len(factors) > 1 or text in ("X", "Y", "Z"))
     return text if is_word or is_spelled or is_initials else ""
 
 

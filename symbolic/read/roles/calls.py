@@ -35,6 +35,8 @@ class Calls:
         if node.kind is Kind.BINDER:
             node = self._with_both_indices(node, bound)
             bound |= set(bound_keys(node))
+        if node.kind is Kind.PRODUCT and (typed := self._with_typed_binder(node)):
+            return self.resolved(typed, bound)
         if node.kind is Kind.PRODUCT:
             return self._product(node, bound)
         if node.kind is Kind.APPLY and node.parts[1].kind is not Kind.FENCE and self._factors(node.parts[1], bound):
@@ -54,10 +56,26 @@ class Calls:
                 parts += [between, self.resolved(factors[0], bound), sign("", operand), self.resolved(factors[1], bound)]
         return replace(node, parts=tuple(parts[1:]))
 
+    def _with_typed_binder(self, node: Node) -> Node | None:
+        r"""`\Pi_i x_i` and `\Sigma_{i=1}^n x_i` are typed for a product and a sum."""
+        for place in range(0, len(node.parts) - 1, 2):
+            head, rest = node.parts[place], node.parts[place + 2 :]
+            if head.kind is not Kind.SCRIPTS or not head.parts[0].is_a(Kind.LETTER, "Pi", "Sigma") or node.parts[place + 1].text:
+                continue
+            body = replace(node, parts=rest) if len(rest) > 1 else rest[0]
+            is_lone = head.parts[0].text == "Pi" and lone_name(head.parts[1]) in free(body) & set("ijk")
+            if head.parts[1].signs == ("=",) or (is_lone and not self.choices.is_second(f"`{head.written}` as a product")):
+                binder = Node(Kind.BINDER, "\\prod" if head.parts[0].text == "Pi" else "\\sum", (*head.parts[1:], body), head.at)
+                return replace(node, parts=(*node.parts[:place], binder)) if place else binder
+        return None
+
     def _factors(self, node: Node, bound: frozenset[str]) -> tuple[Node, ...]:
         """The symbol and the bracket, with any exponent on the bracket, if the node is their product."""
         if node.kind is Kind.SCRIPTS or node.is_a(Kind.COMMAND, "!"):
             inner = self._factors(node.parts[0], bound)
+            if node.kind is Kind.SCRIPTS and node.parts[1] and node.parts[0].kind is Kind.APPLY and symbol_of(node.parts[0].parts[0]):
+                is_entry = head_of(node).kind is Kind.LETTER and node.parts[0].parts[0].parts and node.parts[0].parts[1].inner.kind is Kind.SCRIPTS
+                inner = node.parts[0].parts if is_entry else inner
             return (inner[0], replace(node, parts=(inner[1], *node.parts[1:]))) if inner else ()
         if node.kind is not Kind.APPLY or node.parts[1].kind is not Kind.FENCE:
             return ()
@@ -93,7 +111,9 @@ class Calls:
         is_likely = is_round and (symbol.stem in _FUNCTION_LETTERS or key in usage.called)
         if key in usage.bare and is_likely:
             is_shift = inner.kind is Kind.SUM and lone_name(inner.parts[0]) is not None and inner.parts[-1].text == "1"
-            return (symbol.stem in _FUNCTION_LETTERS or is_shift) != self.choices.is_second(question)
+            is_needless = inner.kind not in (Kind.SUM, Kind.COMMAND)
+            is_call = is_shift or is_needless or usage.called[key] > usage.bare[key] * (symbol.stem not in _FUNCTION_LETTERS)
+            return is_call != self.choices.is_second(question)
         return is_likely or (key not in usage.bare and self.choices.is_second(question))
 
     def _with_both_indices(self, binder: Node, bound: frozenset[str]) -> Node:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum
 
+from symbolic.read.parse.formulas import clauses
 from symbolic.read.parse.spellings import DOTS, INDICATOR, MEANS
 from symbolic.read.parse.symbols import BESIDE, Symbol, bound_keys, bound_symbols, free, head_of, key_of, lone_name, symbol_of
-from symbolic.read.parse.tree import Kind, Node
+from symbolic.read.parse.tree import EMPTY, Kind, Node
 from symbolic.read.roles.usage import COUNT_LETTERS, INDEX_LETTERS, Usage, has_range, name_of, shape
 from symbolic.terms.names import latex_name, parsed
 
@@ -283,7 +284,11 @@ class _Survey:
         if has_range(node) and len(keys) == 1:
             self.binders.setdefault(keys[0], node)
         self.visit(above, Use.END if counts else Use.ARITHMETIC)
+        for usual in filter(None, map(self.known.usage.usual_binder, keys)) if counts and not has_range(node) else ():
+            self.visit(usual.parts[1], Use.END)
+            self.visit(usual.parts[0].parts[-1] if is_counted(usual.parts[0].parts[-1]) else EMPTY, Use.ARGUMENT)
         self._bound = outer.union(keys)
+        below = clauses(below)[0] if len(clauses(below)) == 1 else below
         if counts and below.kind is Kind.RELATION and "\\in" not in below.signs:
             for side in below.operands:
                 is_count = all(parsed(part.text).stem in COUNT_LETTERS for part in side.walk() if part.kind is Kind.LETTER)

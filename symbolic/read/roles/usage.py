@@ -29,8 +29,8 @@ class Base(Enum):
 @dataclass
 class Usage:
     sequences: set[str] = field(default_factory=set)  # names with a subscript that is no numeral
-    called: set[str] = field(default_factory=set)  # by `shape`: seen before a bracket that holds only arguments
-    bare: set[str] = field(default_factory=set)  # by `shape`: seen as a factor or a term, with no bracket after it
+    called: Counter[str] = field(default_factory=Counter)  # by `shape`: seen before a bracket that holds only arguments
+    bare: Counter[str] = field(default_factory=Counter)  # by `shape`: seen as a factor or a term, with no bracket after it
     unraised: set[str] = field(default_factory=set)  # by `shape`: seen as a factor or a term, with no superscript
     superscripts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by `shape`
     arrays: set[str] = field(default_factory=set)  # names of vectors, matrices and other things that are no numbers
@@ -56,18 +56,18 @@ class Usage:
                 self._note_membership(node)
             if node.kind in (Kind.SUM, Kind.PRODUCT, Kind.COMMAND) or _is_order(node):
                 for operand in filter(None, map(symbol_of, node.parts)):
-                    self.bare.add(shape(operand))
+                    self.bare[shape(operand)] += 1
                     self.unraised.update(() if operand.power else (shape(operand),))
 
     def _note_call(self, head: Node, argument: Node) -> None:
         symbol = symbol_of(head)
         if symbol and argument.is_a(Kind.FENCE, "()") and is_argument_list(argument.inner):
-            self.called.add(shape(symbol))
+            self.called[shape(symbol)] += 1
 
     def _note_superscript(self, node: Node, symbol: Symbol | None) -> None:
         if symbol and symbol.power:
             self.superscripts[shape(symbol)].add(symbol.power.written)
-        if node.parts[2].is_sign(*TRANSPOSES) and (base := symbol_of(head_of(node))):
+        if (node.parts[2].is_sign(*TRANSPOSES) or node.parts[2].text == "T_sf") and (base := symbol_of(head_of(node))):
             self.arrays.add(base.name)
 
     def _note_membership(self, node: Node) -> None:

@@ -1,12 +1,13 @@
 """Integrals in documents: on the line, against the base of declared densities, or against a measure that is named."""
 
+import re
 from dataclasses import replace
 
 from symbolic.read.elaborate.arithmetic import after_differential
 from symbolic.read.elaborate.reader import COORDINATE, Reader, Unread
 from symbolic.read.elaborate.sets import is_infinite
 from symbolic.read.elaborate.unknown import as_written, opaque, unknown
-from symbolic.read.parse.spellings import INFINITY, INTEGRALS
+from symbolic.read.parse.spellings import DOTS, INFINITY, INTEGRALS
 from symbolic.read.parse.symbols import bound_symbols, free, head_of, key_of, lone_name, symbol_of
 from symbolic.read.parse.tree import EMPTY, Kind, Node, infix, letter, relation
 from symbolic.read.roles.solving import is_event, is_measure_name
@@ -28,6 +29,12 @@ def integral(reader: Reader, node: Node) -> Term | None:
     below, above, body, differential = node.parts
     if not differential.parts:
         body, differential = _with_differential(reader, below, body)
+    if any(part.is_sign(DOTS) for part in differential.parts):  # the coordinates of one point
+        stem = head_of(differential.parts[0]).text
+        points = [name for name in sorted(free(body)) if re.fullmatch(rf"{stem}(_bf|_vec|_n)?", name)]
+        if len(points) != 1 or above:
+            return opaque(reader, node)
+        return _on_the_line(reader, points[0], below, above, body)
     if len(differential.parts) > 1:
         if above:
             return opaque(reader, node)
@@ -38,6 +45,7 @@ def integral(reader: Reader, node: Node) -> Term | None:
         named, at = last.parts if last.kind is Kind.APPLY else (last, EMPTY)
         if above or (at and not symbol_of(at.inner)):
             return opaque(reader, node)
+        at = at or next((each for each in bound_symbols(below) if key_of(each) in free(body) and key_of(each).islower()), EMPTY)
         name = key_of(at.inner) if at else ""
         return _against(reader, _measure(reader, named, has_point=bool(at)), name, below, body)
     name = key_of(last)

@@ -52,7 +52,6 @@ class _Index:
 
 
 def _binder(reader: Reader, node: Node) -> Term | None:
-    node = _as_binder(node)
     op = (_TOTALS.get(node.text) or _EXTREMA.get(node.text)) if node.kind is Kind.BINDER else None
     if op is None:
         return None
@@ -87,15 +86,6 @@ def _binder(reader: Reader, node: Node) -> Term | None:
         if term is None:
             return None
     return term
-
-
-def _as_binder(node: Node) -> Node:
-    r"""`\Pi_i x_i` and `\Sigma_{i=1}^n x_i` are typed for a product and a sum."""
-    first = node.parts[0] if node.kind is Kind.PRODUCT and not node.signs[0] else EMPTY
-    if first.kind is Kind.SCRIPTS and first.parts[0].is_a(Kind.LETTER, "Pi", "Sigma") and first.parts[1].signs == ("=",):
-        body = replace(node, parts=node.parts[2:]) if len(node.parts) > 3 else node.parts[2]
-        return Node(Kind.BINDER, "\\prod" if first.parts[0].text == "Pi" else "\\sum", (*first.parts[1:], body))
-    return node
 
 
 def _implied_letter(reader: Reader, node: Node) -> Node:

@@ -1,18 +1,20 @@
 """What a document leaves unsaid about the symbols of a step: their signs, their domains, and what custom expects."""
 
+import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 from symbolic import kernel
+from symbolic.prover import polynomials
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, domains, is_random
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.inspection import ORDERS, spine
-from symbolic.terms.logic import ForAll, conjuncts, is_app
+from symbolic.terms.logic import TRUE, And, Eq, ForAll, conjuncts, is_app
 from symbolic.terms.names import parsed
 from symbolic.terms.sorts import INT, REAL, final, is_number
-from symbolic.terms.tree import Lam, Num, Term, Var, fresh, subterms
+from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, opened, subterms
 
 _FRACTIONS = ("p", "q", "delta", "epsilon", "varepsilon", "alpha", "gamma", "lambda", "theta", "eta", "Delta")
 _COUNTS = ("n", "m", "k", "t", "K", "T", "N", "M", "d")
@@ -83,7 +85,7 @@ class Unsaid:
     @cached_property
     def positive(self) -> list[Var]:
         """Those of them that are taken to be positive: letters, sizes and mass functions, but no other notation."""
-        return [v for v in self.loose if not is_random(v) and (is_symbol(v) or v.name[0] in "|pq")]
+        return [v for v in self.loose if not is_random(v) and (is_symbol(v) or re.match(r"\||[pqPfg][(_]|pi\(", v.name))]
 
     @property
     def sizes(self) -> list[Term]:
@@ -95,7 +97,7 @@ class Unsaid:
     def signs(self) -> list[Term]:
         """That those are positive, as far as that could matter."""
         is_algebra = is_app(self.statement, ops.EQ) and not any(is_app(part, *_SIGNED) for part in subterms(erased(self.statement)))
-        return [_each(v) for v in self.positive if not is_algebra or v.sort is INT]
+        return [_each(v) for v in self.positive if (not is_algebra or final(v.sort) is INT) and (is_number(v.sort) or final(v.sort) is REAL or is_symbol(v))]
 
     def domains(self, *, of_all: bool) -> list[Term]:
         """What makes the terms defined: `of_all` of them, or where that turns on something that has no range."""
@@ -108,6 +110,7 @@ class Unsaid:
                 found.append(condition)
             elif not condition.free.isdisjoint(loose):
                 found += _on_loose_factors(condition, loose)
+        found += [stronger for condition in found if of_all and (stronger := _term_by_term(erased(condition))) is not None]
         return [condition for condition in found if condition not in self.facts]
 
     def customary(self, pinned: Set[str]) -> list[Term]:
@@ -133,6 +136,36 @@ class Unsaid:
 
 
 _SIGNED = (ops.SQRT, ops.POW, ops.LOG, ops.ITE, definitions.ABS, definitions.MIN, definitions.MAX, definitions.MAXIMUM, definitions.MINIMUM)
+
+
+def _term_by_term(condition: Term) -> Term | None:
+    """That each term of an integrand is integrable, if the condition is that the whole is."""
+    if is_app(condition, ops.FORALL, ops.ALMOST_EVERYWHERE):
+        variable, body = opened(condition.args[-1])
+        inner = _term_by_term(body)
+        return None if inner is None else condition.op(*condition.args[:-1], bind(variable, inner))
+    if is_app(condition, ops.IMPLIES):
+        inner = _term_by_term(condition.args[1])
+        return None if inner is None else ops.IMPLIES(condition.args[0], inner)
+    if not is_app(condition, ops.INTEGRABLE):
+        return None
+    point, body = opened(condition.args[1], condition.free)
+    try:
+        pieces = And(*_pieces(condition.args[0], point, body))
+    except polynomials.TooLarge:
+        return None
+    return None if pieces in (TRUE, condition) else pieces
+
+
+def _pieces(measure: Term, point: Var, body: Term) -> Iterator[Term]:
+    for monomial in polynomials.collected(polynomials.polynomial(body), point):
+        sums = [factor for factor in monomial if is_app(factor, ops.SUM) and point not in And(*(Eq(end, end) for end in factor.args[:2])).free]
+        if sums:
+            index, summand = opened(sums[0].args[2], body.free, measure.free)
+            inner = _pieces(measure, point, polynomials.product([*polynomials.without(monomial, sums[0]), summand]))
+            yield from (ForAll((index, *sums[0].args[:2]), each) for each in inner)
+        elif monomial:
+            yield ops.INTEGRABLE(measure, bind(point, polynomials.product(monomial)))
 
 
 def _on_loose_factors(condition: Term, loose: set[Var]) -> list[Term]:

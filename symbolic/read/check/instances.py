@@ -19,7 +19,7 @@ from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, is_function
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, substitute, subterms, transform
 
-_MOST_REWRITES = 4
+_MOST_REWRITES, _MOST_EXPANSIONS = 4, 10
 _ARITHMETIC = (ops.ADD, ops.SUB, ops.MUL, ops.NEG, ops.DIV)
 
 
@@ -179,6 +179,7 @@ def variants(statement: Term, rules: Sequence[Rewrite]) -> Iterator[Variant]:
     start = erased(statement)
     pending: list[tuple[float, int, Variant]] = []
     seen, order, current = {start}, count(), Variant(start, kernel.reflexive(start), ())
+    expansions, unlikeness = 0, _unlikeness(start)
     while True:
         for rank, rule in enumerate(rules if len(current.used) < _MOST_REWRITES else ()):
             for step in _applications(current.statement, rule):
@@ -187,9 +188,12 @@ def variants(statement: Term, rules: Sequence[Rewrite]) -> Iterator[Variant]:
                     seen.add(result)
                     variant = Variant(result, kernel.transitive(current.equivalence, step), (*current.used, rule.general))
                     heappush(pending, (_unlikeness(result) + 0.3 * len(variant.used) + 0.02 * rank, next(order), variant))
-        if not pending:
+        while pending:
+            yield (current := heappop(pending)[2])
+            if (expansions := expansions + 1) <= _MOST_EXPANSIONS and (expansions <= 2 or _unlikeness(current.statement) < unlikeness):
+                break
+        else:
             return
-        yield (current := heappop(pending)[2])
 
 
 def _applications(statement: Term, rule: Rewrite) -> Iterator[Theorem]:

@@ -52,7 +52,7 @@ class Offers:
         self.general: dict[Offer, frozenset[str]] = {}
         for offer in offers:
             tree = forms.core(offer.fact.statement.tree)
-            if tree.kind is not Kind.RELATION or not _SIGNS.issuperset(tree.signs):
+            if tree.kind is not Kind.RELATION or not _SIGNS.issuperset(tree.signs) or not all(tree.operands):
                 continue
             self.general[offer] = general_letters(offer)
             bound = offer.fact.statement.names - {name.partition("_")[0] for name in free(offer.fact.statement.tree)} - free(offer.fact.statement.tree)
@@ -68,14 +68,23 @@ class Offers:
         names = question.statement.names
         cited = [offer for label in sorted(question.cited) for offer in self._by_label.get(label, ())]
         chosen = [offer for offer in cited if _is_visible(offer, question, self.general[offer], is_cited=True)][-MOST_OFFERED // 2 :]
-        chosen += self._about(question, names, names, chosen)[: MOST_OFFERED - len(chosen)]
+        about = self._about(question, names, names, chosen)
+        chosen += about[: MOST_OFFERED - len(chosen)]
+        sides = [side.names for side in question.statement.sides]
+        for name in sorted(sides[0] ^ sides[-1]):  # what stands on one side only needs its definition most
+            defining = [offer for offer in about if self._is_definition(offer) and self._sides[offer][0] and name in self._heads(offer)]
+            chosen += [offer for offer in defining[:3] if offer not in chosen]
         reached = names.union(*(offer.fact.statement.names for offer in chosen[:6] if self._is_definition(offer)))
         further = [offer for offer in self._about(question, reached - names, reached, chosen) if self._is_definition(offer)]
         return [*chosen, *further[:MOST_DEFINITIONS]]
 
+    def _heads(self, offer: Offer) -> set[str]:
+        sides = forms.core(offer.fact.statement.tree).operands
+        return {symbol.name for side in sides if (symbol := symbol_of(side.parts[0] if side.kind is Kind.APPLY else side))}
+
     def _is_definition(self, offer: Offer) -> bool:
         tree = forms.core(offer.fact.statement.tree)
-        return tree.signs[0] in ("=", DEFINED_AS) and symbol_of(head_of(tree.parts[0])) is not None
+        return tree.signs[0] in ("=", DEFINED_AS) and bool(self._heads(offer))
 
     def _about(self, question: Question, wanted: Set[str], names: Set[str], chosen: list[Offer]) -> list[Offer]:
         sides = [side.names for side in question.statement.sides]
@@ -93,7 +102,7 @@ class Offers:
                 scores[offer] = 2 * len(every & names) / len(every) + bool(every & differing) + nearness + 0.4 * self._is_definition(offer) + 0.1 * min(len(every & differing), 5)
         best: dict[str, Offer] = {}
         for offer in sorted(scores, key=lambda offer: (-scores[offer], -offer.number)):
-            if len(best) >= 2 * MOST_OFFERED:
+            if len(best) >= 5 * MOST_OFFERED:
                 break
             if offer not in chosen and _is_visible(offer, question, self.general[offer], is_cited=False):
                 best.setdefault(offer.fact.statement.tree.written, offer)
@@ -124,8 +133,10 @@ def _is_visible(offer: Offer, question: Question, general: Set[str], *, is_cited
         return False
     if forms.is_range(tree) and fact.at not in in_scope and any(fact.subjects == each.subjects for each in scope.facts):
         return is_cited or offer.number >= question.offers or fact.source is Source.CLAIM
-    is_value = tree.signs == ("=",) and bool(forms.symbols_in(tree.parts[0])) and tree.parts[0].kind is Kind.LETTER and (not free(tree.parts[2]) or tree.parts[2].kind is Kind.LETTER)
-    if is_value and abs(offer.sentence - question.sentence) > 2:
+    is_constant = not free(tree.parts[-1]) and (tree.parts[0].kind is Kind.LETTER or (bool(general) and offer.run is None))
+    is_renamed = tree.parts[0].kind is tree.parts[-1].kind is Kind.LETTER
+    is_value = tree.signs == ("=",) and bool(forms.symbols_in(tree.parts[0])) and (is_constant or is_renamed)
+    if (is_value or (forms.is_range(tree) and fact.source is Source.MENTION and not general)) and abs(offer.sentence - question.sentence) > 2:
         return False  # "for n = 1" and the like are seldom meant to last
     is_elsewhere = any(frame.block in (Block.PROOF, Block.ITEM) and frame not in question.frames for frame in offer.frames)
     if fact.source in CASES and not fact.on_event and fact.at not in (each.at for each in question.scope.facts):

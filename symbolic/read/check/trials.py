@@ -33,12 +33,13 @@ from symbolic.terms.errors import InputError
 from symbolic.terms.inspection import linked, rational
 from symbolic.terms.logic import TRUE, And, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
+from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 UNSTATED = "not stated"
 ON_A_GUESS = 900
 """The work that goes into a proof from guessed facts, of which a step may try several."""
-_MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 10, 4, 2
+_MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -297,7 +298,9 @@ class Trial:
     def around(self, statement: Term, further: Sequence[Premise] = ()) -> list[Premise]:
         """The certain and the guessed hypotheses that bear on a statement."""
         whole = And(statement, *(premise.term for premise in further))
-        return [*bearing_on(whole, [*self.given_for(whole), *self.nearby]), *further]
+        functions = {variable for variable in whole.free if not is_number(variable.sort)}
+        nearby = [each for each in self.nearby if all(is_number(v.sort) or v in functions for v in each.term.free)]
+        return [*bearing_on(whole, [*self.given_for(whole), *(self.nearby if self.question.scope.pinned else nearby)]), *further]
 
     def _guessed(self, claim: Claim, fails: bool) -> Iterator[Outcome | None]:
         if len(around := self.around(self.term)) > len(self.given) and (fails or not is_app(self.term, ops.EQ) or self.question.scope.pinned):
@@ -306,9 +309,13 @@ class Trial:
         if not fails and not self.question.scope.pinned:
             return
         rules = [rule for general in self.generals for rule in instances.rewrites(general)]
-        self.variants = list(islice(instances.variants(self.term, rules), _MOST_VARIANTS)) if rules else []
-        searches = 0
-        for variant in self.variants:
+        searches, self.variants = 0, []
+        for variant in islice(instances.variants(self.term, rules), _MOST_VARIANTS):
+            self.variants.append(variant)
+            if not is_within_reach(variant.statement) and len(self.variants) > _MOST_SEARCHES:
+                continue
+            if is_app(variant.statement, ops.EQ) and (alone := self.look(variant.statement, ())) and len(self.variants) > 3 and not alone.held:
+                continue
             outcome = self.with_usual(variant.statement, self.around(variant.statement), claim)
             yield self._after(variant, outcome)
             searches += outcome is not None and bool(outcome.step.tried)

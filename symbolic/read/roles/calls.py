@@ -105,8 +105,9 @@ class Calls:
                     self.choices.is_second(question)
                 )
             return True
-        if is_number or (not symbol.slots and symbol.name in free(inner)):
-            is_both = key in usage.called and is_round and symbol.name not in free(inner)
+        is_repeated = any(part.written == node.parts[0].written for whole in inner.walk() if whole.kind is not Kind.APPLY for part in whole.parts)
+        if is_number or is_repeated:
+            is_both = key in usage.called and is_round and not is_repeated
             return is_both and self.choices.is_second(question)
         is_likely = is_round and (symbol.stem in _FUNCTION_LETTERS or key in usage.called)
         if key in usage.bare and is_likely:

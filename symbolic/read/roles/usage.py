@@ -96,7 +96,7 @@ class Usage:
         steps = any(re.fullmatch(r"[ijkmnst] [-+] 1", other) for other in others) and len(others) > 1
         if shape(symbol) not in self.unraised:
             return steps or text.isdigit() or bool(symbol.slots) or self.is_array(symbol.name)
-        return text.isdigit() or self.is_array(symbol.name) or (steps and "0" in others)
+        return text.isdigit() or self.is_array(symbol.name) or (steps and "0" in others and len(symbol.stem) == 1)
 
     def folded(self, symbol: Symbol) -> Symbol:
         """With numerals as part of its name, unless it is a sequence."""

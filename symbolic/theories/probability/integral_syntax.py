@@ -49,6 +49,7 @@ def integral(reader: Reader, node: Node) -> Term | None:
         name = key_of(at.inner) if at else ""
         return _against(reader, _measure(reader, named, has_point=bool(at)), name, below, body)
     name = key_of(last)
+    name = head_of(last).text if name not in free(body) and head_of(last).text in free(body) and last.parts[2:] and last.parts[2] else name
     if reader.model.base is not None and not above and _has_density(reader, body):
         return _against(reader, reader.model.base, name, below, body)
     return _on_the_line(reader, name, below, above, body)

@@ -72,9 +72,11 @@ class Checker:
     def _claim_for(self, question: Question) -> Claim:
         """With the latest lemmas, and from before them those that are assumed or were stated as results."""
         lemmas = list(self._lemmas.items())
-        count = _MOST_NEARBY if question.scope.pinned or not question.scope.last_doubt else 4
-        older, nearby = lemmas[:-count], lemmas[-count:]
-        results = [step for each, step in older if each.states or each.labels][-min(count, _MOST_FROM_AFAR) :]
+        if question.scope.last_doubt and not question.scope.pinned:  # the offers serve better there
+            own = [pair for pair in lemmas[-_MOST_NEARBY:] if question.states in proved_by(pair[0].frames) and not pair[0].states]
+            lemmas = [pair for pair in lemmas if pair[1].verdict is Verdict.ASSUMED] + own
+        older, nearby = lemmas[:-_MOST_NEARBY], lemmas[-_MOST_NEARBY:]
+        results = [step for each, step in older if each.states or each.labels][-_MOST_FROM_AFAR:]
         assumed = [step for _, step in older if step.verdict is Verdict.ASSUMED and step not in results]
         earlier = [*assumed, *results, *(step for each, step in nearby if each is not question)]
         return replace(self._claim, place=question.place, earlier=earlier, hints=self._hints(question))

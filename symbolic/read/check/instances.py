@@ -14,7 +14,7 @@ from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.errors import SortError
 from symbolic.terms.inspection import as_app, as_difference, as_lambda, atoms, core_of, head, is_relation, size, spine
-from symbolic.terms.logic import closure, conjuncts, is_app
+from symbolic.terms.logic import Implies, closure, conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, is_function
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, substitute, subterms, transform
@@ -223,5 +223,6 @@ def instances(statement: Term, general: General) -> list[tuple[float, Term]]:
         own = [atom for atom in atoms(instance) if atom.free]
         share = sum(atom in present for atom in own) / max(len(own), 1)
         local = sorted((v for v in instance.free if v.name.startswith("bound ")), key=str)
-        found.append((share, closure(local, instance)))
-    return sorted(found, key=lambda pair: -pair[0])[:2]
+        guards = [each for each in kernel.obligations(instance) if not each.free.isdisjoint(local)]
+        found.append((share, closure(local, Implies(*guards, instance))))
+    return sorted(found, key=lambda pair: -pair[0])[:3]

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence, Set
 from symbolic.read.context import forms
 from symbolic.read.context.ledger import Frame, Offer, Question, stated_in
 from symbolic.read.context.scope import CASES, HYPOTHESES, Source
-from symbolic.read.parse.spellings import DEFINED_AS, ORDERS
+from symbolic.read.parse.spellings import DEFINED_AS, DOTS, ORDERS
 from symbolic.read.parse.symbols import free, head_of, lone_name, names_in, symbol_of
 from symbolic.read.parse.tree import Kind, Node
 from symbolic.read.roles.usage import INDEX_LETTERS
 from symbolic.read.scan.outline import Block
 
-MOST_OFFERED, MOST_DEFINITIONS = 14, 6
+MOST_OFFERED, MOST_DEFINITIONS = 18, 6
 _SEEN_OF_A_NAME = 120
 _SIGNS = frozenset((*ORDERS, DEFINED_AS, "=:", "\\in", "\\sim", "\\equiv"))
 
@@ -23,14 +23,18 @@ def general_letters(offer: Offer) -> frozenset[str]:
     tree = forms.core(offer.fact.statement.tree)
     sides = tree.operands if tree.kind is Kind.RELATION else (tree,)
     found = set[str]()
+    is_general = any(frame.block in (Block.THEOREM, Block.DEFINITION) for frame in offer.frames[-2:]) and offer.fact.source not in CASES
     for side in sides:
         others = frozenset[str]().union(*(free(other) for other in sides if other is not side))
         for node in side.walk():
             symbol = symbol_of(node)
             for slot in symbol.with_power_as_index().slots if symbol else ():
                 found |= {name for name in free(slot.node) if name in INDEX_LETTERS and (name.islower() or name in others)}
+                found |= {name for name in _lone_arguments(slot.node) if is_general or name in others}
             if node.kind is Kind.APPLY and head_of(node).text not in ("log", "ln", "exp", "max", "min"):
-                found |= {name for name in _lone_arguments(node.parts[1].inner) if name in others and "_" not in name}
+                is_defined = node is sides[0] and tree.signs[:1] in (("=",), (DEFINED_AS,)) and bool(others) and len(list(node.walk())) < 16
+                named = _lone_arguments(node.parts[1].inner)
+                found |= {name for name in named if (name in others or is_defined or is_general) and not name.endswith(("_star", "_hat", "_bar", "_0", "_1"))}
     if stated_in(offer.frames) and offer.fact.source not in HYPOTHESES:
         found |= {name for fact in offer.conditions if fact.source is Source.FOR for name in fact.subjects}
     return frozenset(found & free(tree))
@@ -52,6 +56,8 @@ class Offers:
         self.general: dict[Offer, frozenset[str]] = {}
         for offer in offers:
             tree = forms.core(offer.fact.statement.tree)
+            if any(part.is_sign(DOTS) for side in tree.operands for part in side.items()):
+                continue
             if tree.kind is not Kind.RELATION or not _SIGNS.issuperset(tree.signs) or not all(tree.operands):
                 continue
             self.general[offer] = general_letters(offer)
@@ -99,7 +105,7 @@ class Offers:
                     continue
                 every = frozenset[str]().union(*own)
                 nearness = 1 / (1 + abs(question.sentence - offer.sentence) / 6)
-                scores[offer] = 2 * len(every & names) / len(every) + bool(every & differing) + nearness + 0.4 * self._is_definition(offer) + 0.1 * min(len(every & differing), 5)
+                scores[offer] = -forms.is_range(offer.fact.statement.tree) + 2 * len(every & names) / len(every) + bool(every & differing) + nearness + 0.4 * self._is_definition(offer) + 0.1 * min(len(every & differing), 5)
         best: dict[str, Offer] = {}
         for offer in sorted(scores, key=lambda offer: (-scores[offer], -offer.number)):
             if len(best) >= 5 * MOST_OFFERED:

@@ -14,7 +14,7 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.judge.up_to_constant import judge_up_to_constant
 from symbolic.models.pool import BRIEF, QUICK, pool
 from symbolic.models.problems import Problem
-from symbolic.models.rough import Look, is_within_reach, look
+from symbolic.models.rough import Look, is_within_reach, look, value
 from symbolic.read.check import instances
 from symbolic.read.check.conditions import Unsaid
 from symbolic.read.check.instances import General, says_the_same
@@ -40,6 +40,7 @@ UNSTATED = "not stated"
 ON_A_GUESS = 900
 """The work that goes into a proof from guessed facts, of which a step may try several."""
 _MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
+_MOST_CANDIDATES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -321,13 +322,13 @@ class Trial:
             searches += outcome is not None and bool(outcome.step.tried)
             if searches >= _MOST_SEARCHES:
                 return
-        for variant in (None, *self.variants[:1]):
+        for variant in (None, *sorted(self.variants[:3], key=lambda each: len(each.used))[:2]):
             statement = self.term if variant is None else variant.statement
             if chosen := self.instances_for(statement, variant.used if variant else ()):
                 outcome = self.with_usual(statement, self.around(statement, chosen), claim)
-                if len(chosen) > 1 and (outcome is None or not (outcome.step.tested or outcome.is_false or outcome.step.holds)):
-                    outcome = self.with_usual(statement, self.around(statement, chosen[:1]), claim)
                 yield outcome if variant is None else self._after(variant, outcome)
+                if outcome is not None and outcome.step.tried and (searches := searches + 1) >= _MOST_SEARCHES:
+                    return
 
     def _after(self, variant: instances.Variant, outcome: Outcome | None) -> Outcome | None:
         """A proof of the step itself from one of a variant, with the equations among its hypotheses."""
@@ -347,17 +348,39 @@ class Trial:
         known = [premise.term for premise in (*self.given, *self.nearby)]
         sources = [general.source for general in spent]
         scored = [
-            (share - 0.02 * rank, _as_premise(general, term))
+            (share - 0.01 * rank - 0.3 * (is_app(general.relation, ops.EQ) and not is_app(statement, ops.EQ)), _as_premise(general, term))
             for rank, general in enumerate(self.generals)
             if general.source not in sources
             for share, term in instances.instances(statement, general)
-            if share > 0.5 and not any(term == erased(other) for other in known)
+            if share >= 0.5 and not any(term == erased(other) for other in known)
         ]
+        candidates = list({premise.term: premise for _, premise in sorted(scored, key=lambda pair: pair[0])}.values())[::-1]
+        if not is_within_reach(statement) or self.question.scope.pinned:
+            return candidates[:_MOST_INSTANCES]
+        return self._excluding_failures(statement, [each for each in candidates if is_within_reach(each.term)][:_MOST_CANDIDATES])
+
+    def _excluding_failures(self, statement: Term, candidates: list[Premise]) -> list[Premise]:
+        """Add facts one at a time, each false where the statement last failed, until it fails no more."""
         chosen: list[Premise] = []
-        for _, premise in sorted(scored, key=lambda pair: -pair[0]):
-            if len(chosen) < _MOST_INSTANCES and not any(says_the_same(premise.term, other.term) for other in chosen):
-                chosen.append(premise)
-        return chosen
+        for _ in range(2 * _MOST_INSTANCES):
+            seen = self.look(statement, self.around(statement, chosen))
+            if seen is not None and seen.passes:
+                for premise in chosen[:-1]:
+                    fewer = [each for each in chosen if each is not premise]
+                    again = self.look(statement, self.around(statement, fewer))
+                    chosen = fewer if again is not None and again.passes else chosen
+                return chosen
+            if seen is None or not (seen.failed or chosen):
+                break
+            if not seen.failed:
+                chosen.pop()  # it has no model with the others
+                continue
+            excluding = next((each for each in candidates if value(each.term, seen.failed[0]) is False), None)
+            if excluding is None:
+                break
+            candidates.remove(excluding)
+            chosen.append(excluding)
+        return []
 
 
 def _as_premise(general: General, term: Term) -> Premise:

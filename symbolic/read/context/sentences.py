@@ -117,7 +117,7 @@ class _Hearer:
         follows_item = self.last == "item" or (self.last == "comma" and items and items[-1].source is Source.CLAIM)
         mood = next((source for source, pattern in phrases.CUES if self._take(pattern)), None)
         if mood is None and self._take(phrases.GOES_ON):
-            if self.mood not in HYPOTHESES or self.is_lost:
+            if self.mood not in HYPOTHESES:
                 mood = Source.FOR
                 if not (follows_item and self.text.startswith("with", start)):
                     self._fail("with")
@@ -135,7 +135,7 @@ class _Hearer:
             self.resumed = self.mood if mood is Source.FOR and self.last == "cue" else None
             self.after = self.result.beside or ((self.after or items[-1]) if is_behind and mood in LOCAL else None)
             self.mood = mood
-        self.last, self.is_lost = "cue", False
+        self.last, self.is_lost = "cue", self.is_lost and mood is None
         return True
 
     def _small_words(self) -> bool:

@@ -228,14 +228,22 @@ def _is_mass(reader: Reader, symbol: Symbol, fence: Node) -> bool:
 
 def _mass(reader: Reader, symbol: Symbol, node: Node) -> Term:
     """It is told from the others by the letters of its arguments, whose order does not matter."""
-    groups = [sorted(part.items(), key=_quantity) for part in node.parts[1].inner.items(Kind.SPLIT)]
-    arguments = [reader.number(item) for group in groups for item in group]
-    name = f"{symbol.name}({' | '.join(', '.join(map(_quantity, group)) for group in groups)})"
-    found = Var(name, function(*(REAL for _ in arguments), REAL))
-    reader.unknowns.add(found)
+    wanted, *given = (part.items() for part in node.parts[1].inner.items(Kind.SPLIT))
+    conditions = [item for group in given for item in group]
+    value = _joint(reader, symbol.name, [*wanted, *conditions])
+    if conditions:
+        reader.guess(f"`{symbol.name}` gives the masses of one joint law")
+        value /= _joint(reader, symbol.name, conditions)
     shown: list[Term] = []
     form = replace(node, parts=(node.parts[0], structure(reader, node.parts[1], shown)))
-    return abbreviation(Notation(plain_text(form.written), form.written), *shown, value=found(*arguments))
+    return abbreviation(Notation(plain_text(form.written), form.written), *shown, value=value)
+
+
+def _joint(reader: Reader, letter_name: str, items: list[Node]) -> Term:
+    items = sorted(items, key=lambda item: (_quantity(item), item.written))
+    found = Var(f"{letter_name}({', '.join(map(_quantity, items))})", function(*(REAL for _ in items), REAL))
+    reader.unknowns.add(found)
+    return found(*map(reader.number, items))
 
 
 def _quantity(argument: Node) -> str:

@@ -78,7 +78,8 @@ class Elaborator:
     def _shapes(self) -> tuple[Set[str], Set[str]]:
         """Those that are known to be numbers, and those that are known to take arguments."""
         declared = self.known.declared
-        numbers = {key for key, roles in declared.items() if not roles.isdisjoint((Role.NUMBER, Role.REAL, Role.INTEGER))}
+        said = (*declared.items(), *(pair for pair in self.known.described.items() if not pair[0].endswith(("_", BESIDE))))
+        numbers = {key for key, roles in said if not roles.isdisjoint((Role.NUMBER, Role.REAL, Role.INTEGER))}
         functions = {key for key, roles in declared.items() if key.endswith(BESIDE) or Role.LAW in roles}
         for entry in (entry for found in self.entries.values() for entry in found):
             takes_brackets = BESIDE in entry.symbol.positions or (isinstance(entry, Named) and is_law(entry.value.sort))

@@ -283,6 +283,7 @@ def _letters(first: Token, stream: Stream) -> list[Node]:
     while len(stream.peek()) == 1 and stream.peek().isascii() and stream.peek().isalpha():
         run.append(next(iter(stream)))
     text, is_called = spelling(run), stream.next_text() in ("(", "[", "\\left", "_")
+    is_called |= text in ("Var", "Cov")
     names = (*spellings.BARE_NAMES, *(spellings.BARE_CALLS if is_called else ()))
     word = max((name for name in names if text.endswith(name)), key=len, default="")
     word = text if re.fullmatch(r"[A-Z][a-z]{4,}", text) and not word else word

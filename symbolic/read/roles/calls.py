@@ -30,6 +30,8 @@ class Calls:
         """
         if not node.parts:
             return node
+        if node.kind is Kind.APPLY and head_of(node).is_a(Kind.LETTER, "Pi") and (typed := self._with_typed_binder(infix(Kind.PRODUCT, "", node.parts))):
+            return self.resolved(typed, bound)
         if factors := self._factors(node, bound):
             return infix(Kind.PRODUCT, "", [self.resolved(factor, bound) for factor in factors])
         if node.kind is Kind.BINDER:

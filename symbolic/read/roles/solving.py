@@ -284,7 +284,8 @@ class _Survey:
         if has_range(node) and len(keys) == 1:
             self.binders.setdefault(keys[0], node)
         self.visit(above, Use.END if counts else Use.ARITHMETIC)
-        for usual in filter(None, map(self.known.usage.usual_binder, keys)) if counts and not has_range(node) else ():
+        like = [*keys, *("ijk" if set(keys) & set("ijkl") else "")]
+        for usual in filter(None, map(self.known.usage.usual_binder, like)) if counts and not has_range(node) else ():
             self.visit(usual.parts[1], Use.END)
             self.visit(usual.parts[0].parts[-1] if is_counted(usual.parts[0].parts[-1]) else EMPTY, Use.ARGUMENT)
         self._bound = outer.union(keys)

@@ -48,7 +48,7 @@ class Usage:
                 self._note_call(*node.parts)
             elif node.kind is Kind.SCRIPTS:
                 self._note_superscript(node, symbol)
-            elif node.kind is Kind.BINDER and has_range(node):
+            elif node.kind is Kind.BINDER and has_range(node) and node.parts[0].parts[-1].kind is not Kind.OPERATION:
                 for index in bound_symbols(node.parts[0])[:1] if len(bound_symbols(node.parts[0])) == 1 else ():
                     self.headers[key_of(index)][header_text(node)] += 1
                     self.binders[header_text(node)] = node

@@ -161,7 +161,7 @@ def _usual(reader: Reader, key: str) -> Node | None:
     """A binder that states the range of the letter, or of one like it: in this chain, or else anywhere."""
     stem = parsed(key).stem
     like = [key, stem, *(_COUNTERS if stem in _COUNTERS else ())]
-    found = [reader.roles.binders.get(each) for each in like] + [reader.known.usage.usual_binder(each) for each in like[:2]]
+    found = [reader.roles.binders.get(each) for each in like] + [reader.known.usage.usual_binder(each) for each in like]
     fitting = (each for each in found if each is not None)
     return next((each for each in fitting if key not in free(each.parts[0].parts[-1]) | free(each.parts[1])), None)
 

@@ -14,10 +14,9 @@ from symbolic.terms.logic import TRUE, And, conjuncts, is_app
 from symbolic.terms.names import latex_name
 from symbolic.terms.sorts import INT, PROP
 from symbolic.terms.tree import App, Term, Var, substitute, subterms
-from symbolic.theories.families.constants import FAMILIES
 lazy from symbolic.read.claims import latex_claim, latex_distribution
-lazy from symbolic.theories.syntax import LANGUAGE
 lazy from symbolic.terms.sympy_bridge import assumptions, from_sympy
+lazy from symbolic.theories.syntax import LANGUAGE
 
 type Input = str | Term | Any  # Any is a SymPy expression
 

@@ -55,10 +55,18 @@ class Sample:
     def _drawn(self, variable: Var, sort: Sort) -> Any:
         random, style = self.random, self.turn % 4
         if sort is REAL:
-            size = random.uniform(0.1, 0.9) if style == 0 else random.uniform(1.2, 4) if style == 2 else math.exp(random.uniform(-2, 2))
+            size = (
+                random.uniform(0.1, 0.9)
+                if style == 0
+                else random.uniform(1.2, 4)
+                if style == 2
+                else math.exp(random.uniform(-2, 2))
+            )
             return -size if style % 2 and self.is_signed(variable) and random.random() < 0.5 else size
         if sort is INT:
-            return float(random.choice((2, 3) if not is_function(variable.sort) else (1, 2, 2, 3)) + (self.turn % 8 == 6))
+            return float(
+                random.choice((2, 3) if not is_function(variable.sort) else (1, 2, 2, 3)) + (self.turn % 8 == 6)
+            )
         if is_measure(sort):
             weights = [random.uniform(0.2, 1) for _ in _POINTS]
             return tuple(weight / sum(weights) if is_law(sort) else weight for weight in weights)
@@ -116,7 +124,11 @@ class _Rough(Walker):
     def _total(self, term: App) -> Code | None:
         op = term.op
         if op in (ops.FORALL, ops.EXISTS, ops.ALMOST_EVERYWHERE):
-            body, sort, each = self._body(term.args[-1]), as_lambda(term.args[-1]).domain, any if op is ops.EXISTS else all
+            body, sort, each = (
+                self._body(term.args[-1]),
+                as_lambda(term.args[-1]).domain,
+                any if op is ops.EXISTS else all,
+            )
             if op is ops.EXISTS and sort is REAL:
                 raise Beyond
             return lambda sample: each(sample.at(body, point) for point in sample.points(sort))
@@ -142,11 +154,17 @@ class _Rough(Walker):
             is_flat = is_app(term.args[0], ops.LEBESGUE) and any(is_function(v.sort) for v in term.args[1].free)
             weights = (lambda _: (1.0, 1.0, 1.0)) if is_flat else self.compiled(term.args[0])
             body, points = self._body(term.args[1]), _support(term.args[0])
-            return lambda sample: sum(w * sample.at(body, point) for w, point in zip(weights(sample), points, strict=True))
+            return lambda sample: sum(
+                w * sample.at(body, point) for w, point in zip(weights(sample), points, strict=True)
+            )
         if term.op is ops.LIKELIHOOD_RATIO:
             (first, second, point), points = map(self.compiled, term.args), _support(term.args[0])
             return lambda sample: first(sample)[place := points.index(point(sample))] / second(sample)[place]
-        if term.op.definition is None or term.op in (definitions.INDEPENDENT, definitions.MUTUALLY_INDEPENDENT, definitions.SUBGAUSSIAN):
+        if term.op.definition is None or term.op in (
+            definitions.INDEPENDENT,
+            definitions.MUTUALLY_INDEPENDENT,
+            definitions.SUBGAUSSIAN,
+        ):
             raise Beyond
         return self.compiled(unfolded(term))
 
@@ -206,7 +224,11 @@ def _mend(term: Term, sample: Sample) -> None:
         with suppress(*NO_VALUE):
             if holds(sample):
                 return
-        cells = [cell for cell in dict.fromkeys(sample.reads) if isinstance(cell[0], Var) and not is_measure(final(cell[0].sort))]
+        cells = [
+            cell
+            for cell in dict.fromkeys(sample.reads)
+            if isinstance(cell[0], Var) and not is_measure(final(cell[0].sort))
+        ]
         if cells and (sample.turn % 2 or sample.random.random() < 0.2):
             sample.random.shuffle(cells)
         any(_moved(term, holds, cell, sample) for cell in cells[:4])
@@ -263,7 +285,9 @@ class Look:
         return bool(self.held) and not self.failed
 
 
-def look(claim: Term, hypotheses: Sequence[Term], is_signed: Callable[[Var], bool], *, turns: int = 12, enough: int = 1) -> Look | None:
+def look(
+    claim: Term, hypotheses: Sequence[Term], is_signed: Callable[[Var], bool], *, turns: int = 12, enough: int = 1
+) -> Look | None:
     """Stops when it has failed `enough` times. None if the claim is beyond such models; a hypothesis that is, is ignored.
 
     >>> from symbolic.terms.build import log, reals

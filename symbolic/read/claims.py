@@ -36,14 +36,18 @@ def latex_claim(claim: str, given: Sequence[str], language: Language) -> tuple[T
     scope, order = Scope(language.syntax), Order("given", [], Token(""))
     *facts, whole = statements = [statement_of(_formula(text, scope)) for text in (*given, claim)]
     scope = scope.adding(*map(order.fact, facts))
-    elaborator = replace(scope.elaborator, known=replace(scope.elaborator.known, pinned=whole.names | scope.pinned | {""}))
+    elaborator = replace(
+        scope.elaborator, known=replace(scope.elaborator.known, pinned=whole.names | scope.pinned | {""})
+    )
     elaborator, terms = elaborator.with_roles([whole], facts), []
     for text, statement in zip((*given, claim), statements, strict=True):
         try:
             reading = only_reading(elaborator, statement)
             unknown = sorted(variable.name for variable in reading.unknowns if not _is_arbitrary(variable))
             if statement is whole and (unknown or reading.guesses):
-                raise Unread(f"it does not define {unknown[0]}" if unknown else f"it would be a guess that {reading.guesses[0]}")
+                raise Unread(
+                    f"it does not define {unknown[0]}" if unknown else f"it would be a guess that {reading.guesses[0]}"
+                )
         except Unread as error:
             raise InputError(f"cannot read {text[:80]}: {error}") from None
         terms.append(reading.term)

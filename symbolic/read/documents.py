@@ -14,7 +14,6 @@ from symbolic.read.context.ledger import Ledger
 from symbolic.read.scan.macros import Expander
 from symbolic.read.scan.outline import Directive, Part, Sentence, outline
 from symbolic.read.scan.sources import MARKDOWN, Sources
-from symbolic.terms.abbreviations import is_abbreviation
 from symbolic.terms.remarks import remark
 from symbolic.theory import Theory
 
@@ -37,11 +36,20 @@ def read_document(path: str | Path, language: Language, macros: Sequence[str | P
     for file in dict.fromkeys((*sources.companions(), *map(Path, macros))):
         parts = outline(expander.file(file, without=path), expander.theorems, markdown=file.suffix.lower() in MARKDOWN)
         sentences = (part for part in parts if isinstance(part, Sentence) and str(file) in map(str, macros))
-        preamble += [Sentence(each.at, [piece for piece in each.pieces if isinstance(piece, Directive)]) for each in sentences]
+        preamble += [
+            Sentence(each.at, [piece for piece in each.pieces if isinstance(piece, Directive)]) for each in sentences
+        ]
     expander.missing.clear()
     parts = outline(expander.file(path), expander.theorems, markdown=path.suffix.lower() in MARKDOWN)
-    ledger, _ = read([*(each for each in preamble if isinstance(each, Sentence) and each.pieces), *parts], path.name, language, sources)
-    ledger.taken += [Taken(at.file, at.line, "skipped", f"\\input{{{name}}}", is_guess=True) for name, at in expander.missing]
+    ledger, _ = read(
+        [*(each for each in preamble if isinstance(each, Sentence) and each.pieces), *parts],
+        path.name,
+        language,
+        sources,
+    )
+    ledger.taken += [
+        Taken(at.file, at.line, "skipped", f"\\input{{{name}}}", is_guess=True) for name, at in expander.missing
+    ]
     return ledger
 
 
@@ -51,8 +59,15 @@ def check_document(path: str | Path, knowledge: Knowledge, macros: Sequence[str 
     checker = Checker(ledger, knowledge.theory, knowledge.library, knowledge.unasked)
     steps = tuple(checker.steps())
     missing = [
-        remark("{}:{}: {} was not read: it is missing, outside the project, or no TeX source", each.file, str(each.line), each.statement)
+        remark(
+            "{}:{}: {} was not read: it is missing, outside the project, or no TeX source",
+            each.file,
+            str(each.line),
+            each.statement,
+        )
         for each in ledger.taken
         if each.statement.startswith("\\input")
     ]
-    return Result(str(path), steps, definitions=checker.definitions(), notes=(*checker.notes, *missing), taken=tuple(ledger.taken))
+    return Result(
+        str(path), steps, definitions=checker.definitions(), notes=(*checker.notes, *missing), taken=tuple(ledger.taken)
+    )

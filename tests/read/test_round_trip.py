@@ -4,13 +4,13 @@ from fractions import Fraction
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from symbolic.read.context.directives import carry_out
 from symbolic.read.formulas.readings import readings
 from symbolic.read.formulas.scope import Scope
 from symbolic.read.tex.cleaning import formula_of
 from symbolic.read.tex.outline import Directive
 from symbolic.read.tex.tokens import Token, tokenised
+
+from symbolic.read.context.directives import carry_out
 from symbolic.terms import build, definitions, ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, conjuncts, is_app

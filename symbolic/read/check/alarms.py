@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symbolic.judge.steps import Verdict
-from symbolic.read.check.conditions import is_symbol, relations
+from symbolic.read.check.conditions import relations
 from symbolic.read.check.trials import Outcome, Premise, Trial
 from symbolic.read.context.scope import ANYTHING
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES
@@ -24,7 +24,9 @@ def doubt_of_words(trial: Trial) -> str:
     scope, names = trial.question.scope, _names(trial)
     for name in sorted(names & scope.doubted.keys()):
         return f"line {scope.doubted[name]} says something about `{latex_name(name)}` that was not understood"
-    is_pinned = scope.pinned.issuperset(name for name in names if name in map(name_of, trial.reading.shapes)) and bool(scope.pinned)
+    is_pinned = scope.pinned.issuperset(name for name in names if name in map(name_of, trial.reading.shapes)) and bool(
+        scope.pinned
+    )
     if scope.last_doubt and (not is_pinned or ANYTHING in scope.doubted):
         return f"line {scope.doubted[ANYTHING] if is_pinned else scope.last_doubt} has words that were not understood"
     return trial.question.caveat
@@ -47,13 +49,21 @@ def doubt_of_notation(trial: Trial) -> str:
 
 
 def _is_pinned(trial: Trial, premise: Premise) -> bool:
-    return trial.question.scope.pinned.issuperset(v.name for v in trial.term.free & premise.term.free) and premise.fact.keyword != "" and not premise.reading.unknowns
+    return (
+        trial.question.scope.pinned.issuperset(v.name for v in trial.term.free & premise.term.free)
+        and premise.fact.keyword != ""
+        and not premise.reading.unknowns
+    )
 
 
 def _names(trial: Trial) -> set[str]:
     variables = And(trial.term, *(premise.term for premise in trial.given)).free
     written = (trial.statement or trial.question.statement).names
-    return {variable.name for variable in variables} | (written - {"E_bb", "P_bb", "exp", "max", "min", "e"} - (set() if "log" in trial.question.scope.doubted and not trial.question.scope.pinned else {"log", "ln"}))
+    return {variable.name for variable in variables} | (
+        written
+        - {"E_bb", "P_bb", "exp", "max", "min", "e"}
+        - (set() if "log" in trial.question.scope.doubted and not trial.question.scope.pinned else {"log", "ln"})
+    )
 
 
 def _strangers(trial: Trial) -> list[Var]:
@@ -70,9 +80,15 @@ def _strangers(trial: Trial) -> list[Var]:
                 continue
             is_alone = spine(own)[0] == variable and variable not in other.free and bool(other.free)
             is_related = any(variable in fact.free and len(fact.free) > 1 for fact in facts)
-            is_decorated = stems.count(parsed(variable.name).stem) > 1 and bool(parsed(variable.name).marks or parsed(variable.name).primes)
-            is_strange = variable.name not in described and (variable not in other.free or is_decorated or not is_number(variable.sort))
-            if (is_alone and not is_related and is_app(trial.term, ops.EQ) and variable.name not in scope.used) or (is_strange and (is_alone or not scope.pinned)):
+            is_decorated = stems.count(parsed(variable.name).stem) > 1 and bool(
+                parsed(variable.name).marks or parsed(variable.name).primes
+            )
+            is_strange = variable.name not in described and (
+                variable not in other.free or is_decorated or not is_number(variable.sort)
+            )
+            if (is_alone and not is_related and is_app(trial.term, ops.EQ) and variable.name not in scope.used) or (
+                is_strange and (is_alone or not scope.pinned)
+            ):
                 found.append(variable)
     return found
 
@@ -100,4 +116,9 @@ def confirmed(trial: Trial, outcome: Outcome) -> Outcome | str:
 def _has_convention(statement: Term) -> bool:
     """Whether it has `u log u`, which is 0 at 0."""
     products = (written_factors(part) for part in subterms(erased(statement)) if is_app(part, ops.MUL))
-    return any(is_app(one, ops.LOG) and other.free and other.free <= one.free and other in subterms(one) and other != one for factors in products for one in factors for other in factors)
+    return any(
+        is_app(one, ops.LOG) and other.free and other.free <= one.free and other in subterms(one) and other != one
+        for factors in products
+        for one in factors
+        for other in factors
+    )

@@ -52,7 +52,12 @@ class Checker:
     def definitions(self) -> tuple[Term, ...]:
         """One use of each symbol that the document defines, as it stands in a step."""
         statements = (step.statement for step in self._steps.values() if step.statement is not None)
-        defined = {fact.defines.symbol.name for question in self._steps for fact in question.scope.facts if fact.defines and fact.certain}
+        defined = {
+            fact.defines.symbol.name
+            for question in self._steps
+            for fact in question.scope.facts
+            if fact.defines and fact.certain
+        }
         found: dict[object, Term] = {}
         for part in (part for statement in statements for part in subterms(statement) if not part.loose):
             if is_abbreviation(part) and part.op.notation and re.split(r"[\[(]", part.op.notation.plain)[0] in defined:
@@ -62,7 +67,9 @@ class Checker:
     def _finished(self, question: Question) -> Step:
         before = question.run.questions.get(question.link - 1) if question.run else None
         follows = before is not None and self._steps[before].statement is not None
-        return replace(self._steps[question], source=question.source, continues=follows and self._is_next(before, question))
+        return replace(
+            self._steps[question], source=question.source, continues=follows and self._is_next(before, question)
+        )
 
     def _is_next(self, before: Question | None, question: Question) -> bool:
         if not hasattr(self, "_previous"):
@@ -73,7 +80,11 @@ class Checker:
         """With the latest lemmas, and from before them those that are assumed or were stated as results."""
         lemmas = list(self._lemmas.items())
         if question.scope.last_doubt and not question.scope.pinned:  # the offers serve better there
-            own = [pair for pair in lemmas[-_MOST_NEARBY:] if question.states in proved_by(pair[0].frames) and not pair[0].states]
+            own = [
+                pair
+                for pair in lemmas[-_MOST_NEARBY:]
+                if question.states in proved_by(pair[0].frames) and not pair[0].states
+            ]
             lemmas = [pair for pair in lemmas if pair[1].verdict is Verdict.ASSUMED] + own
         older, nearby = lemmas[:-_MOST_NEARBY], lemmas[-_MOST_NEARBY:]
         results = [step for each, step in older if each.states or each.labels][-_MOST_FROM_AFAR:]
@@ -84,18 +95,30 @@ class Checker:
     def _hints(self, question: Question) -> list[Step | Hint]:
         found: list[Step | Hint] = []
         for name, at in question.hints:
-            named = [each for each in self._steps if name in (each.place.label, *each.labels, *(each.states.labels if each.states else ()))]
-            exact = [each for each in named if each.place.label == name] if len({each.place.label for each in named}) > 1 else named
+            named = [
+                each
+                for each in self._steps
+                if name in (each.place.label, *each.labels, *(each.states.labels if each.states else ()))
+            ]
+            exact = (
+                [each for each in named if each.place.label == name]
+                if len({each.place.label for each in named}) > 1
+                else named
+            )
             if named:
                 found += [self._lemmas[each] for each in exact or named if each in self._lemmas]
             elif name in self.library:
                 found.append(self.library[name].lemma)
             elif question not in self._steps and not any(name in offer.labels for offer in self.ledger.offers):
-                self.notes.append(remark("{}: the hint {} names no theorem and no earlier label", f"{at.file}:{at.line}", name))
+                self.notes.append(
+                    remark("{}: the hint {} names no theorem and no earlier label", f"{at.file}:{at.line}", name)
+                )
         return found
 
     def _check(self, question: Question) -> None:
-        self._steps[question] = guarded(Step(question.place, Verdict.OPEN, None, source=question.source), partial(self._decided, question))
+        self._steps[question] = guarded(
+            Step(question.place, Verdict.OPEN, None, source=question.source), partial(self._decided, question)
+        )
 
     def _decided(self, question: Question) -> Step:
         try:
@@ -110,9 +133,13 @@ class Checker:
     def _retry(self, question: Question) -> None:
         """A theorem is tried again with the steps of its proof."""
         old = self._steps[question]
-        if old.verdict in (Verdict.OPEN, Verdict.CONDITIONAL) and any(question.states in proved_by(each.frames) and not each.states for each in self._lemmas):
+        if old.verdict in (Verdict.OPEN, Verdict.CONDITIONAL) and any(
+            question.states in proved_by(each.frames) and not each.states for each in self._lemmas
+        ):
             self._check(question)
-            if self._steps[question].verdict not in (Verdict.PROVED, Verdict.ERROR) and (old.verdict is Verdict.CONDITIONAL or self._steps[question].verdict is not Verdict.CONDITIONAL):
+            if self._steps[question].verdict not in (Verdict.PROVED, Verdict.ERROR) and (
+                old.verdict is Verdict.CONDITIONAL or self._steps[question].verdict is not Verdict.CONDITIONAL
+            ):
                 self._steps[question] = old
 
     def _judge_ends(self, question: Question) -> None:
@@ -131,18 +158,28 @@ class Checker:
                 return step
             outcome = "still hold" if whole.holds else "fail too" if whole.verdict in ALARMS else "could not be settled"
             assert whole.statement is not None
-            return replace(step, reason=joined([step.reason, remark("the two ends of the chain {}: {}", outcome, whole.statement)]))
+            return replace(
+                step, reason=joined([step.reason, remark("the two ends of the chain {}: {}", outcome, whole.statement)])
+            )
 
         self._steps[question] = guarded(self._steps[question], said)
 
 
 def _assumed(trial: Trial) -> Decision:
     given = tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
-    step = Step(trial.claim.place, Verdict.ASSUMED, trial.term, given, perhaps_for_all=_perhaps_general(trial.term, trial.question.general))
+    step = Step(
+        trial.claim.place,
+        Verdict.ASSUMED,
+        trial.term,
+        given,
+        perhaps_for_all=_perhaps_general(trial.term, trial.question.general),
+    )
     return Decision(step, trial, step)
 
 
 def _perhaps_general(statement: Term, names: frozenset[str]) -> tuple[Var, ...]:
     """The variables that the text may mean all values of: those after a "for", and indices and arguments."""
     arguments = {v for part in subterms(statement) if isinstance(part, Call) for v in part.argument.free}
-    return tuple(sorted((v for v in statement.free if is_number(v.sort) and (v in arguments or v.name in names)), key=str))
+    return tuple(
+        sorted((v for v in statement.free if is_number(v.sort) and (v in arguments or v.name in names)), key=str)
+    )

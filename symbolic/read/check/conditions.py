@@ -56,7 +56,10 @@ def ranged_by(facts: Iterable[Term]) -> set[Var]:
 
 def _each(variable: Var, *, below_one: bool = False) -> Term:
     sorts = list(domains(variable.sort))
-    indices = [fresh(("ijkl" if sort is INT else "xyzu")[n % 4] + "'" * (n // 4), sort, variable.free) for n, sort in enumerate(sorts)]
+    indices = [
+        fresh(("ijkl" if sort is INT else "xyzu")[n % 4] + "'" * (n // 4), sort, variable.free)
+        for n, sort in enumerate(sorts)
+    ]
     member = variable(*indices)
     return ForAll(indices, member < 1 if below_one else member >= 1 if member.sort is INT else member > 0)
 
@@ -80,24 +83,37 @@ class Unsaid:
     def loose(self) -> list[Var]:
         """The numbers, sequences and functions whose range the text never gives."""
         numbers = (variable for variable in self.statement.free - self.ranged if is_number(final(variable.sort)))
-        return sorted((v for v in numbers if v.name not in self.unrestricted), key=lambda variable: (variable.name, str(variable.sort)))
+        return sorted(
+            (v for v in numbers if v.name not in self.unrestricted),
+            key=lambda variable: (variable.name, str(variable.sort)),
+        )
 
     @cached_property
     def positive(self) -> list[Var]:
         """Those of them that are taken to be positive: letters, sizes and mass functions, but no other notation."""
-        return [v for v in self.loose if not is_random(v) and (is_symbol(v) or re.match(r"\||[pqPfg][(_]|pi\(", v.name))]
+        return [
+            v for v in self.loose if not is_random(v) and (is_symbol(v) or re.match(r"\||[pqPfg][(_]|pi\(", v.name))
+        ]
 
     @property
     def sizes(self) -> list[Term]:
         """That counts are at least 1, and that the letters for small things are at most 1."""
         stems = {variable: parsed(variable.name).stem for variable in self.loose if variable.sort is REAL}
-        return [v >= 1 if stem in _COUNTS else v < 1 for v, stem in stems.items() if stem in (*_COUNTS, *_FRACTIONS[:7])]
+        return [
+            v >= 1 if stem in _COUNTS else v < 1 for v, stem in stems.items() if stem in (*_COUNTS, *_FRACTIONS[:7])
+        ]
 
     @cached_property
     def signs(self) -> list[Term]:
         """That those are positive, as far as that could matter."""
-        is_algebra = is_app(self.statement, ops.EQ) and not any(is_app(part, *_SIGNED) for part in subterms(erased(self.statement)))
-        return [_each(v) for v in self.positive if (not is_algebra or final(v.sort) is INT) and (is_number(v.sort) or final(v.sort) is REAL or is_symbol(v))]
+        is_algebra = is_app(self.statement, ops.EQ) and not any(
+            is_app(part, *_SIGNED) for part in subterms(erased(self.statement))
+        )
+        return [
+            _each(v)
+            for v in self.positive
+            if (not is_algebra or final(v.sort) is INT) and (is_number(v.sort) or final(v.sort) is REAL or is_symbol(v))
+        ]
 
     def domains(self, *, of_all: bool) -> list[Term]:
         """What makes the terms defined: `of_all` of them, or where that turns on something that has no range."""
@@ -110,7 +126,9 @@ class Unsaid:
                 found.append(condition)
             elif not condition.free.isdisjoint(loose):
                 found += _on_loose_factors(condition, loose)
-        found += [stronger for condition in found if of_all and (stronger := _term_by_term(erased(condition))) is not None]
+        found += [
+            stronger for condition in found if of_all and (stronger := _term_by_term(erased(condition))) is not None
+        ]
         return [condition for condition in found if condition not in self.facts]
 
     def customary(self, pinned: Set[str]) -> list[Term]:
@@ -135,7 +153,17 @@ class Unsaid:
         return [ops.NE(*part.args) for part in ends if any(isinstance(side, Var) for side in part.args)]
 
 
-_SIGNED = (ops.SQRT, ops.POW, ops.LOG, ops.ITE, definitions.ABS, definitions.MIN, definitions.MAX, definitions.MAXIMUM, definitions.MINIMUM)
+_SIGNED = (
+    ops.SQRT,
+    ops.POW,
+    ops.LOG,
+    ops.ITE,
+    definitions.ABS,
+    definitions.MIN,
+    definitions.MAX,
+    definitions.MAXIMUM,
+    definitions.MINIMUM,
+)
 
 
 def _term_by_term(condition: Term) -> Term | None:
@@ -159,7 +187,11 @@ def _term_by_term(condition: Term) -> Term | None:
 
 def _pieces(measure: Term, point: Var, body: Term) -> Iterator[Term]:
     for monomial in polynomials.collected(polynomials.polynomial(body), point):
-        sums = [factor for factor in monomial if is_app(factor, ops.SUM) and point not in And(*(Eq(end, end) for end in factor.args[:2])).free]
+        sums = [
+            factor
+            for factor in monomial
+            if is_app(factor, ops.SUM) and point not in And(*(Eq(end, end) for end in factor.args[:2])).free
+        ]
         if sums:
             index, summand = opened(sums[0].args[2], body.free, measure.free)
             inner = _pieces(measure, point, polynomials.product([*polynomials.without(monomial, sums[0]), summand]))

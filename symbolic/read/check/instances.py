@@ -76,7 +76,9 @@ def sites(term: Term, depth: int = 0) -> tuple[Term, ...]:
     """The parts of a term, with a variable named by its depth for each binder around them."""
     if isinstance(term, Lam):
         return sites(term(_local(depth, term)), depth + 1)
-    inside = (site for part in (spine(term)[1] if isinstance(term, Call) else children(term)) for site in sites(part, depth))
+    inside = (
+        site for part in (spine(term)[1] if isinstance(term, Call) else children(term)) for site in sites(part, depth)
+    )
     return tuple(dict.fromkeys((term, *inside)))
 
 
@@ -86,7 +88,9 @@ def _values(pattern: Term, site: Term, general: General) -> Iterator[dict[Var, T
 
 
 def _is_pattern(term: Term, general: General) -> bool:
-    is_rigid = head(term) not in general.unknowns and not isinstance(term, Num) and bool(term.free - set(general.unknowns))
+    is_rigid = (
+        head(term) not in general.unknowns and not isinstance(term, Num) and bool(term.free - set(general.unknowns))
+    )
     return is_rigid and term.free.issuperset(general.unknowns)
 
 
@@ -101,7 +105,9 @@ class Rewrite:
         if values is None or substitute(self.left, values) != site:
             return None
         try:
-            instance = kernel.specialise(kernel.assume(self.general.closed), *(values[v] for v in self.general.unknowns))
+            instance = kernel.specialise(
+                kernel.assume(self.general.closed), *(values[v] for v in self.general.unknowns)
+            )
         except kernel.NotApplicable:
             return None
         return kernel.symmetric(instance) if self.is_reversed else instance
@@ -113,7 +119,9 @@ def rewrites(general: General) -> Iterator[Rewrite]:
     for form in (general, *_shifted(general)):
         left, right = as_app(form.relation).args
         for is_reversed, (own, other) in enumerate(((left, right), (right, left))):
-            is_plain = not is_app(own, *_ARITHMETIC) or (is_app(own, ops.DIV, ops.MUL) and not isinstance(other, Num) and size(own) > 2)
+            is_plain = not is_app(own, *_ARITHMETIC) or (
+                is_app(own, ops.DIV, ops.MUL) and not isinstance(other, Num) and size(own) > 2
+            )
             if is_plain and _is_pattern(own, form) and own not in sites(other):
                 yield Rewrite(form, own, bool(is_reversed))
 
@@ -124,7 +132,10 @@ def _shifted(general: General) -> Iterator[General]:
     for index in (v for v in general.unknowns if v.sort is INT and isinstance(left, Call)):
         arguments = spine(left)[1]
         if index + 1 in arguments:
-            moved = transform(substitute(general.relation, {index: index - 1}), lambda part, _: index if part == index - 1 + 1 else None)  # noqa: B023
+            moved = transform(
+                substitute(general.relation, {index: index - 1}),
+                lambda part, _: index if part == index - 1 + 1 else None,
+            )
             yield General(moved, general.unknowns, general.source, general.is_guarded)
 
 
@@ -153,7 +164,12 @@ def rewritten(term: Term, rule: Rewrite, only: Term | None = None, depth: int = 
 @memo
 def _features(term: Term) -> frozenset[object]:
     parts = subterms(term)
-    return frozenset((*term.free, *(part for part in parts if isinstance(part, Call) and not part.loose and not is_function(part.sort))))
+    return frozenset(
+        (
+            *term.free,
+            *(part for part in parts if isinstance(part, Call) and not part.loose and not is_function(part.sort)),
+        )
+    )
 
 
 def _unlikeness(statement: Term) -> float:
@@ -186,11 +202,17 @@ def variants(statement: Term, rules: Sequence[Rewrite]) -> Iterator[Variant]:
                 result = as_app(step.conclusion).args[1]
                 if result not in seen and size(result) < 4 * size(start) + 200:
                     seen.add(result)
-                    variant = Variant(result, kernel.transitive(current.equivalence, step), (*current.used, rule.general))
-                    heappush(pending, (_unlikeness(result) + 0.3 * len(variant.used) + 0.02 * rank, next(order), variant))
+                    variant = Variant(
+                        result, kernel.transitive(current.equivalence, step), (*current.used, rule.general)
+                    )
+                    heappush(
+                        pending, (_unlikeness(result) + 0.3 * len(variant.used) + 0.02 * rank, next(order), variant)
+                    )
         while pending:
             yield (current := heappop(pending)[2])
-            if (expansions := expansions + 1) <= _MOST_EXPANSIONS and (expansions <= 2 or _unlikeness(current.statement) < unlikeness):
+            if (expansions := expansions + 1) <= _MOST_EXPANSIONS and (
+                expansions <= 2 or _unlikeness(current.statement) < unlikeness
+            ):
                 break
         else:
             return
@@ -216,10 +238,23 @@ def _applications(statement: Term, rule: Rewrite) -> Iterator[Theorem]:
 def instances(statement: Term, general: General) -> list[tuple[float, Term]]:
     """The instances of a relation at the parts of a statement, each with the share of its terms that the statement has."""
     found, present = [], sites(erased(statement))
-    keys = [atom for atom in sites(general.relation) if not isinstance(atom, Num | Var) and atom is not general.relation and _is_pattern(atom, general) and not any(v.name.startswith("bound ") for v in atom.free)]
+    keys = [
+        atom
+        for atom in sites(general.relation)
+        if not isinstance(atom, Num | Var)
+        and atom is not general.relation
+        and _is_pattern(atom, general)
+        and not any(v.name.startswith("bound ") for v in atom.free)
+    ]
     keys = sorted(keys, key=lambda atom: -size(atom))[:6]
-    choices = [values for key in keys for site in present for values in _values(key, site, general)] if general.unknowns else [{}]
-    for instance in dict.fromkeys(substitute(general.relation, values) for values in choices if len(values) == len(general.unknowns)):
+    choices = (
+        [values for key in keys for site in present for values in _values(key, site, general)]
+        if general.unknowns
+        else [{}]
+    )
+    for instance in dict.fromkeys(
+        substitute(general.relation, values) for values in choices if len(values) == len(general.unknowns)
+    ):
         own = [atom for atom in atoms(instance) if atom.free]
         share = sum(atom in present for atom in own) / max(len(own), 1)
         local = sorted((v for v in instance.free if v.name.startswith("bound ")), key=str)

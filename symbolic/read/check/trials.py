@@ -12,7 +12,7 @@ from symbolic.judge.guard import unless_failed
 from symbolic.judge.schedule import judge
 from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.judge.up_to_constant import judge_up_to_constant
-from symbolic.models.pool import BRIEF, QUICK, pool
+from symbolic.models.pool import BRIEF, pool
 from symbolic.models.problems import Problem
 from symbolic.models.rough import Look, is_within_reach, look, value
 from symbolic.read.check import instances
@@ -21,7 +21,7 @@ from symbolic.read.check.instances import General, says_the_same
 from symbolic.read.check.offers import Offers
 from symbolic.read.context import forms
 from symbolic.read.context.ledger import Offer, Question, stated_in
-from symbolic.read.context.scope import BY_DIRECTIVE, HYPOTHESES, Fact, Source
+from symbolic.read.context.scope import BY_DIRECTIVE, HYPOTHESES, Fact
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread, at_every_outcome, is_random
 from symbolic.read.elaborate.readings import Elaborator, Reading, Statement
 from symbolic.read.parse.symbols import free
@@ -113,9 +113,15 @@ class Trial:
     def __post_init__(self) -> None:
         question = self.question
         stated = self.statement or question.statement
-        run = question.run.sides[max(question.link - 8, 0) : question.link + 10] if question.run and stated.signs else []
-        self.certain = [fact for fact in question.scope.facts if fact.certain and fact.role is None and not fact.defines]
-        elaborator = replace(question.scope.elaborator, flipped=self.flipped) if self.flipped else question.scope.elaborator
+        run = (
+            question.run.sides[max(question.link - 8, 0) : question.link + 10] if question.run and stated.signs else []
+        )
+        self.certain = [
+            fact for fact in question.scope.facts if fact.certain and fact.role is None and not fact.defines
+        ]
+        elaborator = (
+            replace(question.scope.elaborator, flipped=self.flipped) if self.flipped else question.scope.elaborator
+        )
         claims = [stated, *(Statement((side,)) for side in run if side not in stated.sides)]
         self.elaborator = elaborator.with_roles(claims, [fact.statement for fact in self.certain if fact.term is None])
         self.reading = self.elaborator.read(stated, almost_surely=question.almost_surely)
@@ -132,7 +138,9 @@ class Trial:
         if any(is_app(part, ops.LESSSIM) for part in subterms(reading.term)):
             self.unread.append(fact)
             return []
-        is_ambiguous = reading.guesses or any(not each.is_settled and each.text != BASE_QUESTION for each in reading.questions)
+        is_ambiguous = reading.guesses or any(
+            not each.is_settled and each.text != BASE_QUESTION for each in reading.questions
+        )
         is_guess = not fact.certain or (bool(is_ambiguous) and fact.source not in BY_DIRECTIVE)
         return [Premise(part, fact, reading, is_guess) for part in _parts(reading.term) if not _is_trivial(part)]
 
@@ -160,14 +168,22 @@ class Trial:
         """The guessed hypotheses in scope that speak of its symbols, or of those of its likely definitions."""
         scope, names = self.question.scope, self.question.statement.names
         names = names.union(*(offer.fact.names for offer in self._offered[:4]), (v.name for v in self.term.free))
-        guessed = [fact for fact in scope.facts if not fact.certain and fact.role is None and not names.isdisjoint(fact.names)]
-        is_pointwise = is_app(self.term, ops.FORALL) or not any(is_app(part, ops.INTEGRAL) or part.sort.parts for part in subterms(erased(self.term)) if isinstance(part, App))
+        guessed = [
+            fact for fact in scope.facts if not fact.certain and fact.role is None and not names.isdisjoint(fact.names)
+        ]
+        is_pointwise = is_app(self.term, ops.FORALL) or not any(
+            is_app(part, ops.INTEGRAL) or part.sort.parts
+            for part in subterms(erased(self.term))
+            if isinstance(part, App)
+        )
 
         def is_meant(fact: Fact) -> bool:
             tree = fact.statement.tree
             is_value = forms.is_equation(tree) and not free(tree.parts[2])
             is_general = fact.defines is not None and not all(fact.defines.fixed)
-            return not is_general and not (is_value and fact.age < scope.age - 1) and (is_pointwise or not fact.on_event)
+            return (
+                not is_general and not (is_value and fact.age < scope.age - 1) and (is_pointwise or not fact.on_event)
+            )
 
         return [fact for fact in guessed if is_meant(fact)][-_MOST_NEARBY:]
 
@@ -205,12 +221,18 @@ class Trial:
             except Unread:
                 continue
             theorem = stated_in(offer.frames)
-            is_citable = offer.fact.source in (*HYPOTHESES, *BY_DIRECTIVE) or (theorem is not None and self.question.states is None)
+            is_citable = offer.fact.source in (*HYPOTHESES, *BY_DIRECTIVE) or (
+                theorem is not None and self.question.states is None
+            )
             is_cited = not self.question.cited.isdisjoint(offer.labels)
             if any(says_the_same(part, self.term) for part in _parts(reading.term)) and not (is_citable or is_cited):
                 continue
-            is_conditional = any(each.at not in in_scope for each in offer.conditions) and offer.fact.source not in HYPOTHESES
-            caveats = (f"the hypotheses of {theorem.title if theorem else f'line {offer.fact.at.line}'} hold here",) * is_conditional
+            is_conditional = (
+                any(each.at not in in_scope for each in offer.conditions) and offer.fact.source not in HYPOTHESES
+            )
+            caveats = (
+                f"the hypotheses of {theorem.title if theorem else f'line {offer.fact.at.line}'} hold here",
+            ) * is_conditional
             premise = Premise(reading.term, offer.fact, reading, True, caveats)
             found += instances.generals(reading.term, self.offers.general[offer], premise)
         return [general for general in found if not is_app(general.relation, ops.LESSSIM)]
@@ -219,16 +241,26 @@ class Trial:
     def possible(self) -> list[Premise]:
         """The offered formulas that speak only of its own variables. A witness must meet those."""
         variables = And(self.term, *(premise.term for premise in self.given)).free
-        return [_as_premise(general, general.closed) for general in self.generals if general.closed.free and general.closed.free <= variables]
+        return [
+            _as_premise(general, general.closed)
+            for general in self.generals
+            if general.closed.free and general.closed.free <= variables
+        ]
 
     # The attempts
 
     def unsaid(self, statement: Term, premises: Sequence[Premise]) -> Unsaid:
         declared = self.elaborator.known.declared
         unrestricted = {name_of(key) for key, roles in declared.items() if roles == {Role.REAL}}
-        return Unsaid(statement, tuple(premise.term for premise in premises), unrestricted | {v.name for v in self.elaborator.model.densities})
+        return Unsaid(
+            statement,
+            tuple(premise.term for premise in premises),
+            unrestricted | {v.name for v in self.elaborator.model.densities},
+        )
 
-    def look(self, statement: Term, premises: Sequence[Premise], extra: Sequence[Term] = (), enough: int = 1) -> Look | None:
+    def look(
+        self, statement: Term, premises: Sequence[Premise], extra: Sequence[Term] = (), enough: int = 1
+    ) -> Look | None:
         """In rough models, where all that has no range is positive. None if only exact ones can tell."""
         terms = [premise.term for premise in premises]
         random = {variable for variable in statement.free if is_random(variable)}
@@ -237,13 +269,20 @@ class Trial:
         unsaid = self.unsaid(statement, premises)
         return look(statement, [*terms, *extra], lambda variable: variable not in unsaid.positive, enough=enough)
 
-    def attempt(self, statement: Term, premises: Sequence[Premise], unstated: Sequence[Term], claim: Claim) -> Outcome | None:
+    def attempt(
+        self, statement: Term, premises: Sequence[Premise], unstated: Sequence[Term], claim: Claim
+    ) -> Outcome | None:
         """None if the hypotheses contradict one another."""
         stated = {premise.term: premise.hypothesis for premise in reversed(premises)}
-        given = (*reversed(stated.values()), *(Hypothesis(term, UNSTATED) for term in dict.fromkeys(unstated) if term not in stated))
+        given = (
+            *reversed(stated.values()),
+            *(Hypothesis(term, UNSTATED) for term in dict.fromkeys(unstated) if term not in stated),
+        )
         claim = replace(claim, statement=statement, given=given)
         try:
-            step = unless_failed(judge_up_to_constant(claim) if is_app(statement, ops.LESSSIM) else judge(claim, refute=not claim.tested))
+            step = unless_failed(
+                judge_up_to_constant(claim) if is_app(statement, ops.LESSSIM) else judge(claim, refute=not claim.tested)
+            )
         except InputError:
             if not unstated and all(premise.fact.source in BY_DIRECTIVE for premise in premises):
                 raise
@@ -262,11 +301,17 @@ class Trial:
         opposite = replace(claim, statement=Not(step.statement), library=None, work=ON_A_GUESS)
         return any(premise.is_guess for premise in used) or unless_failed(judge(opposite, refute=False)).holds
 
-    def with_usual(self, statement: Term, premises: Sequence[Premise], claim: Claim, extra: Sequence[Term] = ()) -> Outcome | None:
+    def with_usual(
+        self, statement: Term, premises: Sequence[Premise], claim: Claim, extra: Sequence[Term] = ()
+    ) -> Outcome | None:
         """With the signs and domains that the text leaves unsaid, as far as they agree with the facts."""
         unsaid = self.unsaid(statement, premises)
         signs = [sign for sign in unsaid.signs if not says_the_same(sign, statement)]
-        domains = [each for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving)) if not says_the_same(each, statement)]
+        domains = [
+            each
+            for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving))
+            if not says_the_same(each, statement)
+        ]
         seen = None if claim.may_alarm or claim.is_worth_proving else self.look(statement, premises, extra)
         if seen is not None and seen.failed and not is_app(statement, ops.EQ) and (custom := unsaid.sizes):
             again = self.look(statement, premises, custom)
@@ -278,15 +323,33 @@ class Trial:
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
             outcome = self.attempt(statement, premises, [*usual, *extra], claim)
             if outcome is not None:
-                return self._with_fewer_needs(outcome, statement, claim, signs, domains) if outcome.step.holds else outcome
+                return (
+                    self._with_fewer_needs(outcome, statement, claim, signs, domains) if outcome.step.holds else outcome
+                )
         return None
 
-    def _with_fewer_needs(self, outcome: Outcome, statement: Term, claim: Claim, signs: list[Term], domains: list[Term]) -> Outcome:
+    def _with_fewer_needs(
+        self, outcome: Outcome, statement: Term, claim: Claim, signs: list[Term], domains: list[Term]
+    ) -> Outcome:
         needs = set(outcome.needs)
         choices = [[]] * bool(needs) + [signs] * bool(signs and not needs <= set(signs) and claim.may_alarm)
-        is_firm = not (self.reading.guesses or self.elaborator.roles.guessed_of(self.reading.shapes) or any(each.is_guess for each in outcome.used))
+        is_firm = not (
+            self.reading.guesses
+            or self.elaborator.roles.guessed_of(self.reading.shapes)
+            or any(each.is_guess for each in outcome.used)
+        )
         for fewer in choices if is_firm and statement is self.term else ():
-            simpler = self.attempt(statement, outcome.premises, fewer, replace(claim, may_alarm=False, tested=0, work=claim.work if claim.may_alarm or self.question.scope.pinned else ON_A_GUESS))
+            simpler = self.attempt(
+                statement,
+                outcome.premises,
+                fewer,
+                replace(
+                    claim,
+                    may_alarm=False,
+                    tested=0,
+                    work=claim.work if claim.may_alarm or self.question.scope.pinned else ON_A_GUESS,
+                ),
+            )
             if simpler is not None and simpler.step.holds:
                 return simpler
         return outcome
@@ -294,17 +357,24 @@ class Trial:
     def on_guesses(self, *, fails: bool) -> Outcome | None:
         """A proof from the document's own formulas. Those of other places are tried only if the step `fails` without."""
         claim = replace(self.claim, may_alarm=False, work=IN_PASSING if self.question.scope.pinned else ON_A_GUESS)
-        return next((outcome for outcome in self._guessed(claim, fails) if outcome is not None and outcome.step.holds), None)
+        return next(
+            (outcome for outcome in self._guessed(claim, fails) if outcome is not None and outcome.step.holds), None
+        )
 
     def around(self, statement: Term, further: Sequence[Premise] = ()) -> list[Premise]:
         """The certain and the guessed hypotheses that bear on a statement."""
         whole = And(statement, *(premise.term for premise in further))
         functions = {variable for variable in whole.free if not is_number(variable.sort)}
         nearby = [each for each in self.nearby if all(is_number(v.sort) or v in functions for v in each.term.free)]
-        return [*bearing_on(whole, [*self.given_for(whole), *(self.nearby if self.question.scope.pinned else nearby)]), *further]
+        return [
+            *bearing_on(whole, [*self.given_for(whole), *(self.nearby if self.question.scope.pinned else nearby)]),
+            *further,
+        ]
 
     def _guessed(self, claim: Claim, fails: bool) -> Iterator[Outcome | None]:
-        if len(around := self.around(self.term)) > len(self.given) and (fails or not is_app(self.term, ops.EQ) or self.question.scope.pinned):
+        if len(around := self.around(self.term)) > len(self.given) and (
+            fails or not is_app(self.term, ops.EQ) or self.question.scope.pinned
+        ):
             yield (outcome := self.with_usual(self.term, around, claim))
             fails = outcome is None or outcome.is_false
         if not fails and not self.question.scope.pinned:
@@ -315,7 +385,12 @@ class Trial:
             self.variants.append(variant)
             if not is_within_reach(variant.statement) and len(self.variants) > _MOST_SEARCHES:
                 continue
-            if is_app(variant.statement, ops.EQ) and (alone := self.look(variant.statement, ())) and len(self.variants) > 3 and not alone.held:
+            if (
+                is_app(variant.statement, ops.EQ)
+                and (alone := self.look(variant.statement, ()))
+                and len(self.variants) > 3
+                and not alone.held
+            ):
                 continue
             outcome = self.with_usual(variant.statement, self.around(variant.statement), claim)
             yield self._after(variant, outcome)
@@ -341,23 +416,32 @@ class Trial:
             return None  # it holds with a constant
         proof = kernel.convert(kernel.symmetric(variant.equivalence), proof)
         assert proof.conclusion == erased(self.term)
-        return replace(outcome, equations=tuple(dict.fromkeys(_as_premise(general, general.closed) for general in variant.used)))
+        return replace(
+            outcome, equations=tuple(dict.fromkeys(_as_premise(general, general.closed) for general in variant.used))
+        )
 
     def instances_for(self, statement: Term, spent: Sequence[General] = ()) -> list[Premise]:
         """The instances of offered formulas that have most in common with a statement."""
         known = [premise.term for premise in (*self.given, *self.nearby)]
         sources = [general.source for general in spent]
         scored = [
-            (share - 0.01 * rank - 0.3 * (is_app(general.relation, ops.EQ) and not is_app(statement, ops.EQ)), _as_premise(general, term))
+            (
+                share - 0.01 * rank - 0.3 * (is_app(general.relation, ops.EQ) and not is_app(statement, ops.EQ)),
+                _as_premise(general, term),
+            )
             for rank, general in enumerate(self.generals)
             if general.source not in sources
             for share, term in instances.instances(statement, general)
             if share >= 0.5 and not any(term == erased(other) for other in known)
         ]
-        candidates = list({premise.term: premise for _, premise in sorted(scored, key=lambda pair: pair[0])}.values())[::-1]
+        candidates = list({premise.term: premise for _, premise in sorted(scored, key=lambda pair: pair[0])}.values())[
+            ::-1
+        ]
         if not is_within_reach(statement) or self.question.scope.pinned:
             return candidates[:_MOST_INSTANCES]
-        return self._excluding_failures(statement, [each for each in candidates if is_within_reach(each.term)][:_MOST_CANDIDATES])
+        return self._excluding_failures(
+            statement, [each for each in candidates if is_within_reach(each.term)][:_MOST_CANDIDATES]
+        )
 
     def _excluding_failures(self, statement: Term, candidates: list[Premise]) -> list[Premise]:
         """Add facts one at a time, each false where the statement last failed, until it fails no more."""
@@ -386,12 +470,19 @@ class Trial:
 def _as_premise(general: General, term: Term) -> Premise:
     assert isinstance(general.source, Premise)
     line = general.source.fact.at.line
-    return replace(general.source, term=term, caveats=general.source.caveats or (f"line {line} applies to these indices",) * general.is_guarded)
+    return replace(
+        general.source,
+        term=term,
+        caveats=general.source.caveats or (f"line {line} applies to these indices",) * general.is_guarded,
+    )
 
 
 def _parts(term: Term) -> list[Term]:
     """The conjuncts of a hypothesis, each at every outcome by itself."""
-    if is_app(term, ops.FORALL) and (hidden := next((v for v in HIDDEN_OUTCOMES if v.sort is term.args[0].sort.parts[0]), None)) is not None:
+    if (
+        is_app(term, ops.FORALL)
+        and (hidden := next((v for v in HIDDEN_OUTCOMES if v.sort is term.args[0].sort.parts[0]), None)) is not None
+    ):
         return [at_every_outcome(part) for part in conjuncts(term.args[0](hidden))]
     return list(conjuncts(term))
 
@@ -400,7 +491,9 @@ def _exceeds(stated: Premise, implied: Premise) -> bool:
     """Whether the least size that a model asks for is stated, or exceeded."""
     if implied.fact.term is None or stated.fact.term is not None or stated.is_guess:
         return False
-    if not (is_app(stated.term, ops.GE) and is_app(implied.term, ops.GE) and stated.term.args[0] == implied.term.args[0]):
+    if not (
+        is_app(stated.term, ops.GE) and is_app(implied.term, ops.GE) and stated.term.args[0] == implied.term.args[0]
+    ):
         return False
     least, wanted = rational(stated.term.args[1]), rational(implied.term.args[1])
     return least is not None and wanted is not None and least >= wanted

@@ -16,7 +16,7 @@ from symbolic.read.roles.usage import BASE_QUESTION, Base
 from symbolic.terms.limits import MAX_AMBIGUITIES
 from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name
-from symbolic.terms.remarks import Remark, joined, remark
+from symbolic.terms.remarks import Remark, remark
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,22 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
     shapes = trial.reading.shapes.union(*(premise.reading.shapes for premise in used if not premise.is_guess))
     guesses = [guess for reading in readings for guess in reading.guesses] + trial.elaborator.roles.guessed_of(shapes)
     guesses += [caveat for premise in used for caveat in premise.caveats]
-    leans_on = tuple({premise.fact: Hypothesis(premise.reading.term if premise in outcome.equations else premise.term, premise.hypothesis.origin) for premise in used if premise.is_guess}.values())
+    leans_on = tuple(
+        {
+            premise.fact: Hypothesis(
+                premise.reading.term if premise in outcome.equations else premise.term, premise.hypothesis.origin
+            )
+            for premise in used
+            if premise.is_guess
+        }.values()
+    )
     unsettled = [each.text for each in trial.reading.questions if not each.is_settled or each.text in trial.flipped]
     is_firm = not (guesses or leans_on or outcome.needs or trial.flipped) and len(unsettled) <= MAX_AMBIGUITIES
     if unsettled and not (is_firm and _holds_in_every_reading(trial)):
-        guesses += [f"{each} is as shown" if each.startswith(("where", "the ")) else f"{each} is read as shown" for each in unsettled]
+        guesses += [
+            f"{each} is as shown" if each.startswith(("where", "the ")) else f"{each} is read as shown"
+            for each in unsettled
+        ]
     step = replace(outcome.step, given=_given(trial))
     lemma = None if outcome.equations else outcome.step
     if not (guesses or leans_on or outcome.needs):
@@ -115,7 +126,9 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
 
 def _holds_in_every_reading(trial: Trial) -> bool:
     claim = replace(trial.claim, may_alarm=False, work=IN_PASSING)
-    outcomes = ((other, other.attempt(other.term, other.given, (), claim)) for other in _other_readings(trial, of_settled=False))
+    outcomes = (
+        (other, other.attempt(other.term, other.given, (), claim)) for other in _other_readings(trial, of_settled=False)
+    )
     return all(outcome is not None and outcome.step.holds and not other.reading.guesses for other, outcome in outcomes)
 
 
@@ -126,9 +139,15 @@ def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
     step, found = replace(plain.step, given=_given(trial), statement=trial.term), plain.step.counterexample
     if plain.is_false:
         fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
-        point = shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160) if found and not trial.reading.unknowns else ""
+        point = (
+            shorten(", ".join(f"{name} = {value}" for name, value in found.witness.items()), 160)
+            if found and not trial.reading.unknowns
+            else ""
+        )
         why = remark("as read, it {}{}, but {}", fails, f" at {point}" if point else "", doubt)
-        step = replace(step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None)
+        step = replace(
+            step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None
+        )
     return replace(step, repair=_missing_directive(trial, fails=plain.is_false))
 
 
@@ -136,12 +155,18 @@ def _missing_directive(trial: Trial, *, fails: bool) -> Remark:
     """The directive that is most likely to settle an open step."""
     unknown = sorted(variable.name for variable in trial.reading.unknowns if is_symbol(variable))
     if unknown:
-        return remark("say what {} is, with `stepcheck: let`, `function`, `random` or `measure`", latex_name(unknown[0]))
+        return remark(
+            "say what {} is, with `stepcheck: let`, `function`, `random` or `measure`", latex_name(unknown[0])
+        )
     if trial.reading.unknowns:
         return remark("there is no theory of this notation: take the step on trust with `stepcheck: assume`")
-    loose = [latex_name(variable.name) for variable in trial.unsaid(trial.term, trial.given).loose if is_symbol(variable)]
+    loose = [
+        latex_name(variable.name) for variable in trial.unsaid(trial.term, trial.given).loose if is_symbol(variable)
+    ]
     if loose:
         return remark("give the range of {}: `stepcheck: given ...`", ", ".join(loose[:4]))
     if fails:
         return remark("say exactly what holds with `stepcheck: given ...`")
-    return remark("add a line in between, name a theorem with `stepcheck: by ...`, or trust it with `stepcheck: assume`")
+    return remark(
+        "add a line in between, name a theorem with `stepcheck: by ...`, or trust it with `stepcheck: assume`"
+    )

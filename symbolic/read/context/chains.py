@@ -11,7 +11,7 @@ from symbolic.read.context.phrases import WARNING
 from symbolic.read.context.scope import HYPOTHESES, Fact, Source
 from symbolic.read.context.sentences import Heard, hear_beside
 from symbolic.read.elaborate.glossary import look_up
-from symbolic.read.elaborate.readings import Statement, built
+from symbolic.read.elaborate.readings import Statement
 from symbolic.read.parse.displays import Chain, Link, Word, inline_chain, layout
 from symbolic.read.parse.formulas import Formula
 from symbolic.read.parse.spellings import DEFINED_AS
@@ -62,7 +62,13 @@ class Chains:
             elif is_premise and order != "skip" and forms.is_range(_whole(chain).tree):
                 clerk.take(_whole(chain), chain.links[0].relation.at, "hypothesis", is_guess=False)
             else:
-                self._chain(chain, setting, order, [each for each in beside if each.chain is chain or not each.chain.links], beside)
+                self._chain(
+                    chain,
+                    setting,
+                    order,
+                    [each for each in beside if each.chain is chain or not each.chain.links],
+                    beside,
+                )
         for directive in found.directives:
             clerk.obey(directive)
         clerk.hints = () if order == "skip" else clerk.hints
@@ -94,11 +100,20 @@ class Chains:
     def _is_condition(self, whole: Statement, before: Chain) -> bool:
         """A range beside a relation is its condition, unless the symbol has a range already and may be given a new bound."""
         names = {symbol.name for symbol in forms.subjects(whole.tree)}
-        is_ranged = any(fact.certain and fact.role is None and names & set(map(name_of, fact.subjects)) for fact in self.clerk.scope.facts)
+        is_ranged = any(
+            fact.certain and fact.role is None and names & set(map(name_of, fact.subjects))
+            for fact in self.clerk.scope.facts
+        )
         is_used = any(names & side.names for side in before.sides)
-        return is_used and not forms.is_range(_whole(before).tree) and not (is_ranged and "\\in" not in whole.tree.signs and "=" not in whole.tree.signs)
+        return (
+            is_used
+            and not forms.is_range(_whole(before).tree)
+            and not (is_ranged and "\\in" not in whole.tree.signs and "=" not in whole.tree.signs)
+        )
 
-    def _with_words(self, chains: Sequence[Chain], setting: Setting, beside: list[_Beside], asides: list[Chain]) -> Setting:
+    def _with_words(
+        self, chains: Sequence[Chain], setting: Setting, beside: list[_Beside], asides: list[Chain]
+    ) -> Setting:
         """Hear the words in a display. Their conditions are added to `beside`, and their claims to `asides`."""
         for chain in chains:
             notes = [(chain.lead, None), *((note.words, note.row) for note in chain.notes)]
@@ -109,11 +124,18 @@ class Chains:
                 for item in heard.items:
                     if isinstance(item.content, Formula) and item.content.glyphs and item.tree.kind is Kind.RELATION:
                         if item.source in HYPOTHESES:
-                            self.clerk.take(Statement((item.content,)), item.tree.at, "hypothesis", is_guess=bool(heard.unknown_word))
+                            self.clerk.take(
+                                Statement((item.content,)),
+                                item.tree.at,
+                                "hypothesis",
+                                is_guess=bool(heard.unknown_word),
+                            )
                         else:
                             asides.append(inline_chain(item.content))
                 caveat = "it cites something that may add to what is known" if heard.cites else ""
-                warning = WARNING.search(heard.text) or re.search(r"\b(?:or|otherwise|else|if|when)\b", heard.text if heard.unknown_word else "")
+                warning = WARNING.search(heard.text) or re.search(
+                    r"\b(?:or|otherwise|else|if|when)\b", heard.text if heard.unknown_word else ""
+                )
                 setting = replace(
                     setting,
                     caveat=setting.caveat or caveat,
@@ -170,14 +192,26 @@ class Chains:
                 is_assumed=now == "assume",
                 cited=setting.cited.union(*(mark.labels for mark in marks if isinstance(mark, Reference))),
             )
-            if link.relation.tokens and not re.fullmatch(r"\W*(?:\\\w+\W*)*\(\w{1,4}\)\W*", spelling(link.relation.tokens)):
-                here = replace(here, caveat=here.caveat or "its sign has a mark", warning=here.warning or ("" if here.cited else "a mark"))
+            if link.relation.tokens and not re.fullmatch(
+                r"\W*(?:\\\w+\W*)*\(\w{1,4}\)\W*", spelling(link.relation.tokens)
+            ):
+                here = replace(
+                    here,
+                    caveat=here.caveat or "its sign has a mark",
+                    warning=here.warning or ("" if here.cited else "a mark"),
+                )
             if now == "skip":
-                clerk.take(Statement(tuple(run.sides[-2:]), (link.relation.text,)), link.relation.at, "skipped", is_guess=False)
+                clerk.take(
+                    Statement(tuple(run.sides[-2:]), (link.relation.text,)), link.relation.at, "skipped", is_guess=False
+                )
                 clerk.hints, self._run = (), Run([right])
             elif here.is_assumed or not self._stipulated(run, link, here):
                 if clerk.frames.is_in(Block.DEFINITION) or (setting.source in HYPOTHESES and len(run.signs) == 1):
-                    here = replace(here, caveat="it may be part of a definition", warning="define" if len(run.signs) == 1 else here.warning)
+                    here = replace(
+                        here,
+                        caveat="it may be part of a definition",
+                        warning="define" if len(run.signs) == 1 else here.warning,
+                    )
                 clerk.ask(run, link, here)
                 clerk.offer_link(run, link.relation.at, conditions=here.conditions)
 
@@ -188,11 +222,19 @@ class Chains:
         statement = Statement((left, right), ("=" if sign in (DEFINED_AS, "=:") else sign,))
         fact = Fact(statement, link.relation.at, setting.source, setting.is_understood)
         is_supposed = setting.source in (Source.SUPPOSED, Source.IF, Source.THROUGHOUT)
-        if sign in ("=", DEFINED_AS, "=:") and not is_supposed and (standing := self._defines(statement, sign, setting, is_first=is_first)) is not None:
+        if (
+            sign in ("=", DEFINED_AS, "=:")
+            and not is_supposed
+            and (standing := self._defines(statement, sign, setting, is_first=is_first)) is not None
+        ):
             clerk.suppose(replace(fact, source=Source.LET, certain=standing), setting, is_reason=True)
             clerk.take(statement, fact.at, "definition", is_guess=not standing)
             return True
-        is_condition = setting.source in HYPOTHESES and setting.is_understood and (setting.source is Source.LET or forms.is_range(statement.tree))
+        is_condition = (
+            setting.source in HYPOTHESES
+            and setting.is_understood
+            and (setting.source is Source.LET or forms.is_range(statement.tree))
+        )
         if is_supposed or (is_condition and (is_first or sign != "=")):
             clerk.suppose(fact, setting)
             clerk.take(statement, fact.at, "hypothesis", is_guess=not fact.certain)
@@ -209,14 +251,21 @@ class Chains:
         is_notation = symbol_of(head_of(left)) is not None or left.kind is Kind.FENCE
         if sign != "=":
             is_fresh = symbol is not None and (is_first or sign == "=:")
-            return (is_fresh and not scope.last_doubt) if is_fresh or (is_notation and left.parts and left.kind is not Kind.FENCE or left.is_a(Kind.FENCE, "‖‖", "⟨⟩")) else None
+            return (
+                (is_fresh and not scope.last_doubt)
+                if is_fresh
+                or ((is_notation and left.parts and left.kind is not Kind.FENCE) or left.is_a(Kind.FENCE, "‖‖", "⟨⟩"))
+                else None
+            )
         if not is_first:
             return None
         if setting.source in HYPOTHESES or self.clerk.frames.is_in(Block.DEFINITION):
             is_cued = setting.source in HYPOTHESES and setting.is_understood
             return is_cued if symbol is not None else False if left.kind is Kind.APPLY and not is_cued else None
         is_new = symbol is not None and symbol.name.rstrip("'") not in self.clerk.mentioned
-        return True if is_new and not scope.last_doubt and not self.clerk.frames.theorem and not setting.caveat else None
+        return (
+            True if is_new and not scope.last_doubt and not self.clerk.frames.theorem and not setting.caveat else None
+        )
 
 
 def _whole(chain: Chain) -> Statement:

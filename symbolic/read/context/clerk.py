@@ -10,7 +10,7 @@ from symbolic.read.context import forms, hypotheses
 from symbolic.read.context.directives import FOR_STEPS, Language, carry_out, order_of, statement_of
 from symbolic.read.context.frames import Frames
 from symbolic.read.context.ledger import Ledger, Offer, Question, Run
-from symbolic.read.context.scope import BY_DIRECTIVE, HYPOTHESES, LOCAL, Fact, Scope, Source
+from symbolic.read.context.scope import BY_DIRECTIVE, HYPOTHESES, Fact, Scope, Source
 from symbolic.read.context.sentences import Heard, Item
 from symbolic.read.elaborate.readings import Statement, built
 from symbolic.read.parse.displays import Link
@@ -81,7 +81,10 @@ class Clerk:
         parts = clauses(item.tree)
         if len(parts) == 1 and parts[0].written == item.tree.written and item.tree.kind is not Kind.LIST:
             return [replace(blank, statement=statement_of(item.content))]
-        return [replace(blank, statement=built(part), certain=blank.certain and not item.content.is_ambiguous) for part in parts]
+        return [
+            replace(blank, statement=built(part), certain=blank.certain and not item.content.is_ambiguous)
+            for part in parts
+        ]
 
     def conditions_in(self, heard: Heard) -> list[Fact]:
         items = [item for item in heard.items if item.source in HYPOTHESES and isinstance(item.content, Formula)]
@@ -99,13 +102,31 @@ class Clerk:
         return scope
 
     def _as_definition(self, scope: Scope, fact: Fact, headers: Sequence[Formula]) -> Fact:
-        return fact if fact.role else replace(fact, defines=hypotheses.definition(scope, fact.statement, fact.source, headers))
+        return (
+            fact
+            if fact.role
+            else replace(fact, defines=hypotheses.definition(scope, fact.statement, fact.source, headers))
+        )
 
     def suppose(self, fact: Fact, setting: Setting, *, is_reason: bool = False) -> None:
         """A hypothesis or a definition. It holds for all values of the letters that its sentence says "for" of."""
-        headers = [each.statement for each in setting.conditions if each.source is Source.FOR and each.role is None and each.statement.tree.signs != ("=",) or forms.is_range(each.statement.tree) and each.source is Source.FOR]
-        is_plain = all(each.source is Source.FOR and each.certain for each in setting.conditions if each.role or forms.is_claim(each.statement.tree))
-        fact = self._as_definition(self.scope, fact if is_plain else fact.guessed, [Formula(built=each.tree) for each in headers])
+        headers = [
+            each.statement
+            for each in setting.conditions
+            if (each.source is Source.FOR
+            and each.role is None
+            and each.statement.tree.signs != ("=",))
+            or (forms.is_range(each.statement.tree)
+            and each.source is Source.FOR)
+        ]
+        is_plain = all(
+            each.source is Source.FOR and each.certain
+            for each in setting.conditions
+            if each.role or forms.is_claim(each.statement.tree)
+        )
+        fact = self._as_definition(
+            self.scope, fact if is_plain else fact.guessed, [Formula(built=each.tree) for each in headers]
+        )
         if fact.defines is None and fact.role is None:
             tree = forms.merged(hypotheses.governed(fact.statement.tree, [each.tree for each in headers]))
             if fact.source in (Source.LET, Source.THROUGHOUT) and forms.is_range(tree):
@@ -115,9 +136,18 @@ class Clerk:
                 fact = replace(fact, statement=built(tree), certain=fact.certain and not is_ambiguous)
         elif fact.defines is not None:
             defined = fact.defines
-            if any(old.defines and old.at in self.together and defined.fits(old.defines.symbol) for old in self.scope.facts):
+            if any(
+                old.defines and old.at in self.together and defined.fits(old.defines.symbol) for old in self.scope.facts
+            ):
                 self.scope, fact = self.scope.guessing(lambda old: old.at in self.together), fact.guessed
-            self.scope = self.scope.ending(lambda old: old.defines is not None and old.source not in BY_DIRECTIVE and old.at not in self.together and defined.fits(old.defines.symbol))
+            self.scope = self.scope.ending(
+                lambda old: (
+                    old.defines is not None
+                    and old.source not in BY_DIRECTIVE
+                    and old.at not in self.together
+                    and defined.fits(old.defines.symbol)
+                )
+            )
         self.together.append(fact.at)
         if fact.source is Source.IF:
             self.local.append(fact)
@@ -132,13 +162,19 @@ class Clerk:
             return
         is_ranged = any(old.certain and not fact.subjects.isdisjoint(old.subjects) for old in self.scope.facts)
         if fact.source is Source.FOR and not is_ranged:
-            self.scope = hypotheses.supposing(self.scope, self._as_definition(self.scope, fact.guessed, ()), self.together)
+            self.scope = hypotheses.supposing(
+                self.scope, self._as_definition(self.scope, fact.guessed, ()), self.together
+            )
         else:
             self.scope = self.scope.adding(replace(fact.guessed, source=Source.IF))
 
-    def offer(self, fact: Fact, run: Run | None = None, *, is_reason: bool = False, conditions: Sequence[Fact] = ()) -> None:
+    def offer(
+        self, fact: Fact, run: Run | None = None, *, is_reason: bool = False, conditions: Sequence[Fact] = ()
+    ) -> None:
         around = [*conditions, *(old for old in self.scope.facts if old.source in HYPOTHESES and old.at != fact.at)]
-        about = tuple(old for old in around if old.role is None and not old.defines and not old.names.isdisjoint(fact.names))
+        about = tuple(
+            old for old in around if old.role is None and not old.defines and not old.names.isdisjoint(fact.names)
+        )
         offers = self.ledger.offers
         offers.append(Offer(fact, len(offers), self.sentence, self.frames.open, about, run, is_reason))
 
@@ -154,14 +190,22 @@ class Clerk:
         self.mentioned |= statement.names
         self.ledger.taken.append(Taken(at.file, at.line, kind, statement.tree.written, is_guess))
 
-    def ask(self, run: Run, link: Link, setting: Setting, *, is_inline: bool = False, kind: Kind = Kind.RELATION) -> None:
+    def ask(
+        self, run: Run, link: Link, setting: Setting, *, is_inline: bool = False, kind: Kind = Kind.RELATION
+    ) -> None:
         """Make a step of the last link of a chain."""
         at, scope = link.relation.at, self.with_conditions(setting.conditions)
         statement = Statement(tuple(run.sides[-2:]), (link.relation.text,), kind)
-        headers = [each.statement.tree for each in setting.conditions if each.source is Source.FOR and each.role is None]
+        headers = [
+            each.statement.tree for each in setting.conditions if each.source is Source.FOR and each.role is None
+        ]
         lines = [node.at.line for node in run.sides[-1].tree.walk() if node.at.file == at.file]
-        if setting.is_assumed and all(each.certain or not forms.is_claim(each.statement.tree) for each in setting.conditions):
-            whole = forms.merged(hypotheses.governed(statement.tree, [h for h in headers if h.signs != ("=",) or forms.is_range(h)]))
+        if setting.is_assumed and all(
+            each.certain or not forms.is_claim(each.statement.tree) for each in setting.conditions
+        ):
+            whole = forms.merged(
+                hypotheses.governed(statement.tree, [h for h in headers if h.signs != ("=",) or forms.is_range(h)])
+            )
             statement, scope = (built(whole), self.scope) if whole is not statement.tree else (statement, scope)
         question = self._enter(statement, at, max([at.line, *lines]), scope, link.label)
         question.run, question.link, question.cited = run, len(run.signs) - 1, setting.cited
@@ -172,12 +216,19 @@ class Clerk:
             question.hints, self.hints = self.hints, ()
         run.questions[question.link] = question
         if theorem := self.frames.theorem:
-            theorem.claims.append([*self.local, *(each for each in setting.conditions if each.role or forms.is_claim(each.statement.tree))])
+            theorem.claims.append(
+                [
+                    *self.local,
+                    *(each for each in setting.conditions if each.role or forms.is_claim(each.statement.tree)),
+                ]
+            )
 
     def _enter(self, statement: Statement, at: Token, last_line: int, scope: Scope, label: str = "") -> Question:
         place = Place(self.frames.title or self.name, label, at.file, at.line)
         source, ledger = self.sources.excerpt(at.file, at.line, last_line), self.ledger
-        ledger.questions.append(Question(statement, place, source, scope, self.frames.open, self.sentence, len(ledger.offers)))
+        ledger.questions.append(
+            Question(statement, place, source, scope, self.frames.open, self.sentence, len(ledger.offers))
+        )
         return ledger.questions[-1]
 
     def note_steps(self, first: int) -> None:
@@ -192,4 +243,6 @@ class Clerk:
     def note_claim(self, statement: Statement) -> None:
         if forms.is_range(statement.tree) or not free(statement.tree):
             names = statement.names
-            self.scope = self.scope.guessing(lambda old: old.source is Source.SUPPOSED and (not names or not names.isdisjoint(old.names)))
+            self.scope = self.scope.guessing(
+                lambda old: old.source is Source.SUPPOSED and (not names or not names.isdisjoint(old.names))
+            )

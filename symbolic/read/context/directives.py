@@ -145,7 +145,9 @@ def carry_out(scope: Scope, order: Order, language: Language) -> tuple[Scope, li
             scope = improve(scope)
     except (Unread, InputError) as error:
         cause = error.cause if isinstance(error, InputError) else error
-        raise InputError(f"cannot read this `{order.keyword}` directive: {cause}", order.at.file, order.at.line) from None
+        raise InputError(
+            f"cannot read this `{order.keyword}` directive: {cause}", order.at.file, order.at.line
+        ) from None
     return scope, checks
 
 
@@ -169,7 +171,12 @@ def _let(scope: Scope, order: Order, equation: Statement, checks: list[tuple[Sco
     if not forms.is_equation(equation.tree) or not all(equation.tree.operands):
         raise Unread("a definition needs a symbol, `=` and a value")
     left, right = equation.tree.operands
-    if lone_name(left) and right.is_a(Kind.FENCE, "()") and right.inner.kind is Kind.LIST and not forms.is_claim(right.inner):
+    if (
+        lone_name(left)
+        and right.is_a(Kind.FENCE, "()")
+        and right.inner.kind is Kind.LIST
+        and not forms.is_claim(right.inner)
+    ):
         equation = _by_entries(scope, left, right.inner)
         left, right = equation.tree.operands
     if defined := definition(scope, equation, Source.DIRECTIVE):
@@ -177,7 +184,11 @@ def _let(scope: Scope, order: Order, equation: Statement, checks: list[tuple[Sco
         scope = scope.without(lambda old: old.defines is not None and defined.fits(old.defines.symbol))
         scope = scope.guessing(lambda old: name in old.names).adding(replace(order.fact(equation), defines=defined))
         reader = scope.elaborator.with_roles([], [equation]).reader()
-        if not is_explicit(reader, right) or right.is_a(Kind.FENCE, "()", "||", "⌊⌋", "⌈⌉") or is_an_event(reader, right):
+        if (
+            not is_explicit(reader, right)
+            or right.is_a(Kind.FENCE, "()", "||", "⌊⌋", "⌈⌉")
+            or is_an_event(reader, right)
+        ):
             term_of(scope, built(relation(left, "=", left)))
             term_of(scope, Statement((defined.value, defined.value), ("=",)))
         return scope
@@ -195,13 +206,19 @@ def _let(scope: Scope, order: Order, equation: Statement, checks: list[tuple[Sco
 def _pick(scope: Scope, fact: Fact, checks: list[tuple[Scope, Statement]]) -> Scope:
     """A value for a symbol in use. The ranges that were stated for that symbol alone become a claim about the value."""
     left, right = fact.statement.tree.operands
-    own = [old for old in scope.facts if old.names == fact.subjects == old.subjects and old.role is None and old.term is None]
+    own = [
+        old
+        for old in scope.facts
+        if old.names == fact.subjects == old.subjects and old.role is None and old.term is None
+    ]
     own += [old for old in scope.facts if old.subjects == fact.subjects and forms.is_equation(old.statement.tree)]
     ranges = [old.statement.tree for old in own if old.certain and not forms.is_equation(old.statement.tree)]
     scope = scope.ending(lambda old: old in own)
     term_of(scope, fact.statement)
     if Role.INTEGER in scope.elaborator.known.declared.get(fact.statement.sides[0].tree.text, ()):
-        ranges += [] if right.is_a(Kind.FENCE, "⌊⌋", "⌈⌉") or right.text.isdigit() else [tree_of(r"x \in \mathbb{Z}", x=left)]
+        ranges += (
+            [] if right.is_a(Kind.FENCE, "⌊⌋", "⌈⌉") or right.text.isdigit() else [tree_of(r"x \in \mathbb{Z}", x=left)]
+        )
     if ranges:
         value = right if right.kind not in (Kind.SUM, Kind.PRODUCT) else Node(Kind.FENCE, "", (right,))
         checks.append((scope, built(replaced(infix(Kind.LIST, ";", ranges), {left.written: value}))))
@@ -212,12 +229,18 @@ def _by_entries(scope: Scope, name: Node, entries: Node) -> Statement:
     """`x = (a, b, ..., b)` as the sequence that starts with `a` and goes on with `b`."""
     items = entries.items()
     gaps = [position for position, item in enumerate(items) if item.is_sign(DOTS)]
-    if gaps and (len(gaps) > 1 or gaps[0] in (0, len(items) - 1) or items[gaps[0] - 1].written != items[gaps[0] + 1].written):
+    if gaps and (
+        len(gaps) > 1 or gaps[0] in (0, len(items) - 1) or items[gaps[0] - 1].written != items[gaps[0] + 1].written
+    ):
         raise Unread(f"cannot tell which entries `\\dots` stands for in `{entries.written}`")
     index = letter(next(each for each in "ijkl" if each not in free(entries)))
     usual, length = items[gaps[0] - 1] if gaps else None, scope.model.length
     places = [tree_of(str(n + 1)) for n in range(gaps[0] if gaps else len(items))]
-    rows = [(item, place) for item, place in zip(items, places, strict=False) if usual is None or item.written != usual.written]
+    rows = [
+        (item, place)
+        for item, place in zip(items, places, strict=False)
+        if usual is None or item.written != usual.written
+    ]
     for offset, item in enumerate(reversed(items[gaps[0] + 1 :]) if gaps else ()):
         if usual is not None and item.written != usual.written:
             if length is None:

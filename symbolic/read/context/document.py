@@ -14,9 +14,8 @@ from symbolic.read.context.sentences import Heard, Item, hear
 from symbolic.read.context.survey import usage_in
 from symbolic.read.elaborate.readings import built
 from symbolic.read.parse.displays import inline_chain
-from symbolic.read.parse.formulas import Formula, clauses
+from symbolic.read.parse.formulas import Formula
 from symbolic.read.parse.spellings import DEFINED_AS, ORDERS
-from symbolic.read.parse.symbols import free
 from symbolic.read.parse.tree import Kind
 from symbolic.read.scan.outline import Begin, Block, Directive, Display, Part, Sentence
 from symbolic.read.scan.sources import Sources
@@ -33,9 +32,14 @@ def read(parts: Sequence[Part], name: str, language: Language, sources: Sources)
         elif not isinstance(part, Sentence):
             clerk.frames.end(part)
         else:
-            following = next((each for each in parts[number + 1 : number + 4] if not isinstance(each, Sentence) or heard[each].text), None)
+            following = next(
+                (each for each in parts[number + 1 : number + 4] if not isinstance(each, Sentence) or heard[each].text),
+                None,
+            )
             is_first = not number or not isinstance(parts[number - 1], Sentence)
-            walk.sentence(part, heard[part], heard[following] if isinstance(following, Sentence) else None, is_first=is_first)
+            walk.sentence(
+                part, heard[part], heard[following] if isinstance(following, Sentence) else None, is_first=is_first
+            )
     return clerk.ledger, clerk.scope
 
 
@@ -65,12 +69,20 @@ class _Walk:
         clerk.mentioned |= heard.names
         for fact in (*clerk.local, *(fact for facts in self.facts.values() for fact in facts)):
             clerk.linger(fact)
-        cases = [fact for fact in clerk.scope.facts if fact.source in CASES and fact.at.line >= sentence.at.line and fact.role is None]
+        cases = [
+            fact
+            for fact in clerk.scope.facts
+            if fact.source in CASES and fact.at.line >= sentence.at.line and fact.role is None
+        ]
         self.last_case = cases[-1] if cases else self.last_case
         if following is not None and (following.unknown_word or following.text.lower().startswith("throughout")):
             for question in clerk.ledger.questions[first_question:]:
                 doubted = dict.fromkeys(following.names or [""], question.place.line or 1)
-                question.scope = replace(question.scope, doubted=doubted | dict(question.scope.doubted), last_doubt=question.scope.last_doubt or (question.place.line or 0) + 1)
+                question.scope = replace(
+                    question.scope,
+                    doubted=doubted | dict(question.scope.doubted),
+                    last_doubt=question.scope.last_doubt or (question.place.line or 0) + 1,
+                )
 
     def _not_understood(self, heard: Heard) -> None:
         clerk = self.clerk
@@ -126,7 +138,11 @@ class _Walk:
         claims = [each for each in heard.items if each.source is Source.CLAIM]
         for condition, facts in self.facts.items():
             between = [each for each in claims if condition.place < each.place < item.place]
-            is_replaced = any(each.place < later.place < item.place and later.after is None for each in between for later in self.facts)
+            is_replaced = any(
+                each.place < later.place < item.place and later.after is None
+                for each in between
+                for later in self.facts
+            )
             if condition.after is None and condition.place < item.place:
                 found += facts if not is_replaced else [fact.guessed for fact in facts if fact.source is Source.FOR]
             elif condition.after is not None and condition.after.place == item.place:
@@ -159,7 +175,11 @@ class _Walk:
                 if fact.role is None and forms.is_claim(fact.statement.tree) and fact.source is Source.FOR:
                     clerk.offer(fact, is_reason=True)
         elif item.source in HYPOTHESES and item.role is None and not forms.is_claim(item.tree):
-            clerk.scope = hypotheses.reintroducing(clerk.scope, item.tree, clerk.together) if item.source is not Source.SUPPOSED else clerk.scope
+            clerk.scope = (
+                hypotheses.reintroducing(clerk.scope, item.tree, clerk.together)
+                if item.source is not Source.SUPPOSED
+                else clerk.scope
+            )
         elif item.source in HYPOTHESES:
             for fact in clerk.facts_of(item, certain=not heard.unknown_word):
                 clerk.suppose(fact, setting, is_reason=is_reason)
@@ -173,7 +193,9 @@ class _Walk:
         is_long = tree.kind is Kind.RELATION and len(tree.signs) > 1 and {*ORDERS, DEFINED_AS}.issuperset(tree.signs)
         has_work = sum(not forms.symbols_in(side) and side.kind is not Kind.NUMERAL for side in tree.operands) > 1
         is_whole = isinstance(item.content, Formula) and len(statement_of(item.content).sides) > 1
-        return is_long and has_work and is_whole and all(tree.operands) and not forms.is_range(tree) and item.role is None
+        return (
+            is_long and has_work and is_whole and all(tree.operands) and not forms.is_range(tree) and item.role is None
+        )
 
     def _defining_chain(self, item: Item, setting: Setting) -> None:
         """In "let u = a = b" the first relation defines, and the others are steps."""
@@ -183,7 +205,11 @@ class _Walk:
             self.clerk.suppose(Fact(statement_of(item.content), item.at, item.source, setting.is_understood), setting)
             return
         first = replace(statement_of(item.content), sides=tuple(chain.sides[:2]), signs=("=",))
-        self.clerk.suppose(Fact(first, item.at, Source.LET, setting.is_understood and item.source is Source.LET), Setting(), is_reason=True)
+        self.clerk.suppose(
+            Fact(first, item.at, Source.LET, setting.is_understood and item.source is Source.LET),
+            Setting(),
+            is_reason=True,
+        )
         self.facts.pop(item, None)
         rest = replace(chain, sides=chain.sides[1:], links=chain.links[1:])
         self.chains.read_inline(rest, replace(setting, caveat="it may be part of a definition"))
@@ -191,7 +217,11 @@ class _Walk:
     def _claim(self, item: Item, heard: Heard, setting: Setting, *, is_reason: bool) -> None:
         clerk, tree = self.clerk, item.tree
         assert isinstance(item.content, Formula)
-        is_relation = tree.kind is Kind.RELATION and set(ORDERS).issuperset(tree.signs) and len(statement_of(item.content).sides) > 1
+        is_relation = (
+            tree.kind is Kind.RELATION
+            and set(ORDERS).issuperset(tree.signs)
+            and len(statement_of(item.content).sides) > 1
+        )
         is_last = all(other.place <= item.place or other.source in LOCAL for other in heard.items)
         is_likely = is_last and not forms.is_range(tree) and not (forms.is_equation(tree) and forms.subjects(tree))
         is_conclusion = clerk.frames.theorem is not None and is_relation and (item.source is Source.CLAIM or is_likely)
@@ -206,7 +236,11 @@ class _Walk:
                 clerk.scope = clerk.scope.adding(fact)
             elif not is_denied:
                 is_definition = DEFINED_AS in fact.statement.tree.signs
-                clerk.offer(replace(fact, source=Source.LET) if is_definition else fact, is_reason=is_reason or is_definition, conditions=setting.conditions)
+                clerk.offer(
+                    replace(fact, source=Source.LET) if is_definition else fact,
+                    is_reason=is_reason or is_definition,
+                    conditions=setting.conditions,
+                )
                 clerk.note_claim(fact.statement)
 
 

@@ -32,7 +32,9 @@ def symbols_in(side: Node, *, power_is_index: bool = False) -> list[Symbol]:
     """The symbols, if a side is one or a list of them."""
     found = [whole_symbol(item, power_is_index=power_is_index) for item in side.items() if not item.is_sign(DOTS)]
     is_lettered = all(head_of(item).text not in _RESERVED for item in side.items())
-    is_lettered &= not any(item.kind is Kind.APPLY and item.parts[1].inner.kind in (Kind.SPLIT, Kind.RELATION) for item in side.items())
+    is_lettered &= not any(
+        item.kind is Kind.APPLY and item.parts[1].inner.kind in (Kind.SPLIT, Kind.RELATION) for item in side.items()
+    )
     return [symbol for symbol in found if symbol] if all(found) and is_lettered else []
 
 
@@ -59,7 +61,9 @@ def is_range(tree: Node) -> bool:
 
 def is_simple(side: Node) -> bool:
     parts = list(side.walk())
-    return side.kind is Kind.LIST or (len(parts) <= _SMALL and all(p.kind not in (Kind.APPLY, Kind.BINDER) for p in parts))
+    return side.kind is Kind.LIST or (
+        len(parts) <= _SMALL and all(p.kind not in (Kind.APPLY, Kind.BINDER) for p in parts)
+    )
 
 
 def is_bounded_below(tree: Node) -> bool:
@@ -81,9 +85,7 @@ def declared_by(tree: Node, usage: Usage) -> list[tuple[str, Role]]:
         return []
     last, role = tree.parts[-1], None
     whole = last.items(Kind.OPERATION)[0]
-    if set(COMPARISONS).issuperset(tree.signs):
-        role = Role.NUMBER
-    elif tree.signs == ("=",) and not free(last) and last.kind in (Kind.NUMERAL, Kind.PRODUCT, Kind.COMMAND, Kind.SUM):
+    if set(COMPARISONS).issuperset(tree.signs) or (tree.signs == ("=",) and not free(last) and last.kind in (Kind.NUMERAL, Kind.PRODUCT, Kind.COMMAND, Kind.SUM)):
         role = Role.NUMBER
     elif tree.signs[-1] in ("\\in", "=") and is_counted(whole) and (whole.kind is Kind.LIST) == (tree.signs[-1] == "="):
         role = Role.INTEGER
@@ -102,7 +104,7 @@ def declared_by(tree: Node, usage: Usage) -> list[tuple[str, Role]]:
 def definable(left: Node, right: Node, usage: Usage) -> Symbol | None:
     """The symbol, if an equation between these sides could be its definition."""
     symbol = whole_symbol(left, power_is_index=True)
-    if symbol is None or not right or head_of(left).text in _RESERVED or is_counted(right) and right.kind is Kind.LIST:
+    if symbol is None or not right or head_of(left).text in _RESERVED or (is_counted(right) and right.kind is Kind.LIST):
         return None
     if left.kind is Kind.APPLY and left.parts[1].inner.kind in (Kind.SPLIT, Kind.RELATION):
         return None
@@ -115,8 +117,10 @@ def definable(left: Node, right: Node, usage: Usage) -> Symbol | None:
         return None
     symbol = usage.folded(symbol)
     used = (usage.folded(other) for part in right.walk() if (other := symbol_of(part)) and part.parts)
-    is_recursive = symbol.name in free(right) if BELOW not in symbol.positions else any(
-        other.name == symbol.name and other.slots for other in used
+    is_recursive = (
+        symbol.name in free(right)
+        if BELOW not in symbol.positions
+        else any(other.name == symbol.name and other.slots for other in used)
     )
     return None if is_recursive else symbol
 
@@ -135,7 +139,11 @@ def free_indices(tree: Node, entries: Entries) -> list[str]:
                 members.setdefault(name, set()).add(f"{symbol.name} {symbol.slots.index(slot)}")
     places = [place for found in members.values() for place in found]
     ends = {name for node in tree.walk() if node.kind is Kind.BINDER for end in node.parts[:2] for name in free(end)}
-    return sorted(name for name in members if name.islower() and name not in ends) if len(set(places)) == len(places) else []
+    return (
+        sorted(name for name in members if name.islower() and name not in ends)
+        if len(set(places)) == len(places)
+        else []
+    )
 
 
 def for_all(header: Node, body: Node) -> Node:

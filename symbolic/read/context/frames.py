@@ -54,12 +54,25 @@ class Frames:
     def begin(self, part: Begin) -> None:
         words = " ".join(piece for piece in part.title if isinstance(piece, str))
         if part.block is Block.SECTION:
-            self._leave_while(lambda frame: frame.informal or (frame.block is Block.SECTION and frame.level >= part.level))
+            self._leave_while(
+                lambda frame: frame.informal or (frame.block is Block.SECTION and frame.level >= part.level)
+            )
         elif part.block is Block.ITEM:
-            self._leave_while(lambda frame: frame.block is Block.ITEM or (frame.informal and not part.informal and self._is_in_item(frame)))
+            self._leave_while(
+                lambda frame: (
+                    frame.block is Block.ITEM or (frame.informal and not part.informal and self._is_in_item(frame))
+                )
+            )
         elif part.informal or part.block in (Block.THEOREM, Block.PROOF):
             self._leave_while(lambda frame: frame.informal and (part.informal or frame.block is not Block.PROOF))
-        frame = Frame(part.block, part.name if part.block is not Block.SECTION else words, self.scope, part.level, part.informal, part.labels)
+        frame = Frame(
+            part.block,
+            part.name if part.block is not Block.SECTION else words,
+            self.scope,
+            part.level,
+            part.informal,
+            part.labels,
+        )
         self.open = (*self.open, frame)
         if part.block is Block.THEOREM:
             self._numbers[part.name] += 1
@@ -84,9 +97,15 @@ class Frames:
     def _resume(self, frame: Frame, part: Begin, words: str) -> None:
         """A proof starts from the hypotheses of its theorem. They are certain only if it follows at once."""
         labels = {label for piece in part.title if isinstance(piece, Reference) for label in piece.labels}
-        named = [each for each in self._theorems if not labels.isdisjoint(each.labels) or re.search(rf"{re.escape(each.title)}\b(?!\.\d)", words)]
+        named = [
+            each
+            for each in self._theorems
+            if not labels.isdisjoint(each.labels) or re.search(rf"{re.escape(each.title)}\b(?!\.\d)", words)
+        ]
         is_named = bool(labels) or re.search(r"\bof\b", words) is not None
-        frame.proves = named[-1] if named else self._theorems[-1] if self._theorems and part.block is Block.PROOF else None
+        frame.proves = (
+            named[-1] if named else self._theorems[-1] if self._theorems and part.block is Block.PROOF else None
+        )
         stated = frame.proves.for_proof if frame.proves and (named or not is_named) else None
         if stated is None:
             self.scope = self.scope.doubting([], part.at.line) if is_named else self.scope
@@ -95,8 +114,14 @@ class Frames:
             self.scope = replace(stated, facts=(*stated.facts, *since))
         else:
             assert frame.proves is not None
-            own = [fact for fact in stated.facts if fact not in frame.proves.outer.facts and fact not in self.scope.facts]
-            scope = replace(self.scope, named={**self.scope.named, **stated.named}, model=stated.model if stated.named else self.scope.model)
+            own = [
+                fact for fact in stated.facts if fact not in frame.proves.outer.facts and fact not in self.scope.facts
+            ]
+            scope = replace(
+                self.scope,
+                named={**self.scope.named, **stated.named},
+                model=stated.model if stated.named else self.scope.model,
+            )
             for fact in own:
                 scope = supposing(scope, fact.guessed) if fact.source not in BY_DIRECTIVE else scope.adding(fact)
             self.scope = scope.doubting([], part.at.line)
@@ -105,7 +130,9 @@ class Frames:
         if part.informal:
             self._leave_while(lambda frame: frame.informal and frame.block is not Block.SECTION)
             return
-        closed = next((frame for frame in reversed(self.open) if frame.block is part.block and not frame.informal), None)
+        closed = next(
+            (frame for frame in reversed(self.open) if frame.block is part.block and not frame.informal), None
+        )
         while closed in self.open:
             self._leave()
 
@@ -120,8 +147,15 @@ class Frames:
         if frame.block is Block.THEOREM:
             frame.for_proof, self._just_stated = _for_proof(frame, inner), frame
         is_sealed = frame.block in (Block.THEOREM, Block.PROOF) and not frame.informal
-        bounds_directives = not frame.informal and (frame.block not in (Block.ITEM, Block.OTHER) or frame.name in _BOUNDING)
-        scope = replace(outer, doubted={**outer.doubted, **inner.doubted}, age=inner.age, used=outer.used if is_sealed else inner.used)
+        bounds_directives = not frame.informal and (
+            frame.block not in (Block.ITEM, Block.OTHER) or frame.name in _BOUNDING
+        )
+        scope = replace(
+            outer,
+            doubted={**outer.doubted, **inner.doubted},
+            age=inner.age,
+            used=outer.used if is_sealed else inner.used,
+        )
         if not bounds_directives:
             given = [fact for fact in own if fact.source in BY_DIRECTIVE]
             scope = scope.without(lambda fact: fact.source in BY_DIRECTIVE and fact not in inner.facts)
@@ -132,8 +166,19 @@ class Frames:
         lasts = frame.block is Block.DEFINITION or (frame.block is Block.SECTION and _STANDING.search(frame.name))
         for fact in own:
             is_new = fact.source not in BY_DIRECTIVE and all(fact.at != old.at for old in outer.facts)
-            if is_new and (fact.source is Source.THROUGHOUT or (fact.source is not Source.IF and (lasts or (frame.block in (Block.ITEM, Block.OTHER) and fact.source not in CASES)))):
-                scope = supposing(scope, fact if fact.source is Source.THROUGHOUT and frame.block is Block.SECTION and not inner.last_doubt else fact.guessed)
+            if is_new and (
+                fact.source is Source.THROUGHOUT
+                or (
+                    fact.source is not Source.IF
+                    and (lasts or (frame.block in (Block.ITEM, Block.OTHER) and fact.source not in CASES))
+                )
+            ):
+                scope = supposing(
+                    scope,
+                    fact
+                    if fact.source is Source.THROUGHOUT and frame.block is Block.SECTION and not inner.last_doubt
+                    else fact.guessed,
+                )
         self.scope = scope
 
 
@@ -143,5 +188,9 @@ def _for_proof(theorem: Frame, scope: Scope) -> Scope:
     conditions = list(dict.fromkeys(fact for claim in theorem.claims for fact in claim))
     is_single = len({tuple(claim) for claim in theorem.claims}) == 1 and scope.last_doubt == theorem.outer.last_doubt
     for fact in conditions:
-        scope = supposing(scope, replace(fact, source=Source.LET, certain=fact.certain and is_single), [each.at for each in conditions])
+        scope = supposing(
+            scope,
+            replace(fact, source=Source.LET, certain=fact.certain and is_single),
+            [each.at for each in conditions],
+        )
     return scope

@@ -25,7 +25,10 @@ def supposing(scope: Scope, fact: Fact, together: Sequence[Token] = ()) -> Scope
     if not fact.subjects:
         return _after_cases(scope, fact).adding(fact)
     is_pinned = any(
-        other.source is Source.DIRECTIVE and other.age == scope.age and other.role is None and other.subjects == fact.subjects
+        other.source is Source.DIRECTIVE
+        and other.age == scope.age
+        and other.role is None
+        and other.subjects == fact.subjects
         for other in scope.facts
     )
     if is_pinned and fact.source not in (*BY_DIRECTIVE, Source.IF) and fact.role is None:
@@ -37,8 +40,12 @@ def _after_cases(scope: Scope, fact: Fact) -> Scope:
     """A new supposition about the same symbols may be the next case."""
     if fact.source not in CASES:
         return scope
-    scope = scope.ending(lambda old: old.source in CASES and old.age < scope.age and not old.certain and old.names == fact.names)
-    return scope.guessing(lambda old: old.source in CASES and old.age < scope.age and not fact.names.isdisjoint(old.names))
+    scope = scope.ending(
+        lambda old: old.source in CASES and old.age < scope.age and not old.certain and old.names == fact.names
+    )
+    return scope.guessing(
+        lambda old: old.source in CASES and old.age < scope.age and not fact.names.isdisjoint(old.names)
+    )
 
 
 def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
@@ -60,7 +67,9 @@ def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
     if fact.certain and is_whole and names & scope.doubted.keys():
         scope = replace(scope, doubted={name: line for name, line in scope.doubted.items() if name not in names})
     scope = scope.ending(lambda old: is_whole and is_replaced(old) and (old.age < scope.age or not old.certain))
-    return scope.guessing(lambda old: is_earlier(old) and (old.age < scope.age or (is_replaced(old) and is_whole and old.role is None)))
+    return scope.guessing(
+        lambda old: is_earlier(old) and (old.age < scope.age or (is_replaced(old) and is_whole and old.role is None))
+    )
 
 
 def reintroducing(scope: Scope, symbols: Node, together: Sequence[Token]) -> Scope:
@@ -98,10 +107,17 @@ def definition(scope: Scope, equation: Statement, source: Source, headers: Seque
         return None
     left, right = equation.tree.operands
     symbol, is_directive = forms.definable(left, right, scope.usage), source is Source.DIRECTIVE
-    if symbol is None or source in LOCAL[1:] or (symbol.name in _BUILT_IN and not is_directive and (left.kind is Kind.APPLY or symbol.name.islower())):
+    if (
+        symbol is None
+        or source in LOCAL[1:]
+        or (symbol.name in _BUILT_IN and not is_directive and (left.kind is Kind.APPLY or symbol.name.islower()))
+    ):
         return None
     use = look_up(scope.entries, left)
-    if use and (isinstance(use.entry, Named) or use.entry.fixed.count(False) > sum(not s.node.text.isdigit() for s in symbol.slots)):
+    if use and (
+        isinstance(use.entry, Named)
+        or use.entry.fixed.count(False) > sum(not s.node.text.isdigit() for s in symbol.slots)
+    ):
         return None
     if use is None and (scope.is_in_use(symbol.name) or any(slot.node.text.isdigit() for slot in symbol.slots)):
         return None
@@ -109,9 +125,13 @@ def definition(scope: Scope, equation: Statement, source: Source, headers: Seque
         return None  # a numeral is a hypothesis, which a report shows
     fixed = tuple(not _is_parameter(scope, slot, right, is_directive) for slot in symbol.slots)
     parameters = {key_of(slot.node) for slot, is_fixed in zip(symbol.slots, fixed, strict=True) if not is_fixed}
-    domain = tuple(each for each in headers if each.tree.kind is Kind.RELATION and not parameters.isdisjoint(free(each.tree)))
+    domain = tuple(
+        each for each in headers if each.tree.kind is Kind.RELATION and not parameters.isdisjoint(free(each.tree))
+    )
     value = equation.sides[-1] if equation.signs else Formula(built=right, guesses=equation.sides[0].guesses)
-    earlier = {name: found for name, found in scope.entries.items() if name in value.names and isinstance(found[0], Defined)}
+    earlier = {
+        name: found for name, found in scope.entries.items() if name in value.names and isinstance(found[0], Defined)
+    }
     return Defined(symbol, fixed, value, domain, is_directive, earlier if is_directive else {})
 
 
@@ -120,7 +140,11 @@ def _is_parameter(scope: Scope, slot: Slot, right: Node, is_directive: bool) -> 
     if name is None or name in scope.model.labels or (parsed(name).stem in _WHOLE_OBJECTS and not is_directive):
         return False
     is_fixed = any(name in fact.subjects and fact.source not in LOCAL for fact in scope.facts)
-    return name in free(right) or slot.position == BESIDE or (not is_fixed and (is_directive or parsed(name).stem in "ijkta"))
+    return (
+        name in free(right)
+        or slot.position == BESIDE
+        or (not is_fixed and (is_directive or parsed(name).stem in "ijkta"))
+    )
 
 
 def for_its_parameters(scope: Scope, equation: Statement, symbol: Symbol) -> Statement:

@@ -18,7 +18,12 @@ def phrase(pattern: str) -> re.Pattern[str]:
 _WE = r"(?:we (?:now |also |further |then |thus |therefore |finally |next |may |can )?|let us )"
 _EVERY = r"(?:all|every|each|any|an arbitrary|arbitrary)"
 CUES = (
-    (Source.THROUGHOUT, phrase(r"throughout(?: th(?:is|e|ese) (?:paper|section|chapter|notes?|proof))?(?: ,)?(?: let| (?:we )?assume(?: that)?)?")),
+    (
+        Source.THROUGHOUT,
+        phrase(
+            r"throughout(?: th(?:is|e|ese) (?:paper|section|chapter|notes?|proof))?(?: ,)?(?: let| (?:we )?assume(?: that)?)?"
+        ),
+    ),
     (Source.SUPPOSED, phrase(rf"{_WE}?(?:suppose|assume)(?: also| further| now| in addition)?(?: that)?")),
     (Source.LET, phrase(rf"{_WE}?(?:let|fix|define|set|put|choose|pick|take)(?: now)?|write|given")),
     (Source.FOR, phrase(rf"(?:valid )?for(?: {_EVERY})?|where|here")),
@@ -65,9 +70,14 @@ REASON = re.compile(r"\b(?:use[sd]?|using|follows?|since|because|due|holds|by|wh
 """A formula after one of these may be the reason for a display before it."""
 ON_EVENT = re.compile(r"\b(?:on|under) (?:the (?:\w+ )?event )?$", re.IGNORECASE)
 ALMOST_SURELY = phrase(r"almost surely|a s")
-DENIAL = re.compile(r"\b(?:not|no|never|without|drop|fails?|unless|even if|what if|only if|iff|equality|tight|suffices?|cannot)\b", re.IGNORECASE)
+DENIAL = re.compile(
+    r"\b(?:not|no|never|without|drop|fails?|unless|even if|what if|only if|iff|equality|tight|suffices?|cannot)\b",
+    re.IGNORECASE,
+)
 """What follows one of these in a sentence may be what the author denies, or is yet to bring about."""
-CASE = re.compile(r"^(?:otherwise|else|in the (?:other|remaining|opposite|second) case)\b|[,;] otherwise\b", re.IGNORECASE)
+CASE = re.compile(
+    r"^(?:otherwise|else|in the (?:other|remaining|opposite|second) case)\b|[,;] otherwise\b", re.IGNORECASE
+)
 NEW_CASE = re.compile(r"^case\b|\bin general\b|\bcontradiction\b|\babsurd\b|\bgeneral case\b", re.IGNORECASE)
 PASSING = re.compile(r"\bfor (?:example|instance)\b|\be g\b|\bspecial case\b|\bexperiments?\b", re.IGNORECASE)
 
@@ -95,7 +105,9 @@ class Property:
     certain: bool = True
 
 
-def described(pattern: str, *formulas: str, role: Role | None = None, of_list: bool = False, certain: bool = True) -> Property:
+def described(
+    pattern: str, *formulas: str, role: Role | None = None, of_list: bool = False, certain: bool = True
+) -> Property:
     return Property(phrase(pattern.replace("VALUE", VALUE)), formulas, role, of_list, certain)
 
 
@@ -119,7 +131,9 @@ PROPERTIES = (
     described(r"at most VALUE", r"x \le a"),
     described(r"(?:greater|larger|bigger) than VALUE", "x > a"),
     described(r"(?:less|smaller) than VALUE", "x < a"),
-    described(r"(?:that |which )?(?:add(?:s|ing)? up|sum(?:s|ming)?) to VALUE", r"\operatorname{total}(x) = a", of_list=True),
+    described(
+        r"(?:that |which )?(?:add(?:s|ing)? up|sum(?:s|ming)?) to VALUE", r"\operatorname{total}(x) = a", of_list=True
+    ),
 )
 ARTICLE = phrase(r"an?|the|two|three|any|all|each|both|some(?! §)|fixed|given|arbitrary|real valued|real(?= random)")
 COPULA = phrase(r"be|is|are")

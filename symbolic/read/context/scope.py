@@ -116,7 +116,9 @@ class Scope:
     def _roles_in(self, fact: Fact) -> list[tuple[str, Role]]:
         if fact.role is None:
             return [] if fact.defines or fact.term is not None else forms.declared_by(fact.statement.tree, self.usage)
-        keys = [shape(self.usage.folded(symbol)) for symbol in forms.symbols_in(fact.statement.tree, power_is_index=True)]
+        keys = [
+            shape(self.usage.folded(symbol)) for symbol in forms.symbols_in(fact.statement.tree, power_is_index=True)
+        ]
         return [(key + "(" if fact.role is Role.FUNCTION and key == name_of(key) else key, fact.role) for key in keys]
 
     def is_doubted(self, name: str) -> bool:
@@ -154,4 +156,6 @@ class Scope:
 
     def is_in_use(self, name: str) -> bool:
         """Whether hypotheses, definitions or steps speak of a symbol as a variable."""
-        return name in self.used or any(fact.certain and fact.role is None and name in fact.names for fact in self.facts)
+        return name in self.used or any(
+            fact.certain and fact.role is None and name in fact.names for fact in self.facts
+        )

@@ -219,7 +219,11 @@ class _Hearer:
                 self.mood, self.resumed = self.resumed, None
             elif not (is_new and re.search(r"[§¤]", self.text[self.position :])):
                 self.mood = Source.CLAIM
-        elif self.mood is Source.FOR and not is_plain and not re.search(r"(?:such that|satisfying|with) §\d+ $", self.text[: self.position]):
+        elif (
+            self.mood is Source.FOR
+            and not is_plain
+            and not re.search(r"(?:such that|satisfying|with) §\d+ $", self.text[: self.position])
+        ):
             self._fail(tree.written[:20])  # "where" may bring in a condition, or a reason
             return Source.MENTION
         return self.mood
@@ -242,14 +246,25 @@ class _Hearer:
             if self._take(phrases.COPULA) or self.mood in HYPOTHESES:
                 later = self._properties(stops_at_formula=False)
                 self.position, found = self.position if later else before, found + later
-        if not (subjects and (found or is_named)) or self.position == end and len(subjects) < len(places) and not is_named:
+        if (
+            not (subjects and (found or is_named))
+            or (self.position == end
+            and len(subjects) < len(places)
+            and not is_named)
+        ):
             self.position = start
             return False
-        if self.position == end and len(places) > 1 and not re.search(r"(?:s|two|three) $", self.text[start : self.text.index("§", start)]):
+        if (
+            self.position == end
+            and len(places) > 1
+            and not re.search(r"(?:s|two|three) $", self.text[start : self.text.index("§", start)])
+        ):
             self.position = self.text.index(" ", self.text.index("§", start)) + 1
             places, subjects = places[:1], subjects[:1]
         elif len(subjects) < len(places):
-            self.position = self.text.index(f"§{places[len(subjects) - 1]} ", start) + len(f"§{places[len(subjects) - 1]} ")
+            self.position = self.text.index(f"§{places[len(subjects) - 1]} ", start) + len(
+                f"§{places[len(subjects) - 1]} "
+            )
         self._apply(places[: len(subjects)], subjects, found)
         return True
 
@@ -330,11 +345,16 @@ class _Hearer:
 def _filled(template: str, subject: Node, values: list[Node], *, of_list: bool) -> list[Node]:
     """The formula about a symbol, or about each member of a list such as `x_1, ..., x_n`."""
     named = dict(zip("ab", (value.items(Kind.RELATION)[0] for value in values), strict=False))
-    named = {name: Node(Kind.FENCE, "", (value,)) if value.kind in (Kind.SUM, Kind.PRODUCT) else value for name, value in named.items()}
+    named = {
+        name: Node(Kind.FENCE, "", (value,)) if value.kind in (Kind.SUM, Kind.PRODUCT) else value
+        for name, value in named.items()
+    }
     is_enumerated = any(item.is_sign(DOTS) for item in subject.items())
     general, header = enumerated(subject) if is_enumerated else (subject, EMPTY)
     if template.startswith(r"\operatorname{total}"):
-        total = Node(Kind.BINDER, "\\sum", (header, EMPTY, general)) if header else infix(Kind.SUM, "+", subject.items())
+        total = (
+            Node(Kind.BINDER, "\\sum", (header, EMPTY, general)) if header else infix(Kind.SUM, "+", subject.items())
+        )
         if total.kind not in (Kind.BINDER, Kind.SUM):
             raise Unread("cannot tell which terms are added")
         return [tree_of("x = a", x=total, **named)]

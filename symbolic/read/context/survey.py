@@ -13,9 +13,13 @@ from symbolic.read.scan.outline import Directive, Display, Sentence
 from symbolic.read.scan.tokens import Token
 
 _KINDS = r"(?:matrix|matrices|vectors?|operators?|kernels?|tensors?|quaternions?|permutations?|complex(?: numbers?)?)"
-_ARRAYS = re.compile(rf"{_KINDS} ((?:§\d+ (?:, |and )*)+)|((?:§\d+ (?:, |and )*)+)(?:be|is|are) (?:\w+ ){{0,4}}{_KINDS}\b", re.IGNORECASE)
+_ARRAYS = re.compile(
+    rf"{_KINDS} ((?:§\d+ (?:, |and )*)+)|((?:§\d+ (?:, |and )*)+)(?:be|is|are) (?:\w+ ){{0,4}}{_KINDS}\b", re.IGNORECASE
+)
 _BINARY = re.compile(r"\bbase (?:2|two)\b|binary log|\bin bits\b", re.IGNORECASE)
-_SOME_BASE = re.compile(r"\bbits?\b|\blog\w* (?:\S+ ){0,8}base\b|\bbase (?:\S+ ){0,4}log|\bbase (?:10|ten)\b|decibel", re.IGNORECASE)
+_SOME_BASE = re.compile(
+    r"\bbits?\b|\blog\w* (?:\S+ ){0,8}base\b|\bbase (?:\S+ ){0,4}log|\bbase (?:10|ten)\b|decibel", re.IGNORECASE
+)
 _NATURAL = re.compile(r"natural log|logarithms? (?:is|are) natural|\bin nats\b", re.IGNORECASE)
 
 
@@ -24,7 +28,9 @@ def usage_in(sentences: Mapping[Sentence, Heard]) -> Usage:
     for sentence, heard in sentences.items():
         for each in heard.formulas:
             usage.note(each.tree)
-            usage.named |= {symbol.name for symbol in forms.symbols_in(each.tree) or forms.subjects(each.tree) if not symbol.slots}
+            usage.named |= {
+                symbol.name for symbol in forms.symbols_in(each.tree) or forms.subjects(each.tree) if not symbol.slots
+            }
         for piece in sentence.pieces:
             if isinstance(piece, Display):
                 for chain in layout(piece).chains:
@@ -44,7 +50,11 @@ def usage_in(sentences: Mapping[Sentence, Heard]) -> Usage:
 
 def _without_words(directive: Directive) -> list[Token]:
     text = "".join(token.text if len(token.text) == 1 else "\0" for token in directive.tokens)
-    words = {place for match in re.finditer(r"(?:^|;) *[a-z]{2,}\b", text) for place in range(match.start() + (match[0][0] == ";"), match.end())}
+    words = {
+        place
+        for match in re.finditer(r"(?:^|;) *[a-z]{2,}\b", text)
+        for place in range(match.start() + (match[0][0] == ";"), match.end())
+    }
     return [token for place, token in enumerate(directive.tokens) if place not in words]
 
 
@@ -58,11 +68,19 @@ def _note_arrays(usage: Usage, heard: Heard) -> None:
 def _bases(heard: Heard) -> set[Base]:
     written = [each.tree.written for each in heard.formulas]
     names_log = any(re.fullmatch(r"\\(?:log|operatorname\{lg\})(?:\(.*\)| \w)?(?: :?= .*)?", each) for each in written)
-    if _NATURAL.search(heard.text) or (names_log and any("\\ln" in each for each in written)) or ("base" in heard.text and "e" in written):
+    if (
+        _NATURAL.search(heard.text)
+        or (names_log and any("\\ln" in each for each in written))
+        or ("base" in heard.text and "e" in written)
+    ):
         return {Base.NATURAL}
     is_two = ("base" in heard.text and "2" in written) or (names_log and any("\\log_2" in each for each in written))
     if _BINARY.search(heard.text) or is_two:
         return {Base.BINARY}
-    if _SOME_BASE.search(heard.text) or (names_log and (heard.unknown_word and len(heard.text) < 200) and any(e.startswith("\\log") and not e.strip("\\log_{}10 ") for e in written)):
+    if _SOME_BASE.search(heard.text) or (
+        names_log
+        and (heard.unknown_word and len(heard.text) < 200)
+        and any(e.startswith("\\log") and not e.strip("\\log_{}10 ") for e in written)
+    ):
         return {Base.UNCLEAR}
     return {Base.HINTED} if "entropy" in heard.text.lower() else set()

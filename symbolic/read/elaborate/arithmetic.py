@@ -7,7 +7,16 @@ from functools import reduce
 from symbolic.read.elaborate.ellipses import filled_in
 from symbolic.read.elaborate.letters import partial, slope, symbol_and_power
 from symbolic.read.elaborate.reader import Reader, Rule, Unread
-from symbolic.read.elaborate.unknown import as_written, hole, opaque, structure, structured, unknown, with_generic_points, with_holes
+from symbolic.read.elaborate.unknown import (
+    as_written,
+    hole,
+    opaque,
+    structure,
+    structured,
+    unknown,
+    with_generic_points,
+    with_holes,
+)
 from symbolic.read.parse.spellings import DOTS, EVALUATED, INFINITY
 from symbolic.read.parse.symbols import free, head_of, lone_name, names_in, symbol_of
 from symbolic.read.parse.tree import BRACKETS, EMPTY, Kind, Node, infix
@@ -56,12 +65,17 @@ def _product(reader: Reader, node: Node) -> Term | None:
         return structured(reader, node)
     if "*" in node.signs and not all(part.kind is Kind.NUMERAL for part in node.operands[:1]):
         reader.guess("`*` is a product")
-    if any(a.kind is b.kind is Kind.NUMERAL and not s for a, s, b in zip(node.operands, node.signs, node.operands[1:], strict=False)):
+    if any(
+        a.kind is b.kind is Kind.NUMERAL and not s
+        for a, s, b in zip(node.operands, node.signs, node.operands[1:], strict=False)
+    ):
         raise Unread(f"two numerals stand side by side in `{node.written[:40]}`")
     if node.parts[0].kind is Kind.NUMERAL and not node.signs[0] and _is_plain_fraction(node.parts[2]):
         reader.guess(f"`{node.parts[0].text}{node.parts[2].written}` is a product, and no mixed number")
     items = zip(("*", *("/" if sign == "/" else "*" for sign in node.signs)), node.operands, strict=True)
-    known = filled_in([(sign, None if part.is_sign(DOTS) else reader.number(part)) for sign, part in items], ops.PRODUCT)
+    known = filled_in(
+        [(sign, None if part.is_sign(DOTS) else reader.number(part)) for sign, part in items], ops.PRODUCT
+    )
     return reduce(lambda total, item: total / item[1] if item[0] == "/" else total * item[1], known[1:], known[0][1])
 
 
@@ -137,7 +151,11 @@ def after_differential(reader: Reader, node: Node) -> Node | None:
         operand = first.parts[1:] if first.kind is Kind.APPLY else ()
         return infix(Kind.PRODUCT, "", [*operand, *node.items(Kind.PRODUCT)[1:]])
     is_letter = head.is_a(Kind.LETTER, "d") and "d" not in reader.bound and not reader.known.declared.get("d")
-    if not (head.is_a(Kind.WORD, "d") or is_letter) or any(node.signs) or (first.kind is Kind.SCRIPTS and first.parts[1]):
+    if (
+        not (head.is_a(Kind.WORD, "d") or is_letter)
+        or any(node.signs)
+        or (first.kind is Kind.SCRIPTS and first.parts[1])
+    ):
         return None
     if first.kind is Kind.APPLY:
         return first.parts[1] if first is node else None
@@ -167,7 +185,18 @@ def _derivative(reader: Reader, fraction: Node, operand: Node) -> Term | None:
             pass
     reader.unknowns.add(along)
     reader.guess(f"the derivative in `{below.written}` exists")
-    return unknown(reader, infix(Kind.PRODUCT, "", [Node(Kind.SIGN, f"\\partial_{{{below.written}}}"), Node(Kind.FENCE, "()", (infix(Kind.LIST, ";", [hole(0), hole(1)]),))]), [value, at])
+    return unknown(
+        reader,
+        infix(
+            Kind.PRODUCT,
+            "",
+            [
+                Node(Kind.SIGN, f"\\partial_{{{below.written}}}"),
+                Node(Kind.FENCE, "()", (infix(Kind.LIST, ";", [hole(0), hole(1)]),)),
+            ],
+        ),
+        [value, at],
+    )
 
 
 def _differentiated(reader: Reader, node: Node) -> Term | None:
@@ -249,14 +278,21 @@ def raised(reader: Reader, base: Term, exponent: Node, whole: Node) -> Term:
         is_mark = not is_number and any(name[0].isupper() for name in names)
     if exponent.written == "+":
         return maximum(base, 0)
-    if is_mark or exponent.text == "T_sf" or not free(exponent) and not any(part.kind is Kind.NUMERAL for part in exponent.walk()):
+    if (
+        is_mark
+        or exponent.text == "T_sf"
+        or (not free(exponent)
+        and not any(part.kind is Kind.NUMERAL for part in exponent.walk()))
+    ):
         mark = Node(Kind.SIGN, TRANSPOSES[0]) if exponent.text in ("T", "T_sf") else exponent
         return unknown(reader, Node(Kind.SCRIPTS, "", (Node(Kind.FENCE, "()", (hole(0),)), EMPTY, mark)), [base])
     if exponent.written == "T" and not is_number:
         reader.guess(f"`{whole.written[:40]}` is a power")
     if exponent.kind in _NO_NUMBER or exponent.kind is Kind.OPERATION or exponent.is_a(Kind.COMMAND, "\\otimes", "+/"):
         arguments = [base]
-        return unknown(reader, Node(Kind.SCRIPTS, "", (hole(0), EMPTY, with_holes(reader, exponent, arguments))), arguments)
+        return unknown(
+            reader, Node(Kind.SCRIPTS, "", (hole(0), EMPTY, with_holes(reader, exponent, arguments))), arguments
+        )
     power = reader.number(exponent)
     return exp(power) if base == e else base**power
 
@@ -315,16 +351,28 @@ def _without_theory(reader: Reader, node: Node) -> Term | None:
     operator, operand = node.parts
     arguments: list[Term] = []
     if head_of(operator).kind is not Kind.SIGN:
-        inside = Node(Kind.FENCE, "()", (with_holes(reader, operand.inner if operand.is_a(Kind.FENCE, *BRACKETS) else operand, arguments),))
+        inside = Node(
+            Kind.FENCE,
+            "()",
+            (with_holes(reader, operand.inner if operand.is_a(Kind.FENCE, *BRACKETS) else operand, arguments),),
+        )
         return unknown(reader, replace(node, parts=(as_written(reader, operator, arguments), inside)), arguments, REAL)
     call = operand.parts[0] if operand.kind is Kind.SCRIPTS else operand
     if call.kind is not Kind.APPLY or not symbol_of(call.parts[0]):
         return opaque(reader, node)
     # A gradient is a function of its own: its value at a point does not follow from the function's value there.
-    named = replace(call, parts=(as_written(reader, call.parts[0], arguments), structure(reader, call.parts[1], arguments)))
+    named = replace(
+        call, parts=(as_written(reader, call.parts[0], arguments), structure(reader, call.parts[1], arguments))
+    )
     form = replace(node, parts=(as_written(reader, operator, arguments), named))
     value = unknown(reader, form, arguments, varies=bool(reader.means))
-    return value if call is operand else raised(reader, value, operand.parts[2], operand) if not operand.parts[1] else opaque(reader, node)
+    return (
+        value
+        if call is operand
+        else raised(reader, value, operand.parts[2], operand)
+        if not operand.parts[1]
+        else opaque(reader, node)
+    )
 
 
 NUMBERS: tuple[Rule, ...] = (

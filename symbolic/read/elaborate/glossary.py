@@ -50,7 +50,11 @@ type Entries = Mapping[str, tuple[Entry, ...]]
 
 
 def with_entry(entries: Entries, entry: Entry) -> Entries:
-    others = [other for other in entries.get(entry.symbol.name, ()) if not (entry.fits(other.symbol) and other.fixed == entry.fixed)]
+    others = [
+        other
+        for other in entries.get(entry.symbol.name, ())
+        if not (entry.fits(other.symbol) and other.fixed == entry.fixed)
+    ]
     return {**entries, entry.symbol.name: tuple(sorted([entry, *others], key=lambda each: -sum(each.fixed)))}
 
 

@@ -69,7 +69,9 @@ def _defined(reader: Reader, entry: Defined, parameters: list[Var], sort: Sort) 
     """A definition at some parameters. Its other letters are those of the place where it was made."""
     own = dict(zip(map(key_of, entry.arguments(entry.symbol)), parameters, strict=True))
     hidden = sorted((free(entry.value.tree) & reader.bound.keys()) - own.keys()) if not entry.by_directive else []
-    varying = [key for key in hidden if not reader.choices.is_second(f"whether `{entry.symbol.name}` varies with `{key}`")]
+    varying = [
+        key for key in hidden if not reader.choices.is_second(f"whether `{entry.symbol.name}` varies with `{key}`")
+    ]
     bound = {**{key: reader.bound[key] for key in varying}, **own}
     question = (entry, sort, *bound.items(), reader.means[-1:])
     if question not in reader.values:
@@ -85,7 +87,9 @@ def _defined(reader: Reader, entry: Defined, parameters: list[Var], sort: Sort) 
             reader.bound, reader.entries = outer
         if entry.domain:
             reader.doubt(f"`{entry.symbol.name}` may have values beyond those that are given")
-        reader.values[question] = abbreviation(entry.symbol.notation(entry.fixed), *parameters, value=value, domain=domain)
+        reader.values[question] = abbreviation(
+            entry.symbol.notation(entry.fixed), *parameters, value=value, domain=domain
+        )
     return reader.values[question]
 
 
@@ -118,7 +122,9 @@ def _constant(reader: Reader, symbol: Symbol) -> Term | None:
     if name.marks[-1:] in (("plus",), ("minus",)) and not known.declared.get(symbol.name):
         whole = str(replace(name, marks=name.marks[:-1]))
         if whole in reader.roles.seen or whole in reader.bound or known.declared.get(whole):
-            reader.guess(f"`{latex_name(symbol.name)}` is the {'positive' if 'plus' in name.marks else 'negative'} part")
+            reader.guess(
+                f"`{latex_name(symbol.name)}` is the {'positive' if 'plus' in name.marks else 'negative'} part"
+            )
             value = reader.number(letter(whole))
             return maximum(value if "plus" in name.marks else -value, 0)
     if symbol.name not in ("e", "pi") or known.declared.get(symbol.name):
@@ -173,7 +179,9 @@ def variable(reader: Reader, symbol: Symbol, sort: Sort = REAL, beside: tuple[Te
     hidden = [reader.outcome] if is_random else []
     result = INT if sort is REAL and key in reader.roles.integers else sort
     sorts = [*(term.sort for term in indices), *(REAL for _ in beside), *(term.sort for term in hidden)]
-    found = Var(symbol.name + "^" * (ABOVE in symbol.positions and symbol.positions[0] != ABOVE), function(*sorts, result))
+    found = Var(
+        symbol.name + "^" * (ABOVE in symbol.positions and symbol.positions[0] != ABOVE), function(*sorts, result)
+    )
     reader.shapes.add(key)
     is_word = len(symbol.stem) > 1 and symbol.stem not in GREEK
     if not reader.known.declared.get(key) and (beside or is_word or is_random or REAL in sorts):
@@ -206,7 +214,9 @@ def _call(reader: Reader, symbol: Symbol, node: Node, sort: Sort) -> tuple[Term,
     arguments: list[Term] = []
     if fence.text == "()" and (is_power or not symbol.power):
         inside = with_holes(reader, fence.inner, arguments)
-        is_plain = all(item.kind is Kind.SIGN and item.text[0] == "#" for item in inside.items()) and ";" not in inside.signs
+        is_plain = (
+            all(item.kind is Kind.SIGN and item.text[0] == "#" for item in inside.items()) and ";" not in inside.signs
+        )
         if is_plain:
             return variable(reader, replace(symbol, power=EMPTY), sort, tuple(arguments)), symbol.power
         arguments = []
@@ -223,7 +233,11 @@ def _is_mass(reader: Reader, symbol: Symbol, fence: Node) -> bool:
     """Whether it is one of the mass functions that share a letter, as `p(x)`, `p(y)` and `p(y | x)` do."""
     is_undeclared = not reader.known.declared.get(symbol.name + BESIDE) and not symbol.slots and not symbol.power
     items = [slot.node for slot in Symbol("").with_arguments(fence).slots]
-    return symbol.name in ("p", "q") and is_undeclared and all(symbol_of(item) and head_of(item).kind is Kind.LETTER for item in items)
+    return (
+        symbol.name in ("p", "q")
+        and is_undeclared
+        and all(symbol_of(item) and head_of(item).kind is Kind.LETTER for item in items)
+    )
 
 
 def _mass(reader: Reader, symbol: Symbol, node: Node) -> Term:

@@ -32,7 +32,9 @@ def _taken_apart(reader: Reader, node: Node) -> Term | None:
     if node.kind is Kind.LIST:
         return And(*map(reader.proposition, clauses(node)))
     if node.kind is Kind.RELATION and len(node.signs) > 1:
-        return And(*(reader.proposition(replace(node, parts=node.parts[n : n + 3])) for n in range(0, len(node.parts) - 1, 2)))
+        return And(
+            *(reader.proposition(replace(node, parts=node.parts[n : n + 3])) for n in range(0, len(node.parts) - 1, 2))
+        )
     if node.kind is Kind.RELATION and Kind.LIST in (node.parts[0].kind, node.parts[2].kind):
         return _each(reader, *node.parts)
     if node.kind not in (Kind.LOGIC, Kind.OPERATION):
@@ -50,7 +52,9 @@ def _taken_apart(reader: Reader, node: Node) -> Term | None:
             case "\\setminus" if len(node.signs) == 1:
                 holds = And(first, Not(holds))
             case "\\implies" | "\\impliedby" | "\\iff" if len(node.signs) == 1:
-                holds = {"\\implies": ops.IMPLIES(first, holds), "\\iff": Iff(first, holds)}.get(node.signs[0], ops.IMPLIES(holds, first))
+                holds = {"\\implies": ops.IMPLIES(first, holds), "\\iff": Iff(first, holds)}.get(
+                    node.signs[0], ops.IMPLIES(holds, first)
+                )
             case other:
                 raise Unread(f"cannot read `{other}` between events")
     return holds
@@ -87,7 +91,12 @@ def _quantifier(reader: Reader, node: Node) -> Term | None:
     header, above, body = node.parts
     if node.text.startswith("\\big") and above and header.signs == ("=",):
         last = letter("n") if is_infinite(above) else above
-        header = tree_of(r"i \in \{a, \dots" + (r"\}" if is_infinite(above) else r", b\}"), i=header.parts[0], a=header.parts[2], b=last)
+        header = tree_of(
+            r"i \in \{a, \dots" + (r"\}" if is_infinite(above) else r", b\}"),
+            i=header.parts[0],
+            a=header.parts[2],
+            b=last,
+        )
     return quantified(reader, _QUANTIFIERS[node.text], header, body, lambda: reader.proposition(body))
 
 
@@ -123,13 +132,17 @@ def _relation(reader: Reader, node: Node) -> Term | None:
 
 def is_an_event(reader: Reader, node: Node) -> bool:
     """Whether its form, a definition or a declaration shows that something is an event."""
-    if node.kind is Kind.OPERATION or (node.kind is Kind.SCRIPTS and node.parts[2].written in _COMPLEMENTS and not symbol_of(node)):
+    if node.kind is Kind.OPERATION or (
+        node.kind is Kind.SCRIPTS and node.parts[2].written in _COMPLEMENTS and not symbol_of(node)
+    ):
         return is_an_event(reader, node.parts[0])
     if node.is_a(Kind.BINDER, "\\bigcup", "\\bigcap"):
         return is_an_event(reader, node.parts[2])
     if node.is_a(Kind.FENCE, "{}", "()"):
         inner = _without_outcome(node.inner)
-        return inner.kind is not Kind.SPLIT and (is_an_event(reader, inner) or (inner.kind is not Kind.OPERATION and is_event(inner)))
+        return inner.kind is not Kind.SPLIT and (
+            is_an_event(reader, inner) or (inner.kind is not Kind.OPERATION and is_event(inner))
+        )
     if (use := reader.look_up(node)) and isinstance(use.entry, Defined):
         return is_an_event(reader, use.entry.value.tree)
     symbol = symbol_of(node)
@@ -180,7 +193,11 @@ def _is_real_extremum(reader: Reader, node: Node) -> bool:
         return False
     header, _, body = node.parts
     names = [lone_name(each) for each in bound_symbols(header)]
-    if len(names) != 1 or names[0] is None or any(part.kind is Kind.APPLY and head_of(part).kind is Kind.LETTER for part in body.walk()):
+    if (
+        len(names) != 1
+        or names[0] is None
+        or any(part.kind is Kind.APPLY and head_of(part).kind is Kind.LETTER for part in body.walk())
+    ):
         return False
     if any((symbol := symbol_of(part)) and symbol.slots and names[0] in free(part) for part in body.walk()):
         return False
@@ -203,13 +220,24 @@ def _event(reader: Reader, node: Node) -> Term | None:
             return reader.proposition(_without_outcome(node.inner))
     if node.is_a(Kind.COMMAND, "\\bar") or (node.kind is Kind.APPLY and node.parts[0].is_sign("\\neg")):
         return Not(reader.proposition(node.parts[-1]))
-    if node.kind is Kind.SCRIPTS and not symbol_of(node) and not node.parts[1] and node.parts[2].written in _COMPLEMENTS:
+    if (
+        node.kind is Kind.SCRIPTS
+        and not symbol_of(node)
+        and not node.parts[1]
+        and node.parts[2].written in _COMPLEMENTS
+    ):
         return Not(reader.proposition(node.parts[0]))
     if node.is_sign("\\emptyset") or node.is_a(Kind.LETTER, "Omega"):
         return FALSE if node.kind is Kind.SIGN else TRUE
-    if node.kind is Kind.LETTER and "_bar" in node.text and is_an_event(reader, whole := letter(node.text.replace("_bar", ""))):
+    if (
+        node.kind is Kind.LETTER
+        and "_bar" in node.text
+        and is_an_event(reader, whole := letter(node.text.replace("_bar", "")))
+    ):
         return Not(reader.proposition(whole))
-    if head_of(node).kind is Kind.LETTER and (reader.means or is_an_event(reader, node) or head_of(node).text[0].isupper()):
+    if head_of(node).kind is Kind.LETTER and (
+        reader.means or is_an_event(reader, node) or head_of(node).text[0].isupper()
+    ):
         term, power = symbol_and_power(reader, node, PROP) or (None, node)
         if term is not None and term.sort is PROP and (not power or power.written in _COMPLEMENTS):
             return Not(term) if power else term

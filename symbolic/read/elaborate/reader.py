@@ -91,7 +91,9 @@ class Reader:
 
     def _by(self, rules: Sequence[Rule], node: Node) -> Term | None:
         if node.kind is Kind.FAULT:
-            raise Unread(f"{node.text} `{node.written[:40]}`" if node.text.endswith(":") else node.text or "a script has no base")
+            raise Unread(
+                f"{node.text} `{node.written[:40]}`" if node.text.endswith(":") else node.text or "a script has no base"
+            )
         if self.depth > 3 * MAX_NESTING:
             raise Unread(f"terms are nested beyond the limit of {MAX_NESTING}")
         self.depth += 1

@@ -9,7 +9,7 @@ from symbolic.read.elaborate.glossary import Defined, Entries, Model, Named, loo
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Reader, Syntax, Unread, at_every_outcome
 from symbolic.read.parse.expressions import Choices, Question
 from symbolic.read.parse.formulas import Formula
-from symbolic.read.parse.symbols import BESIDE, head_of
+from symbolic.read.parse.symbols import BESIDE
 from symbolic.read.parse.tree import Kind, Node, infix, replaced, sign
 from symbolic.read.roles.calls import Calls
 from symbolic.read.roles.solving import COUNTED, VARYING, Known, Role, Roles, solve
@@ -18,7 +18,7 @@ from symbolic.terms import ops
 from symbolic.terms.build import Measure
 from symbolic.terms.errors import SortError
 from symbolic.terms.logic import is_app
-from symbolic.terms.sorts import INT, is_law, is_number
+from symbolic.terms.sorts import INT, is_law
 from symbolic.terms.tree import Call, Term, Var, subterms
 
 
@@ -78,7 +78,10 @@ class Elaborator:
     def _shapes(self) -> tuple[Set[str], Set[str]]:
         """Those that are known to be numbers, and those that are known to take arguments."""
         declared = self.known.declared
-        said = (*declared.items(), *(pair for pair in self.known.described.items() if not pair[0].endswith(("_", BESIDE))))
+        said = (
+            *declared.items(),
+            *(pair for pair in self.known.described.items() if not pair[0].endswith(("_", BESIDE))),
+        )
         numbers = {key for key, roles in said if not roles.isdisjoint((Role.NUMBER, Role.REAL, Role.INTEGER))}
         functions = {key for key, roles in declared.items() if key.endswith(BESIDE) or Role.LAW in roles}
         for entry in (entry for found in self.entries.values() for entry in found):
@@ -106,7 +109,10 @@ class Elaborator:
     def with_roles(self, claims: Sequence[Statement], facts: Sequence[Statement] = ()) -> Elaborator:
         """With roles for the symbols of these statements too."""
         calls = self._calls()
-        trees = [[each.tree_with(lambda side: calls.resolved(side.tree_with(calls.choices))) for each in group] for group in (claims, facts)]
+        trees = [
+            [each.tree_with(lambda side: calls.resolved(side.tree_with(calls.choices))) for each in group]
+            for group in (claims, facts)
+        ]
         known = replace(self.known, spelled_out=self._spelled_out)
         return replace(self, known=known, roles=solve(*trees, known, self.roles))
 
@@ -121,8 +127,17 @@ class Elaborator:
         except SortError as error:
             raise Unread(error.cause) from None
         asked = reader.choices.asked.values()
-        questions = tuple(q for q in asked if not q.letter or self.known.declared.get(q.letter) or q.letter in self.entries)
-        return Reading(term, tuple(reader.guesses), tuple(reader.doubts), frozenset(reader.unknowns), frozenset(reader.shapes), questions)
+        questions = tuple(
+            q for q in asked if not q.letter or self.known.declared.get(q.letter) or q.letter in self.entries
+        )
+        return Reading(
+            term,
+            tuple(reader.guesses),
+            tuple(reader.doubts),
+            frozenset(reader.unknowns),
+            frozenset(reader.shapes),
+            questions,
+        )
 
     def _closed(self, claim: Term, almost_surely: bool) -> Term:
         """A claim about random variables holds at every outcome, but only almost surely if it has a density in it."""
@@ -132,5 +147,7 @@ class Elaborator:
             if is_app(part, ops.LIKELIHOOD_RATIO, ops.CONDITIONAL) and not part.args[0].loose:
                 if HIDDEN_OUTCOMES.isdisjoint(part.args[0].free):
                     return at_every_outcome(Measure(part.args[0]).almost_surely(claim))
-        almost_surely |= any(isinstance(p, Call) and not self.model.densities.isdisjoint(p.function.free) for p in parts)
+        almost_surely |= any(
+            isinstance(p, Call) and not self.model.densities.isdisjoint(p.function.free) for p in parts
+        )
         return at_every_outcome(ambient.almost_surely(claim) if almost_surely and ambient.outcome in hidden else claim)

@@ -88,7 +88,9 @@ def _in_number_set(reader: Reader, element: Term, node: Node) -> Term | None:
             reader.guess(f"`{node.written}` starts at 1")
         return And(*whole, element >= 1 if name != "R_bb" or marks == "\\ge1" else element > 0)
     if marks in ("\\ge0", "+", "0") or (name == "N_bb" and not marks):
-        starts_at_zero = marks in ("\\ge0", "0") or not reader.choices.is_second(f"whether `{node.written}` holds 0", settled=True)
+        starts_at_zero = marks in ("\\ge0", "0") or not reader.choices.is_second(
+            f"whether `{node.written}` holds 0", settled=True
+        )
         return And(*whole, element >= 0 if starts_at_zero else element > 0)
     return None if marks else And(*whole)
 

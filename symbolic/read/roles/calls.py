@@ -30,7 +30,11 @@ class Calls:
         """
         if not node.parts:
             return node
-        if node.kind is Kind.APPLY and head_of(node).is_a(Kind.LETTER, "Pi") and (typed := self._with_typed_binder(infix(Kind.PRODUCT, "", node.parts))):
+        if (
+            node.kind is Kind.APPLY
+            and head_of(node).is_a(Kind.LETTER, "Pi")
+            and (typed := self._with_typed_binder(infix(Kind.PRODUCT, "", node.parts)))
+        ):
             return self.resolved(typed, bound)
         if factors := self._factors(node, bound):
             return infix(Kind.PRODUCT, "", [self.resolved(factor, bound) for factor in factors])
@@ -44,9 +48,13 @@ class Calls:
         if node.kind is Kind.APPLY and node.parts[1].kind is not Kind.FENCE and self._factors(node.parts[1], bound):
             first, second = self._factors(node.parts[1], bound)
             if not self.choices.is_second(f"where `{node.written[:40]}` ends"):
-                return self.resolved(infix(Kind.PRODUCT, "", [replace(node, parts=(node.parts[0], first)), second]), bound)
+                return self.resolved(
+                    infix(Kind.PRODUCT, "", [replace(node, parts=(node.parts[0], first)), second]), bound
+                )
         parts = tuple(self.resolved(part, bound) for part in node.parts)
-        return node if all(new is old for new, old in zip(parts, node.parts, strict=True)) else replace(node, parts=parts)
+        return (
+            node if all(new is old for new, old in zip(parts, node.parts, strict=True)) else replace(node, parts=parts)
+        )
 
     def _product(self, node: Node, bound: frozenset[str]) -> Node:
         parts: list[Node] = []
@@ -55,19 +63,32 @@ class Calls:
             if not factors or (between.text == "/" and not self.choices.is_second(f"`/{operand.written[:40]}`")):
                 parts += [between, self.resolved(operand, bound)]
             else:
-                parts += [between, self.resolved(factors[0], bound), sign("", operand), self.resolved(factors[1], bound)]
+                parts += [
+                    between,
+                    self.resolved(factors[0], bound),
+                    sign("", operand),
+                    self.resolved(factors[1], bound),
+                ]
         return replace(node, parts=tuple(parts[1:]))
 
     def _with_typed_binder(self, node: Node) -> Node | None:
         r"""`\Pi_i x_i` and `\Sigma_{i=1}^n x_i` are typed for a product and a sum."""
         for place in range(0, len(node.parts) - 1, 2):
             head, rest = node.parts[place], node.parts[place + 2 :]
-            if head.kind is not Kind.SCRIPTS or not head.parts[0].is_a(Kind.LETTER, "Pi", "Sigma") or node.parts[place + 1].text:
+            if (
+                head.kind is not Kind.SCRIPTS
+                or not head.parts[0].is_a(Kind.LETTER, "Pi", "Sigma")
+                or node.parts[place + 1].text
+            ):
                 continue
             body = replace(node, parts=rest) if len(rest) > 1 else rest[0]
             is_lone = head.parts[0].text == "Pi" and lone_name(head.parts[1]) in free(body) & set("ijk")
-            if head.parts[1].signs == ("=",) or (is_lone and not self.choices.is_second(f"`{head.written}` as a product")):
-                binder = Node(Kind.BINDER, "\\prod" if head.parts[0].text == "Pi" else "\\sum", (*head.parts[1:], body), head.at)
+            if head.parts[1].signs == ("=",) or (
+                is_lone and not self.choices.is_second(f"`{head.written}` as a product")
+            ):
+                binder = Node(
+                    Kind.BINDER, "\\prod" if head.parts[0].text == "Pi" else "\\sum", (*head.parts[1:], body), head.at
+                )
                 return replace(node, parts=(*node.parts[:place], binder)) if place else binder
         return None
 
@@ -75,8 +96,17 @@ class Calls:
         """The symbol and the bracket, with any exponent on the bracket, if the node is their product."""
         if node.kind is Kind.SCRIPTS or node.is_a(Kind.COMMAND, "!"):
             inner = self._factors(node.parts[0], bound)
-            if node.kind is Kind.SCRIPTS and node.parts[1] and node.parts[0].kind is Kind.APPLY and symbol_of(node.parts[0].parts[0]):
-                is_entry = head_of(node).kind is Kind.LETTER and node.parts[0].parts[0].parts and node.parts[0].parts[1].inner.kind is Kind.SCRIPTS
+            if (
+                node.kind is Kind.SCRIPTS
+                and node.parts[1]
+                and node.parts[0].kind is Kind.APPLY
+                and symbol_of(node.parts[0].parts[0])
+            ):
+                is_entry = (
+                    head_of(node).kind is Kind.LETTER
+                    and node.parts[0].parts[0].parts
+                    and node.parts[0].parts[1].inner.kind is Kind.SCRIPTS
+                )
                 inner = node.parts[0].parts if is_entry else inner
             return (inner[0], replace(node, parts=(inner[1], *node.parts[1:]))) if inner else ()
         if node.kind is not Kind.APPLY or node.parts[1].kind is not Kind.FENCE:
@@ -97,7 +127,7 @@ class Calls:
         if symbol.name == "E" or (symbol.name == "Gamma" and is_round) or ASYMPTOTIC.fullmatch(symbol.name):
             return not is_number and (symbol.stem in ("E", "O", "o", "Gamma") or key not in usage.bare)
         question = f"`{node.written[:40]}` as a call or a product"
-        if is_argument_list(inner) or inner.signs == ("-",) and not inner.parts[0]:
+        if is_argument_list(inner) or (inner.signs == ("-",) and not inner.parts[0]):
             if symbol.stem in ("P", "Q") and not is_number:
                 return True
             if not is_round:
@@ -107,7 +137,12 @@ class Calls:
                     self.choices.is_second(question)
                 )
             return True
-        is_repeated = any(part.written == node.parts[0].written for whole in inner.walk() if whole.kind is not Kind.APPLY for part in whole.parts)
+        is_repeated = any(
+            part.written == node.parts[0].written
+            for whole in inner.walk()
+            if whole.kind is not Kind.APPLY
+            for part in whole.parts
+        )
         if is_number or is_repeated:
             is_both = key in usage.called and is_round and not is_repeated
             return is_both and self.choices.is_second(question)
@@ -115,7 +150,9 @@ class Calls:
         if key in usage.bare and is_likely:
             is_shift = inner.kind is Kind.SUM and lone_name(inner.parts[0]) is not None and inner.parts[-1].text == "1"
             is_needless = inner.kind not in (Kind.SUM, Kind.COMMAND)
-            is_call = is_shift or is_needless or usage.called[key] > usage.bare[key] * (symbol.stem not in _FUNCTION_LETTERS)
+            is_call = (
+                is_shift or is_needless or usage.called[key] > usage.bare[key] * (symbol.stem not in _FUNCTION_LETTERS)
+            )
             return is_call != self.choices.is_second(question)
         return is_likely or (key not in usage.bare and self.choices.is_second(question))
 

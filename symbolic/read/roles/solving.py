@@ -7,7 +7,17 @@ from enum import Enum
 
 from symbolic.read.parse.formulas import clauses
 from symbolic.read.parse.spellings import DOTS, INDICATOR, MEANS
-from symbolic.read.parse.symbols import BESIDE, Symbol, bound_keys, bound_symbols, free, head_of, key_of, lone_name, symbol_of
+from symbolic.read.parse.symbols import (
+    BESIDE,
+    Symbol,
+    bound_keys,
+    bound_symbols,
+    free,
+    head_of,
+    key_of,
+    lone_name,
+    symbol_of,
+)
 from symbolic.read.parse.tree import EMPTY, Kind, Node
 from symbolic.read.roles.usage import COUNT_LETTERS, INDEX_LETTERS, Usage, has_range, name_of, shape
 from symbolic.terms.names import latex_name, parsed
@@ -292,7 +302,9 @@ class _Survey:
         below = clauses(below)[0] if len(clauses(below)) == 1 else below
         if counts and below.kind is Kind.RELATION and "\\in" not in below.signs:
             for side in below.operands:
-                is_count = all(parsed(part.text).stem in COUNT_LETTERS for part in side.walk() if part.kind is Kind.LETTER)
+                is_count = all(
+                    parsed(part.text).stem in COUNT_LETTERS for part in side.walk() if part.kind is Kind.LETTER
+                )
                 is_end = above or (is_count and (node.text[0] == "\\" or set(keys) <= INDEX_LETTERS))
                 self.visit(side, Use.END if is_end else Use.ARITHMETIC)
         else:
@@ -338,7 +350,9 @@ def _has_variable(integral: Node) -> bool:
     r"""Whether an integral names the point, as `\int f(x) dx` does and `\int f d\mu` does not."""
     differentials = integral.parts[3].parts
     if not differentials:
-        return bool(integral.parts[1]) or any(part.kind is Kind.APPLY for part in integral.parts[2].walk() if head_of(part).kind is Kind.LETTER)
+        return bool(integral.parts[1]) or any(
+            part.kind is Kind.APPLY for part in integral.parts[2].walk() if head_of(part).kind is Kind.LETTER
+        )
     return not all(is_measure_name(part, integral.parts[2]) for part in differentials)
 
 

@@ -30,7 +30,9 @@ class Base(Enum):
 class Usage:
     sequences: set[str] = field(default_factory=set)  # names with a subscript that is no numeral
     called: Counter[str] = field(default_factory=Counter)  # by `shape`: seen before a bracket that holds only arguments
-    bare: Counter[str] = field(default_factory=Counter)  # by `shape`: seen as a factor or a term, with no bracket after it
+    bare: Counter[str] = field(
+        default_factory=Counter
+    )  # by `shape`: seen as a factor or a term, with no bracket after it
     unraised: set[str] = field(default_factory=set)  # by `shape`: seen as a factor or a term, with no superscript
     superscripts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by `shape`
     arrays: set[str] = field(default_factory=set)  # names of vectors, matrices and other things that are no numbers

@@ -56,7 +56,9 @@ def markdown_tokens(text: str, file: str) -> list[Token]:
     matches = list(_PIECE.finditer(text))
     has_inline_signs = any(match.lastgroup in _INLINE for match in matches)
     amid_words = (match[0] for match in matches if match.lastgroup in _DISPLAYS and _is_amid_words(text, match))
-    has_inline_signs |= all(re.search(r"[=<>≤≥]|\\[lg]eq?\b", each) for each in amid_words)  # no lone symbol is a display
+    has_inline_signs |= all(
+        re.search(r"[=<>≤≥]|\\[lg]eq?\b", each) for each in amid_words
+    )  # no lone symbol is a display
     line, in_heading, divisions = 1, False, list[str]()
     for match in matches:
         kind, piece = match.lastgroup, match[0]

@@ -62,7 +62,9 @@ def _with_values(scope: Scope, named: Op, mean: Term, means: Term) -> Scope:
         return None
 
     entries = {
-        name: tuple(replace(each, value=transform(each.value, visit)) if isinstance(each, Named) else each for each in found)
+        name: tuple(
+            replace(each, value=transform(each.value, visit)) if isinstance(each, Named) else each for each in found
+        )
         for name, found in scope.named.items()
     }
     return replace(scope, named=entries)

@@ -55,7 +55,9 @@ def _entry(symbol: Symbol, slots: Slots, value: Term, domain: Term = TRUE) -> Na
 
 def _with(scope: Scope, entry: Named) -> Scope:
     """What the prose defined under that name gives way."""
-    scope = scope.without(lambda old: old.defines is not None and old.source is not Source.DIRECTIVE and entry.fits(old.defines.symbol))
+    scope = scope.without(
+        lambda old: old.defines is not None and old.source is not Source.DIRECTIVE and entry.fits(old.defines.symbol)
+    )
     return replace(scope, named=with_entry(scope.named, entry))
 
 
@@ -134,8 +136,14 @@ class _Declaration:
             ("gaps", instance.gap[_ARM], _ARM),
             ("regret", instance.regret, None),
         )
-        used = [self._enter_quantity(self.parts[part], value, role) for part, value, role in quantities if part in self.parts]
-        self._imply(instance.has_means, frozenset(term.op for term in (*used, instance.mean[_ARM]) if isinstance(term, App)))
+        used = [
+            self._enter_quantity(self.parts[part], value, role)
+            for part, value, role in quantities
+            if part in self.parts
+        ]
+        self._imply(
+            instance.has_means, frozenset(term.op for term in (*used, instance.mean[_ARM]) if isinstance(term, App))
+        )
         return self.scope
 
     def _letter(self) -> str:
@@ -158,7 +166,9 @@ class _Declaration:
         inner = self.name.notation(fixed)
         shown = Notation(f"P_{inner.plain}", f"P_{{{inner.latex}}}")
         value = abbreviation(shown, *self.members, value=as_app(instance.law.term).args[-1], domain=self.in_family)
-        named = with_entry(self.scope.named, Named(replace(self.name, name=LAW_OF + self.name.name), fixed, tuple(self.members), value))
+        named = with_entry(
+            self.scope.named, Named(replace(self.name, name=LAW_OF + self.name.name), fixed, tuple(self.members), value)
+        )
         # `E_0` is the expectation under `nu_0`, and `E'` under `nu'`.
         numerals = [slot.node.text for slot in self.name.slots if slot.node.text.isdigit()]
         for short in [] if self.members else numerals[:1] or ["'"] * self.name.name.endswith("'"):
@@ -188,11 +198,18 @@ class _Declaration:
     def _enter_quantity(self, node: Node, value: Term, arm: Var | None) -> Term:
         """Name a mean, a gap or the regret. If a `let` gave the symbol a value, that becomes a hypothesis about it."""
         symbol = symbol_wanted(node)
-        entry, before = _entry(symbol, _slots(symbol, self.known, arm, "the arm"), value, self.in_family), look_up(self.scope.entries, node)
-        for fact in self.scope.facts if before and isinstance(before.entry, Defined) and before.entry.by_directive else ():
+        entry, before = (
+            _entry(symbol, _slots(symbol, self.known, arm, "the arm"), value, self.in_family),
+            look_up(self.scope.entries, node),
+        )
+        for fact in (
+            self.scope.facts if before and isinstance(before.entry, Defined) and before.entry.by_directive else ()
+        ):
             if before and fact.defines is before.entry:
                 equation = for_its_parameters(self.scope, fact.statement, before.entry.symbol)
-                self.scope = self.scope.without(lambda old: old is fact).adding(replace(fact, statement=equation, defines=None))  # noqa: B023
+                self.scope = self.scope.without(lambda old: old is fact).adding(
+                    replace(fact, statement=equation, defines=None)
+                )
         self.scope = _with(self.scope, entry)
         return entry.value
 

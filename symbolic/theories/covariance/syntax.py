@@ -16,7 +16,9 @@ def _covariance(reader: Reader, node: Node) -> Term | None:
     if pair.signs != (",",):
         return None
     against, drawn, power = measure_of(reader, node.parts[0])
-    value = COVARIANCE(against.term, *integrands(reader, against, drawn, lambda: tuple(map(reader.number, pair.operands))))
+    value = COVARIANCE(
+        against.term, *integrands(reader, against, drawn, lambda: tuple(map(reader.number, pair.operands)))
+    )
     return value ** reader.number(power) if power else value
 
 

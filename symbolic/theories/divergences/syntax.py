@@ -21,7 +21,12 @@ _VARIATION = re.compile(r"TV|tv|(d|D|delta)_(TV|tv)")
 
 def _divergence(reader: Reader, node: Node) -> Term | None:
     symbol = symbol_of(node.parts[0]) if node.kind is Kind.APPLY else None
-    if symbol is None or symbol.slots or reader.look_up(node) or Role.FUNCTION in reader.known.declared.get(symbol.name + "(", ()):
+    if (
+        symbol is None
+        or symbol.slots
+        or reader.look_up(node)
+        or Role.FUNCTION in reader.known.declared.get(symbol.name + "(", ())
+    ):
         return None
     pair = node.parts[1].inner
     sides = _sides(pair)
@@ -48,7 +53,10 @@ def _sides(pair: Node) -> tuple[Node, Node] | None:
     """What stands before and after the double bar, or else the one comma or bar."""
     if pair.signs.count("\\|") == 1:
         cut = 2 * pair.signs.index("\\|") + 1
-        first, second = (part[0] if len(part) == 1 else Node(pair.kind, "", part) for part in (pair.parts[:cut], pair.parts[cut + 1 :]))
+        first, second = (
+            part[0] if len(part) == 1 else Node(pair.kind, "", part)
+            for part in (pair.parts[:cut], pair.parts[cut + 1 :])
+        )
         return first, second
     return (pair.parts[0], pair.parts[2]) if pair.signs in ((",",), ("\\mid",)) and all(pair.operands) else None
 
@@ -63,7 +71,11 @@ def _is_chance(reader: Reader, node: Node) -> bool:
     if symbol is None:
         return True
     key = shape(reader.known.usage.folded(symbol))
-    return bool(reader.known.declared.get(key) or reader.known.described.get(key)) or symbol.key in reader.bound or symbol.name in reader.entries
+    return (
+        bool(reader.known.declared.get(key) or reader.known.described.get(key))
+        or symbol.key in reader.bound
+        or symbol.name in reader.entries
+    )
 
 
 def _laws(reader: Reader, sides: tuple[Node, Node]) -> tuple[Measure, Measure]:

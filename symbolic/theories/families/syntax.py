@@ -31,7 +31,9 @@ def family_of(reader: Reader, node: Node) -> str | None:
     if symbol is None or symbol.slots or symbol.power or reader.look_up(node):
         return None
     is_pair = len(node.parts[1].inner.items()) == 2
-    is_normal = symbol.name == "N" and is_pair and any(sign in node.parts[1].written for sign in ("sigma", "0, 1", ", 1)"))
+    is_normal = (
+        symbol.name == "N" and is_pair and any(sign in node.parts[1].written for sign in ("sigma", "0, 1", ", 1)"))
+    )
     name = "Normal" if is_normal else _ALIASES.get(symbol.name, symbol.name)
     return name if name in FAMILIES and (is_pair or name != "Gamma" or node.parts[1].inner.kind is Kind.SPLIT) else None
 
@@ -43,7 +45,12 @@ def member(reader: Reader, name: str, parameters: Node) -> Term:
     if name not in _ONE_CONVENTION and not reader.known.pinned:
         assert op.definition is not None
         reader.guess(f"{name} has the parameters {', '.join(each.name for each in op.definition.parameters)}")
-    return op(*((reader.integer if sort is INT else reader.number)(item) for sort, item in zip(op.parameters, items, strict=True)))
+    return op(
+        *(
+            (reader.integer if sort is INT else reader.number)(item)
+            for sort, item in zip(op.parameters, items, strict=True)
+        )
+    )
 
 
 def _law(reader: Reader, node: Node) -> Term | None:
@@ -92,7 +99,9 @@ def _with_family(scope: Scope, declared: Var, law: Term) -> Scope:
         density, x = Var(tag.removeprefix(LAW_OF), function(OUTCOME, REAL)), Var("the point")
         if density in model.densities:
             at_point = abbreviation(notation(density.name, 0, 1), x, value=_density_of(law, x))
-            named = with_entry(named, Named(Symbol(density.name, (Slot(BESIDE, letter("x")),)), (False,), (x,), at_point))
+            named = with_entry(
+                named, Named(Symbol(density.name, (Slot(BESIDE, letter("x")),)), (False,), (x,), at_point)
+            )
             model = replace(model, densities=model.densities - {density})
     first = Measure(value) if model.first_law == Measure(declared) else model.first_law
     model = replace(model, base=model.base if model.densities else None, first_law=first)
@@ -105,9 +114,15 @@ LANGUAGE = Language(
     (
         described(r"standard (?:gaussian|normal)s?", r"x \sim \mathcal{N}(0, 1)", role=Role.RANDOM),
         described(
-            r"(?:gaussian|normal)(?: random variables?)? with mean VALUE and variance VALUE", r"x \sim \mathcal{N}(a, b)", role=Role.RANDOM
+            r"(?:gaussian|normal)(?: random variables?)? with mean VALUE and variance VALUE",
+            r"x \sim \mathcal{N}(a, b)",
+            role=Role.RANDOM,
         ),
-        described(r"bernoulli(?: random variables?)? with (?:mean|parameter) VALUE", r"x \sim \mathrm{Ber}(a)", role=Role.RANDOM),
+        described(
+            r"bernoulli(?: random variables?)? with (?:mean|parameter) VALUE",
+            r"x \sim \mathrm{Ber}(a)",
+            role=Role.RANDOM,
+        ),
     ),
     afterwards=(_name_declared_measures,),
 )

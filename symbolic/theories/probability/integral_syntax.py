@@ -39,17 +39,25 @@ def integral(reader: Reader, node: Node) -> Term | None:
         if above:
             return opaque(reader, node)
         inner = replace(node, parts=(EMPTY, EMPTY, body, replace(differential, parts=differential.parts[:1])))
-        return reader.number(replace(node, parts=(below, EMPTY, inner, replace(differential, parts=differential.parts[1:]))))
+        return reader.number(
+            replace(node, parts=(below, EMPTY, inner, replace(differential, parts=differential.parts[1:])))
+        )
     (last,) = differential.parts or (EMPTY,)
     if last.kind is Kind.APPLY or not last or is_measure_name(last, body) or reader.law(last):
         named, at = last.parts if last.kind is Kind.APPLY else (last, EMPTY)
         if above or (at and not symbol_of(at.inner)):
             return opaque(reader, node)
-        at = at or next((each for each in bound_symbols(below) if key_of(each) in free(body) and key_of(each).islower()), EMPTY)
+        at = at or next(
+            (each for each in bound_symbols(below) if key_of(each) in free(body) and key_of(each).islower()), EMPTY
+        )
         name = key_of(at.inner) if at else ""
         return _against(reader, _measure(reader, named, has_point=bool(at)), name, below, body)
     name = key_of(last)
-    name = head_of(last).text if name not in free(body) and head_of(last).text in free(body) and last.parts[2:] and last.parts[2] else name
+    name = (
+        head_of(last).text
+        if name not in free(body) and head_of(last).text in free(body) and last.parts[2:] and last.parts[2]
+        else name
+    )
     if reader.model.base is not None and not above and _has_density(reader, body):
         return _against(reader, reader.model.base, name, below, body)
     return _on_the_line(reader, name, below, above, body)
@@ -67,13 +75,20 @@ def _with_differential(reader: Reader, below: Node, body: Node) -> tuple[Node, N
 
 def _is_over_points(reader: Reader, node: Node) -> bool:
     letters = bound_symbols(node.parts[0])
-    return reader.model.base is not None and len(letters) == 1 and not node.parts[1] and _has_density(reader, node.parts[2], key_of(letters[0]))
+    return (
+        reader.model.base is not None
+        and len(letters) == 1
+        and not node.parts[1]
+        and _has_density(reader, node.parts[2], key_of(letters[0]))
+    )
 
 
 def _has_density(reader: Reader, body: Node, at: str = "") -> bool:
     names = {density.name for density in reader.model.densities if density.sort.parts[0] is OUTCOME}
     if at:
-        return any(p.kind is Kind.APPLY and head_of(p).text in names and lone_name(p.parts[1].inner) == at for p in body.walk())
+        return any(
+            p.kind is Kind.APPLY and head_of(p).text in names and lone_name(p.parts[1].inner) == at for p in body.walk()
+        )
     return any((symbol := symbol_of(part)) and symbol.with_numerals_in_name().name in names for part in body.walk())
 
 
@@ -111,9 +126,18 @@ def _on_the_line(reader: Reader, name: str, below: Node, above: Node, body: Node
         if below or any(is_function(variable.sort) for variable in value.free):
             region = below.parts[-1] if below.signs == ("\\in",) else EMPTY if lone_name(below) == name else below
             arguments: list[Term] = []
-            form = infix(Kind.PRODUCT, "", [letter("d"), as_written(reader, region, arguments) if region else letter(name[0] if name[1:2] in "_'" else name)])
+            form = infix(
+                Kind.PRODUCT,
+                "",
+                [
+                    letter("d"),
+                    as_written(reader, region, arguments) if region else letter(name[0] if name[1:2] in "_'" else name),
+                ],
+            )
             against = Measure(unknown(reader, form, arguments, measure(REAL)))
-            return ops.INTEGRAL(against.term, integrands(reader, against, name, lambda: (reader.number(body) if body else Num(1),))[0])
+            return ops.INTEGRAL(
+                against.term, integrands(reader, against, name, lambda: (reader.number(body) if body else Num(1),))[0]
+            )
         reader.guess(f"`{name}` ranges over the whole line")
     below = below.parts[2] if below.signs == ("=",) else below
     if above and not below:
@@ -127,7 +151,12 @@ def _on_the_line(reader: Reader, name: str, below: Node, above: Node, body: Node
 def likelihood_ratio(reader: Reader, node: Node) -> Term | None:
     """`dP/dQ`, perhaps at a point."""
     at = EMPTY
-    if node.kind is Kind.PRODUCT and len(node.parts) == 3 and node.parts[2].is_a(Kind.FENCE, "()") and not node.signs[0]:
+    if (
+        node.kind is Kind.PRODUCT
+        and len(node.parts) == 3
+        and node.parts[2].is_a(Kind.FENCE, "()")
+        and not node.signs[0]
+    ):
         node, at = node.parts[0], node.parts[2].inner
     if node.kind is Kind.PRODUCT and node.signs == ("", "/"):
         node = Node(Kind.COMMAND, "\\frac", (replace(node, parts=node.parts[:3]), node.parts[4]))
@@ -138,7 +167,9 @@ def likelihood_ratio(reader: Reader, node: Node) -> Term | None:
         return None
     sides = [side.inner for side in (above, below)]
     known = next((law for side in sides if (law := reader.law(side))), None)
-    if known is None and not all(head_of(side.items(Kind.PRODUCT)[0]).text.removesuffix("_bb") in ("P", "Q", "mu", "nu") for side in sides):
+    if known is None and not all(
+        head_of(side.items(Kind.PRODUCT)[0]).text.removesuffix("_bb") in ("P", "Q", "mu", "nu") for side in sides
+    ):
         return None
     first, second = (any_law(reader, side, known.outcome.sort if known else REAL if at else None) for side in sides)
     if not at:

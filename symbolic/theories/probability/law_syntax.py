@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from symbolic.read.elaborate.glossary import Defined, Named
 from symbolic.read.elaborate.letters import value_of
-from symbolic.read.elaborate.reader import COORDINATE, HIDDEN_OUTCOMES, Reader, Unread, is_random, is_uncertain
+from symbolic.read.elaborate.reader import COORDINATE, Reader, Unread, is_random, is_uncertain
 from symbolic.read.elaborate.unknown import as_written, unknown
 from symbolic.read.parse.symbols import free, head_of, lone_name, symbol_of
 from symbolic.read.parse.tree import EMPTY, Kind, Node, letter
@@ -25,7 +25,10 @@ def declared_law(reader: Reader, node: Node) -> Term | None:
         return None
     if use := reader.look_up(node):
         if isinstance(use.entry, Defined) and head_of(use.entry.value.tree).kind is not Kind.FENCE:
-            outer, reader.entries = reader.entries, {name: e for name, e in reader.entries.items() if name != symbol.name}
+            outer, reader.entries = (
+                reader.entries,
+                {name: e for name, e in reader.entries.items() if name != symbol.name},
+            )
             is_a_law = reader.law(use.entry.value.tree) is not None and use.entry.value.tree.text != "P"
             reader.entries = outer
         else:
@@ -42,10 +45,23 @@ def declared_law(reader: Reader, node: Node) -> Term | None:
 
 def _tagged(reader: Reader, operator: Node) -> Term | None:
     """The declared measure that the scripts of P or E name: an instance, perhaps with its policy, or a density."""
-    scripts = [script for script in operator.parts[1:] if script and not (script is operator.parts[2] and script.text.isdigit())]
-    items = [item for script in scripts for item in (script.operands if script.kind in (Kind.LIST, Kind.PRODUCT) else (script,))]
+    scripts = [
+        script
+        for script in operator.parts[1:]
+        if script and not (script is operator.parts[2] and script.text.isdigit())
+    ]
+    items = [
+        item
+        for script in scripts
+        for item in (script.operands if script.kind in (Kind.LIST, Kind.PRODUCT) else (script,))
+    ]
     tags = [item for item in items if item.text != "pi"] if len(items) > 1 or reader.model.length else items
-    tags = [tag for tag in tags if len(tags) == 1 or lone_name(tag) not in reader.model.labels - {t.removeprefix(LAW_OF) for t in reader.entries}]
+    tags = [
+        tag
+        for tag in tags
+        if len(tags) == 1
+        or lone_name(tag) not in reader.model.labels - {t.removeprefix(LAW_OF) for t in reader.entries}
+    ]
     if operator.text == "'" and not tags:
         tags = [letter("'")]
     if not tags:
@@ -75,7 +91,9 @@ def any_law(reader: Reader, node: Node, space: Sort | None = None) -> Measure:
         return Measure(Var(name, sort))
     arguments: list[Term] = []
     form = _with_random_indices(reader, node, arguments)
-    is_conditional = head_of(node).text == "P" and node.kind is Kind.SCRIPTS and not free(node.parts[1]).isdisjoint("tsnk")
+    is_conditional = (
+        head_of(node).text == "P" and node.kind is Kind.SCRIPTS and not free(node.parts[1]).isdisjoint("tsnk")
+    )
     return Measure(unknown(reader, form, arguments, sort, varies=is_conditional and bool(reader.means)))
 
 
@@ -122,7 +140,9 @@ def integrands(reader: Reader, against: Measure, drawn: str, read: Callable[[], 
         terms = tuple(substitute(term, {outcome(space): at}) for term in terms)
     random = {variable for term in terms for variable in term.free if is_random(variable)}
     if space is REAL and not drawn and len(random) == 1 and not reader.known.declared.get(min(random, key=str).name):
-        terms = tuple(replace(term, {v(reader.outcome): at for v in random if not v.sort.parts[1].parts}) for term in terms)
+        terms = tuple(
+            replace(term, {v(reader.outcome): at for v in random if not v.sort.parts[1].parts}) for term in terms
+        )
     if not drawn and any(map(is_uncertain, terms)):
         raise Unread(f"it is unclear how the measure {against.term} acts on these random variables")
     if all(at not in term.free for term in terms) and any(term.free for term in terms) and not reader.known.pinned:

@@ -13,13 +13,13 @@ from symbolic.read.elaborate.ranges import bounds
 from symbolic.read.elaborate.reader import Reader, Syntax, Unread, is_uncertain
 from symbolic.read.elaborate.unknown import opaque, structured
 from symbolic.read.parse.spellings import DOTS, INDICATOR
-from symbolic.read.parse.symbols import BESIDE, Slot, Symbol, head_of, lone_name, symbol_of
+from symbolic.read.parse.symbols import BESIDE, Slot, Symbol, head_of, symbol_of
 from symbolic.read.parse.tree import BRACKETS, EMPTY, Kind, Node, infix, letter, relation
 from symbolic.read.roles.solving import AVERAGES, PROBABILITIES, Role, averaged, is_event
 from symbolic.terms import definitions, ops
 from symbolic.terms.build import Ind, Measure, outcome, probability
 from symbolic.terms.logic import TRUE, And, is_app
-from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, function, is_law, measure
+from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, function, measure
 from symbolic.terms.tree import Lam, Term, Var, bind, substitute
 from symbolic.theories.probability.integral_syntax import integral, likelihood_ratio
 from symbolic.theories.probability.law_syntax import LAW_OF, any_law, declared_law, integrands, measure_of
@@ -40,7 +40,9 @@ def _mean(reader: Reader, node: Node) -> Term | None:
     return value ** reader.number(power) if power else value
 
 
-def _averaged(reader: Reader, against: Measure, drawn: str, body: Callable[[], Term], given: list[Node], is_variance: bool) -> Term:
+def _averaged(
+    reader: Reader, against: Measure, drawn: str, body: Callable[[], Term], given: list[Node], is_variance: bool
+) -> Term:
     if len(given) > 1:
         raise Unread("an expectation has two conditioning bars")
     parts = integrands(reader, against, drawn, lambda: (body(), *(_condition(reader, each) for each in given)))
@@ -72,7 +74,11 @@ def _probability(reader: Reader, node: Node) -> Term | None:
     against = reader.law(operator) if name not in PROBABILITIES or reader.look_up(operator) else None
     if against is None:
         is_named = symbol_of(happens) is not None and head_of(happens).text[0] in "ABCEFG"
-        is_chance = _is_event(reader, happens) or is_named or (name in ("P_bb", "Pr") and happens.kind is not Kind.LIST and not symbol_of(happens))
+        is_chance = (
+            _is_event(reader, happens)
+            or is_named
+            or (name in ("P_bb", "Pr") and happens.kind is not Kind.LIST and not symbol_of(happens))
+        )
         if name not in PROBABILITIES or not is_chance:
             return None
         against, _, power = measure_of(reader, operator) if name[0] == "P" else (any_law(reader, operator), "", EMPTY)
@@ -91,7 +97,11 @@ def _probability(reader: Reader, node: Node) -> Term | None:
 def _indicator(reader: Reader, node: Node) -> Term | None:
     """`1_A`, `1{X > 0}`, `I(A)` and `1_A(x)`."""
     if node.kind is Kind.PRODUCT and len(node.parts) == 3 and node.parts[0].text == "1" and not node.signs[0]:
-        return Ind(reader.proposition(node.parts[2])) if node.parts[2].kind is Kind.FENCE and is_event(node.parts[2]) else None
+        return (
+            Ind(reader.proposition(node.parts[2]))
+            if node.parts[2].kind is Kind.FENCE and is_event(node.parts[2])
+            else None
+        )
     name = head_of(node).text
     if not node.parts or (name not in _INDICATORS and name != "1") or reader.look_up(node):
         return None
@@ -100,7 +110,9 @@ def _indicator(reader: Reader, node: Node) -> Term | None:
     event = below or beside
     if not event or (operator.parts and operator.parts[2]):
         return None
-    if name in ("I", "chi", "ind", "I_bf", "I_bb") and (event.inner.kind is Kind.SPLIT or ";" in event.inner.signs or not _is_event(reader, event)):
+    if name in ("I", "chi", "ind", "I_bf", "I_bb") and (
+        event.inner.kind is Kind.SPLIT or ";" in event.inner.signs or not _is_event(reader, event)
+    ):
         return None
     if below and beside:
         if is_an_event(reader, below) and reader.model.base is not None:
@@ -119,11 +131,15 @@ def _relation(reader: Reader, node: Node) -> Term | None:
     ambient = reader.model.ambient
     if sign.text == "\\perp" and not any(map(reader.known.usage.is_array, (head_of(left).text, head_of(right).text))):
         return _independent(reader, infix(Kind.LIST, ",", [left, right]))
-    if sign.text == "\\ll" and all(reader.law(side) or head_of(side).text in ("P", "Q", "P_bb", "Q_bb", "mu", "nu") for side in (left, right)):
+    if sign.text == "\\ll" and all(
+        reader.law(side) or head_of(side).text in ("P", "Q", "P_bb", "Q_bb", "mu", "nu") for side in (left, right)
+    ):
         return any_law(reader, left) << any_law(reader, right)
     if sign.text in ("=", "\\ne", ":=") and any(side.text != "P" and reader.law(side) for side in (left, right)):
         space = next(law.outcome.sort for side in (left, right) if (law := reader.law(side)))
-        return (ops.NE if sign.text == "\\ne" else ops.EQ)(*(any_law(reader, side, space).term for side in (left, right)))
+        return (ops.NE if sign.text == "\\ne" else ops.EQ)(
+            *(any_law(reader, side, space).term for side in (left, right))
+        )
     if sign.text != "\\sim" or reader.means:
         return None
     law = any_law(reader, right, REAL)
@@ -149,7 +165,9 @@ def _independent(reader: Reader, listed: Node) -> Term:
         found, member = bounds(index, reader.proposition(header)), _random(reader, general)
     assert found.low is not None
     assert found.high is not None
-    return definitions.MUTUALLY_INDEPENDENT(ambient.term, found.low, found.high, bind(index, ambient.bound(member), "i"))
+    return definitions.MUTUALLY_INDEPENDENT(
+        ambient.term, found.low, found.high, bind(index, ambient.bound(member), "i")
+    )
 
 
 def _random(reader: Reader, node: Node) -> Term:

@@ -23,7 +23,12 @@ from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import Num, Op, Term, Var, bind, subterms
 
 _TOTALS = {"\\sum": ops.SUM, "\\prod": ops.PRODUCT}
-_EXTREMA = {"max": definitions.MAXIMUM, "sup": definitions.MAXIMUM, "min": definitions.MINIMUM, "inf": definitions.MINIMUM}
+_EXTREMA = {
+    "max": definitions.MAXIMUM,
+    "sup": definitions.MAXIMUM,
+    "min": definitions.MINIMUM,
+    "inf": definitions.MINIMUM,
+}
 _EXTREMA |= {"argmax": ops.ARGMAX, "argmin": definitions.ARGMIN}
 _COUNTERS = ("i", "j", "k", "l")
 
@@ -91,7 +96,9 @@ def _binder(reader: Reader, node: Node) -> Term | None:
 def _implied_letter(reader: Reader, node: Node) -> Node:
     """A sum with no subscript runs over the one index that its terms have."""
     slots = (slot for part in node.parts[2].walk() if (symbol := symbol_of(part)) for slot in symbol.slots)
-    names = {name for slot in slots for name in free(slot.node)} & free(node.parts[2]) & INDEX_LETTERS - reader.bound.keys()
+    names = (
+        {name for slot in slots for name in free(slot.node)} & free(node.parts[2]) & INDEX_LETTERS - reader.bound.keys()
+    )
     if len(names) != 1 or node.text not in _TOTALS:
         return EMPTY
     reader.guess(f"a sum with no index runs over `{min(names)}`")
@@ -109,10 +116,16 @@ def _is_finite(reader: Reader, node: Node, op: Op, letters: list[Node]) -> bool:
             return True
         if whole and is_explicit(reader, whole):
             return whole.items(Kind.OPERATION)[0].is_a(Kind.FENCE, "{}") or is_counted(whole.items(Kind.OPERATION)[0])
-    is_indexed = all(sort_of(Reader(**{**vars(reader), "guesses": {}}), key_of(each), [below, body]) is INT for each in letters)
+    is_indexed = all(
+        sort_of(Reader(**{**vars(reader), "guesses": {}}), key_of(each), [below, body]) is INT for each in letters
+    )
     is_arm = node.text in ("max", "min") and all(parsed(key_of(each)).stem == "a" for each in letters)
     is_counter = all(key_of(each) in (*_COUNTERS, "n", "m") for each in letters) and below.kind is Kind.RELATION
-    return bool(above) or (node.text not in ("sup", "inf") and (is_indexed or is_arm)) or (is_counter and len(below.signs) > 1)
+    return (
+        bool(above)
+        or (node.text not in ("sup", "inf") and (is_indexed or is_arm))
+        or (is_counter and len(below.signs) > 1)
+    )
 
 
 def _index(reader: Reader, bound: Node, node: Node, said: list[Node]) -> _Index:
@@ -120,14 +133,28 @@ def _index(reader: Reader, bound: Node, node: Node, said: list[Node]) -> _Index:
     key, above = key_of(bound), node.parts[1]
     variable = reader.new_variable(key, INT)
     index = _Index(key, variable, variable, above=above)
-    own = [part for part in said if part.kind is Kind.RELATION and bound.written in (e.written for e in part.parts[0].inner.items())]
-    own = own or [part for part in said if part.kind is Kind.RELATION and bound.written in (e.written for e in part.operands)]
+    own = [
+        part
+        for part in said
+        if part.kind is Kind.RELATION and bound.written in (e.written for e in part.parts[0].inner.items())
+    ]
+    own = own or [
+        part for part in said if part.kind is Kind.RELATION and bound.written in (e.written for e in part.operands)
+    ]
     ranging = next((part for part in own if not {"\\ne", "\\notin"}.issuperset(part.signs)), None)
-    has_end = ranging is not None and (bool(above) or len(ranging.signs) > 1 or ranging.signs[0] in ("\\in", "=", "\\le"))
+    has_end = ranging is not None and (
+        bool(above) or len(ranging.signs) > 1 or ranging.signs[0] in ("\\in", "=", "\\le")
+    )
     if not has_end and not above and (usual := _usual(reader, key)) is not None and not _is_named(reader, key, node):
-        reader.guess(f"`{bound.written}` runs over `{usual.parts[0].parts[-1].written}{f'..{usual.parts[1].written}' if usual.parts[1] else ''}`")
+        reader.guess(
+            f"`{bound.written}` runs over `{usual.parts[0].parts[-1].written}{f'..{usual.parts[1].written}' if usual.parts[1] else ''}`"
+        )
         first = relation(bound, usual.parts[0].signs[0], usual.parts[0].parts[-1])
-        return _from(reader, replace(index, above=usual.parts[1]), first, node) if ranging is None or first.signs == ("\\in",) else replace(index, above=usual.parts[1])
+        return (
+            _from(reader, replace(index, above=usual.parts[1]), first, node)
+            if ranging is None or first.signs == ("\\in",)
+            else replace(index, above=usual.parts[1])
+        )
     if ranging is None:
         return index if above or _is_named(reader, key, node) else _over_set(reader, index, EMPTY, node)
     if ranging.signs not in (("=",), ("\\in",)):
@@ -135,7 +162,9 @@ def _index(reader: Reader, bound: Node, node: Node, said: list[Node]) -> _Index:
     if bound.written == ranging.parts[0].inner.items()[-1].written:
         said.remove(ranging)
     if ranging.parts[0].kind is Kind.FENCE:  # a pair in one set
-        return _over_set(reader, index, Node(Kind.SCRIPTS, "", (Node(Kind.FENCE, "()", (ranging.parts[2],)), bound, EMPTY)), node)
+        return _over_set(
+            reader, index, Node(Kind.SCRIPTS, "", (Node(Kind.FENCE, "()", (ranging.parts[2],)), bound, EMPTY)), node
+        )
     return _from(reader, index, relation(bound, ranging.signs[0], ranging.parts[2]), node)
 
 
@@ -169,7 +198,10 @@ def _usual(reader: Reader, key: str) -> Node | None:
 def _is_named(reader: Reader, key: str, node: Node) -> bool:
     """Whether the letter is an index of something that a directive named, and so has a range of its own."""
     uses = (reader.look_up(part) for tree in node.parts for part in tree.walk() if reader.model.length and part.parts)
-    return any(use and hasattr(use.entry, "parameters") and any(key in free(each) for each in use.entry.arguments(use.symbol)) for use in uses)
+    return any(
+        use and hasattr(use.entry, "parameters") and any(key in free(each) for each in use.entry.arguments(use.symbol))
+        for use in uses
+    )
 
 
 def _over_set(reader: Reader, index: _Index, whole: Node, node: Node) -> _Index:
@@ -183,10 +215,14 @@ def _over_set(reader: Reader, index: _Index, whole: Node, node: Node) -> _Index:
     else:
         reader.guess(f"`{whole.written[:40]}` is finite")
     arguments: list[Term] = []
-    form = whole if whole.kind is Kind.LETTER and whole.text not in reader.bound else with_holes(reader, whole, arguments)
+    form = (
+        whole if whole.kind is Kind.LETTER and whole.text not in reader.bound else with_holes(reader, whole, arguments)
+    )
     name, sort = plain_text(form.written), INT if is_index else REAL
     if arguments:
-        value = unknown(reader, Node(Kind.SCRIPTS, "", (form, hole(len(arguments)), EMPTY)), [*arguments, index.variable], sort)
+        value = unknown(
+            reader, Node(Kind.SCRIPTS, "", (form, hole(len(arguments)), EMPTY)), [*arguments, index.variable], sort
+        )
     else:
         reader.unknowns.add(members := Var(name, function(INT, sort)))
         value = members(index.variable)
@@ -195,7 +231,9 @@ def _over_set(reader: Reader, index: _Index, whole: Node, node: Node) -> _Index:
 
 def _size(reader: Reader, whole: Node) -> Term:
     arguments: list[Term] = []
-    form = whole if whole.kind is Kind.LETTER and whole.text not in reader.bound else with_holes(reader, whole, arguments)
+    form = (
+        whole if whole.kind is Kind.LETTER and whole.text not in reader.bound else with_holes(reader, whole, arguments)
+    )
     return unknown(reader, Node(Kind.FENCE, "||", (form,)), arguments, INT)
 
 
@@ -216,7 +254,9 @@ def _range(reader: Reader, index: _Index, holds: Term, term: Term, inner_high: T
     if low is None and natural[0] is None and index.size is None:
         reader.guess(f"`{index.key}` starts at 1")
     low = next((end for end in (low, natural[0]) if end is not None), Num(1))
-    is_endless = is_infinite(index.above) or (isinstance(found.low, Num) and natural[1] is None and inner_high is None and not index.above)
+    is_endless = is_infinite(index.above) or (
+        isinstance(found.low, Num) and natural[1] is None and inner_high is None and not index.above
+    )
     if high is None and is_endless and not index.above:
         reader.guess(f"`{index.key}` has no upper end")
     if high is None and not is_endless:
@@ -232,7 +272,11 @@ def _bound(op: Op, index: _Index, found: Range, term: Term) -> Term | None:
     assert found.low is not None
     if found.guard != TRUE:
         is_partial = any(is_app(p, ops.DIV, ops.LOG, ops.SQRT) and index.variable in p.free for p in subterms(term))
-        term = Ind(found.guard) * term if op is ops.SUM and not is_partial else If(found.guard, term, int(op is ops.PRODUCT))
+        term = (
+            Ind(found.guard) * term
+            if op is ops.SUM and not is_partial
+            else If(found.guard, term, int(op is ops.PRODUCT))
+        )
     name = index.key if index.value == index.variable and index.key.isalnum() else "i"
     if found.high is None:
         return definitions.SERIES(found.low, bind(index.variable, term, name)) if op is ops.SUM else None
@@ -245,11 +289,19 @@ def _cardinality(reader: Reader, node: Node) -> Term | None:
     if not node.is_a(Kind.FENCE, "||"):
         return None
     whole, symbol = spelled_out(reader, node.inner), symbol_of(node.inner)
-    if whole.items(Kind.OPERATION)[0].is_a(Kind.FENCE, *BRACKETS[1:]) and whole is not node.inner and is_explicit(reader, whole):
+    if (
+        whole.items(Kind.OPERATION)[0].is_a(Kind.FENCE, *BRACKETS[1:])
+        and whole is not node.inner
+        and is_explicit(reader, whole)
+    ):
         if whole.is_a(Kind.FENCE, "{}") or is_counted(whole.items(Kind.OPERATION)[0]):
             return reader.number(tree_of(r"\sum_{i \in S} 1", S=node.inner))
     is_set = symbol and ("cal" in parsed(symbol.name).marks or symbol.name in reader.known.usage.sets)
-    return _size(reader, node.inner) if is_set and whole is node.inner and not reader.known.declared.get(head_of(whole).text) else None
+    return (
+        _size(reader, node.inner)
+        if is_set and whole is node.inner and not reader.known.declared.get(head_of(whole).text)
+        else None
+    )
 
 
 LANGUAGE = Language(Syntax(numbers=(_binder, _of_list, _cardinality)))

@@ -2,10 +2,10 @@ import pytest
 
 from symbolic import kernel
 from symbolic.budget import Budget
+from symbolic.plain import read_term
 from symbolic.prover.integrals import closed_form, density
 from symbolic.prover.real.known import Known
 from symbolic.prover.real.normal import Normaliser
-from symbolic.plain import read_term
 from symbolic.terms import ops
 from symbolic.terms.build import Abs, Ind, counting, exp, lebesgue, log, outcome, probability, reals
 from symbolic.terms.logic import And, Eq, If, Not, between, conjuncts

@@ -37,7 +37,7 @@ def verify(
     """Check library theorems, proof files or documents."""
     form = Format.JSON if as_json else form
     verdicts: list[str] = []
-    content: dict[str, list[Any]] = {"steps": [], "notes": []}
+    content: dict[str, list[Any]] = {"steps": [], "taken": [], "notes": []}
     annotations: list[github.Annotation] = []
     with Run(jobs) as run:
         try:

@@ -236,7 +236,8 @@ def _mend(term: Term, sample: Sample) -> None:
 
 def _moved(term: Term, holds: Code, cell: Cell, sample: Sample) -> bool:
     before = sample.cells[cell]
-    for sample.cells[cell] in _candidates(term, cell, sample):
+    for candidate in _candidates(term, cell, sample):
+        sample.cells[cell] = candidate
         with suppress(*NO_VALUE):
             if holds(sample):
                 return True
@@ -288,12 +289,12 @@ class Look:
 def look(
     claim: Term, hypotheses: Sequence[Term], is_signed: Callable[[Var], bool], *, turns: int = 12, enough: int = 1
 ) -> Look | None:
-    """Stops when it has failed `enough` times. None if the claim is beyond such models; a hypothesis that is, is ignored.
+    """Stops after `enough` failures. None if the claim is beyond such models; a hypothesis that is, is ignored.
 
     >>> from symbolic.terms.build import log, reals
     >>> x, y = reals("x y")
-    >>> look(log(x * y) <= log(x), [y < 1], lambda _: False).passes, look(log(x * y) <= log(x), [], lambda _: False).passes
-    (True, False)
+    >>> [look(log(x * y) <= log(x), given, lambda _: False).passes for given in ([y < 1], [])]
+    [True, False]
     """
     if not is_within_reach(claim):
         return None

@@ -93,8 +93,9 @@ def properties(steps: Iterable[Line | Step]) -> Iterator[Property]:
             trusted = Step(step.place, Verdict.ASSUMED, step.statement, step.given) if isinstance(step, Line) else step
             assumed.append(trusted.as_hypothesis)
         else:
-            is_conditional = isinstance(step, Step) and step.verdict is Verdict.CONDITIONAL
-            needs = (*step.needs, *(fact.term for fact in step.leans_on)) if is_conditional else ()
+            needs: tuple[Term, ...] = ()
+            if isinstance(step, Step) and step.verdict is Verdict.CONDITIONAL:
+                needs = (*step.needs, *(fact.term for fact in step.leans_on))
             yield Property(step.place, step.statement, (*(h.term for h in step.given), *needs, *assumed))
 
 

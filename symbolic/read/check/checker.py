@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from symbolic.judge.claims import IN_PASSING, Claim, Memory
 from symbolic.judge.guard import guarded
@@ -47,7 +48,8 @@ class Checker:
         for question in self.ledger.questions:
             if self._steps[question].verdict in ALARMS:
                 self._judge_ends(question)
-        return [self._finished(question) for question in self.ledger.questions]
+        questions = self.ledger.questions
+        return [self._finished(previous, question) for previous, question in pairwise([None, *questions]) if question]
 
     def definitions(self) -> tuple[Term, ...]:
         """One use of each symbol that the document defines, as it stands in a step."""
@@ -64,17 +66,10 @@ class Checker:
                 found.setdefault(part.op, part)
         return tuple(found.values())
 
-    def _finished(self, question: Question) -> Step:
+    def _finished(self, previous: Question | None, question: Question) -> Step:
         before = question.run.questions.get(question.link - 1) if question.run else None
         follows = before is not None and self._steps[before].statement is not None
-        return replace(
-            self._steps[question], source=question.source, continues=follows and self._is_next(before, question)
-        )
-
-    def _is_next(self, before: Question | None, question: Question) -> bool:
-        if not hasattr(self, "_previous"):
-            self._previous = dict(zip(self.ledger.questions[1:], self.ledger.questions, strict=False))
-        return self._previous.get(question) is before
+        return replace(self._steps[question], source=question.source, continues=follows and before is previous)
 
     def _claim_for(self, question: Question) -> Claim:
         """With the latest lemmas, and from before them those that are assumed or were stated as results."""

@@ -195,7 +195,7 @@ def _pieces(measure: Term, point: Var, body: Term) -> Iterator[Term]:
         if sums:
             index, summand = opened(sums[0].args[2], body.free, measure.free)
             inner = _pieces(measure, point, polynomials.product([*polynomials.without(monomial, sums[0]), summand]))
-            yield from (ForAll((index, *sums[0].args[:2]), each) for each in inner)
+            yield from (ForAll((index, sums[0].args[0], sums[0].args[1]), each) for each in inner)
         elif monomial:
             yield ops.INTEGRABLE(measure, bind(point, polynomials.product(monomial)))
 

@@ -132,11 +132,12 @@ def _shifted(general: General) -> Iterator[General]:
     for index in (v for v in general.unknowns if v.sort is INT and isinstance(left, Call)):
         arguments = spine(left)[1]
         if index + 1 in arguments:
-            moved = transform(
-                substitute(general.relation, {index: index - 1}),
-                lambda part, _: index if part == index - 1 + 1 else None,
-            )
-            yield General(moved, general.unknowns, general.source, general.is_guarded)
+            yield General(_a_step_back(general.relation, index), general.unknowns, general.source, general.is_guarded)
+
+
+def _a_step_back(relation: Term, index: Var) -> Term:
+    moved = substitute(relation, {index: index - 1})
+    return transform(moved, lambda part, _: index if part == index - 1 + 1 else None)
 
 
 def rewritten(term: Term, rule: Rewrite, only: Term | None = None, depth: int = 0) -> Theorem | None:
@@ -236,7 +237,7 @@ def _applications(statement: Term, rule: Rewrite) -> Iterator[Theorem]:
 
 
 def instances(statement: Term, general: General) -> list[tuple[float, Term]]:
-    """The instances of a relation at the parts of a statement, each with the share of its terms that the statement has."""
+    """The instances of a relation at the parts of a statement, each with the share of its terms found there."""
     found, present = [], sites(erased(statement))
     keys = [
         atom

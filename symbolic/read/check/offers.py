@@ -19,7 +19,7 @@ _SIGNS = frozenset((*ORDERS, DEFINED_AS, "=:", "\\in", "\\sim", "\\equiv"))
 
 
 def general_letters(offer: Offer) -> frozenset[str]:
-    """The letters that a formula is likely meant for all values of: its indices, its arguments, a theorem's variables."""
+    """The letters that a formula is likely meant for all values of: indices, arguments, a theorem's variables."""
     tree = forms.core(offer.fact.statement.tree)
     sides = tree.operands if tree.kind is Kind.RELATION else (tree,)
     found = set[str]()

@@ -332,7 +332,7 @@ class Trial:
         self, outcome: Outcome, statement: Term, claim: Claim, signs: list[Term], domains: list[Term]
     ) -> Outcome:
         needs = set(outcome.needs)
-        choices = [[]] * bool(needs) + [signs] * bool(signs and not needs <= set(signs) and claim.may_alarm)
+        choices = [list[Term]()] * bool(needs) + [signs] * bool(signs and not needs <= set(signs) and claim.may_alarm)
         is_firm = not (
             self.reading.guesses
             or self.elaborator.roles.guessed_of(self.reading.shapes)
@@ -355,7 +355,7 @@ class Trial:
         return outcome
 
     def on_guesses(self, *, fails: bool) -> Outcome | None:
-        """A proof from the document's own formulas. Those of other places are tried only if the step `fails` without."""
+        """A proof from the document's own formulas. Those from afar are tried only if the step `fails` without."""
         claim = replace(self.claim, may_alarm=False, work=IN_PASSING if self.question.scope.pinned else ON_A_GUESS)
         return next(
             (outcome for outcome in self._guessed(claim, fails) if outcome is not None and outcome.step.holds), None
@@ -397,11 +397,11 @@ class Trial:
             searches += outcome is not None and bool(outcome.step.tried)
             if searches >= _MOST_SEARCHES:
                 return
-        for variant in (None, *sorted(self.variants[:3], key=lambda each: len(each.used))[:2]):
-            statement = self.term if variant is None else variant.statement
-            if chosen := self.instances_for(statement, variant.used if variant else ()):
+        for start in (None, *sorted(self.variants[:3], key=lambda each: len(each.used))[:2]):
+            statement = self.term if start is None else start.statement
+            if chosen := self.instances_for(statement, start.used if start else ()):
                 outcome = self.with_usual(statement, self.around(statement, chosen), claim)
-                yield outcome if variant is None else self._after(variant, outcome)
+                yield outcome if start is None else self._after(start, outcome)
                 if outcome is not None and outcome.step.tried and (searches := searches + 1) >= _MOST_SEARCHES:
                     return
 

@@ -10,7 +10,7 @@ from symbolic.read.context.ledger import Run
 from symbolic.read.context.phrases import WARNING
 from symbolic.read.context.scope import HYPOTHESES, Fact, Source
 from symbolic.read.context.sentences import Heard, hear_beside
-from symbolic.read.elaborate.glossary import look_up
+from symbolic.read.elaborate.glossary import Defined, look_up
 from symbolic.read.elaborate.readings import Statement
 from symbolic.read.parse.displays import Chain, Link, Word, inline_chain, layout
 from symbolic.read.parse.formulas import Formula
@@ -40,7 +40,6 @@ class Chains:
 
     def read(self, display: Display, setting: Setting) -> None:
         clerk, found = self.clerk, layout(display)
-        clerk.ledger.displays += 1
         order, clerk.order = clerk.order, ""
         first_offer, first_question = len(clerk.ledger.offers), len(clerk.ledger.questions)
         chains, beside, asides = self._sorted(found.chains) if order != "skip" else (found.chains, [], [])
@@ -73,8 +72,10 @@ class Chains:
             clerk.obey(directive)
         clerk.hints = () if order == "skip" else clerk.hints
         labels = re.findall(r"\\label\{([^}]*)\}", spelling(display.tokens)) + display.labels
-        for each in (*clerk.ledger.offers[first_offer:], *clerk.ledger.questions[first_question:]):
-            each.labels.extend(labels)
+        for offer in clerk.ledger.offers[first_offer:]:
+            offer.labels.extend(labels)
+        for question in clerk.ledger.questions[first_question:]:
+            question.labels.extend(labels)
         for fact in (fact for each in beside for fact in each.facts):
             clerk.linger(fact)
         clerk.note_steps(first_question)
@@ -98,7 +99,7 @@ class Chains:
         return proper, beside, asides
 
     def _is_condition(self, whole: Statement, before: Chain) -> bool:
-        """A range beside a relation is its condition, unless the symbol has a range already and may be given a new bound."""
+        """A range beside a relation is its condition, unless it may be a new bound for a symbol that has a range."""
         names = {symbol.name for symbol in forms.subjects(whole.tree)}
         is_ranged = any(
             fact.certain and fact.role is None and names & set(map(name_of, fact.subjects))
@@ -246,7 +247,7 @@ class Chains:
         scope, (left, right) = self.clerk.scope, equation.tree.operands
         symbol = forms.definable(left, right, scope.usage)
         use = look_up(scope.entries, left)
-        if not left or not right or (use and (not hasattr(use.entry, "by_directive") or use.entry.by_directive)):
+        if not left or not right or (use and (not isinstance(use.entry, Defined) or use.entry.by_directive)):
             return None
         is_notation = symbol_of(head_of(left)) is not None or left.kind is Kind.FENCE
         if sign != "=":

@@ -113,11 +113,8 @@ class Clerk:
         headers = [
             each.statement
             for each in setting.conditions
-            if (each.source is Source.FOR
-            and each.role is None
-            and each.statement.tree.signs != ("=",))
-            or (forms.is_range(each.statement.tree)
-            and each.source is Source.FOR)
+            if (each.source is Source.FOR and each.role is None and each.statement.tree.signs != ("=",))
+            or (forms.is_range(each.statement.tree) and each.source is Source.FOR)
         ]
         is_plain = all(
             each.source is Source.FOR and each.certain

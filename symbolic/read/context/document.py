@@ -159,7 +159,7 @@ class _Walk:
             not heard.unknown_word and item.certain,
             self._conditions(item, heard),
             frozenset((*heard.labels, *(following.labels if following else ()))),
-            "it cites something that may add to what is known" if heard.cites else "",
+            _caveat(heard),
             warning[0] if warning else "",
             heard.almost_surely,
         )
@@ -242,6 +242,12 @@ class _Walk:
                     conditions=setting.conditions,
                 )
                 clerk.note_claim(fact.statement)
+
+
+def _caveat(heard: Heard) -> str:
+    if heard.unknown_word:
+        return f"its sentence has words that were not understood, from `{heard.unknown_word}` on"
+    return "it cites something that may add to what is known" if heard.cites else ""
 
 
 _LASTING = ("up to", "modulo", "line to line", "with probability", "with high probability", "without loss", "wlog")

@@ -85,7 +85,9 @@ def declared_by(tree: Node, usage: Usage) -> list[tuple[str, Role]]:
         return []
     last, role = tree.parts[-1], None
     whole = last.items(Kind.OPERATION)[0]
-    if set(COMPARISONS).issuperset(tree.signs) or (tree.signs == ("=",) and not free(last) and last.kind in (Kind.NUMERAL, Kind.PRODUCT, Kind.COMMAND, Kind.SUM)):
+    if set(COMPARISONS).issuperset(tree.signs) or (
+        tree.signs == ("=",) and not free(last) and last.kind in (Kind.NUMERAL, Kind.PRODUCT, Kind.COMMAND, Kind.SUM)
+    ):
         role = Role.NUMBER
     elif tree.signs[-1] in ("\\in", "=") and is_counted(whole) and (whole.kind is Kind.LIST) == (tree.signs[-1] == "="):
         role = Role.INTEGER
@@ -104,7 +106,12 @@ def declared_by(tree: Node, usage: Usage) -> list[tuple[str, Role]]:
 def definable(left: Node, right: Node, usage: Usage) -> Symbol | None:
     """The symbol, if an equation between these sides could be its definition."""
     symbol = whole_symbol(left, power_is_index=True)
-    if symbol is None or not right or head_of(left).text in _RESERVED or (is_counted(right) and right.kind is Kind.LIST):
+    if (
+        symbol is None
+        or not right
+        or head_of(left).text in _RESERVED
+        or (is_counted(right) and right.kind is Kind.LIST)
+    ):
         return None
     if left.kind is Kind.APPLY and left.parts[1].inner.kind in (Kind.SPLIT, Kind.RELATION):
         return None
@@ -134,7 +141,9 @@ def free_indices(tree: Node, entries: Entries) -> list[str]:
     members: dict[str, set[str]] = {}
     for node in tree.walk():
         symbol = symbol_of(node)
-        for slot in symbol.slots if symbol and not look_up(entries, node) else ():
+        if symbol is None or look_up(entries, node):
+            continue
+        for slot in symbol.slots:
             for name in free(slot.node) & free(tree) & INDEX_LETTERS:
                 members.setdefault(name, set()).add(f"{symbol.name} {symbol.slots.index(slot)}")
     places = [place for found in members.values() for place in found]

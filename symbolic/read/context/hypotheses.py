@@ -73,7 +73,7 @@ def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
 
 
 def reintroducing(scope: Scope, symbols: Node, together: Sequence[Token]) -> Scope:
-    """After "for all x" or "let f be ...", what the prose said of the symbol before its last step is no longer meant."""
+    """After "for all x" or "let f be ...", what the prose said of the symbol before its last step is over."""
     names = {symbol.name for symbol in forms.symbols_in(symbols)}
 
     def is_earlier(old: Fact) -> bool:

@@ -100,4 +100,3 @@ class Ledger:
     questions: list[Question] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     taken: list[Taken] = field(default_factory=list)
-    displays: int = 0

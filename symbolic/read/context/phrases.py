@@ -21,7 +21,8 @@ CUES = (
     (
         Source.THROUGHOUT,
         phrase(
-            r"throughout(?: th(?:is|e|ese) (?:paper|section|chapter|notes?|proof))?(?: ,)?(?: let| (?:we )?assume(?: that)?)?"
+            r"throughout(?: th(?:is|e|ese) (?:paper|section|chapter|notes?|proof))?(?: ,)?"
+            r"(?: let| (?:we )?assume(?: that)?)?"
         ),
     ),
     (Source.SUPPOSED, phrase(rf"{_WE}?(?:suppose|assume)(?: also| further| now| in addition)?(?: that)?")),
@@ -34,27 +35,43 @@ GOES_ON = phrase(r"with|such that|satisfying|(?:and )?satisf(?:y|ies)")
 _FINDS = r"(?:have|has|get|obtain|find|see|deduce|conclude|compute|arrive at|are left with|end up with)"
 _SHOWS = r"(?:gives|yields|implies|shows|means|becomes|leads to|proves|guarantees|tells us)"
 CLAIMS = phrase(
-    rf"then|hence|thus|therefore|so(?! that)|consequently|(?:we|one) (?:\w+ly |also |now |then |thus |therefore |always )?{_FINDS}"
-    rf"(?: that)?|it (?:follows|holds)(?: that)?|(?:note|notice|observe|recall|check) that|(?:this|which|that) {_SHOWS}(?: that)?"
-    rf"|{_SHOWS}(?: that)?|it is (?:clear|easy to (?:see|check|verify)) that|i e|that is|in (?:other words|particular)|clearly|trivially"
+    r"then|hence|thus|therefore|so(?! that)|consequently|(?:we|one) (?:\w+ly |also |now |then |thus "
+    rf"|therefore |always )?{_FINDS}"
+    r"(?: that)?|it (?:follows|holds)(?: that)?|(?:note|notice|observe|recall|check) that"
+    rf"|(?:this|which|that) {_SHOWS}(?: that)?"
+    rf"|{_SHOWS}(?: that)?|it is (?:clear|easy to (?:see|check|verify)) that|i e|that is"
+    r"|in (?:other words|particular)|clearly|trivially"
     r"|the following (?:(?:in)?equality |identity |bound )?holds|(?:or )?equivalently|since|because|as a result"
 )
 _NAME = r"(?-i:[A-Z]\w+(?:'s?)? )"
 _KNOWN_RESULT = r"(?:inequality|lemma|theorem|bound|formula|identity|rule|trick)"
 _REASON = (
-    rf"(?:the )?(?:{_NAME}{{1,3}}|triangle |union |chain |product |binomial |quadratic |geometric series |tangent line ){_KNOWN_RESULT}"
+    rf"(?:the )?(?:{_NAME}{{1,3}}|triangle |union |chain |product |binomial |quadratic |geometric series "
+    rf"|tangent line ){_KNOWN_RESULT}"
     rf"|{_NAME}{{0,2}}(?-i:(?!Lemma|Theorem|Prop|Cor|Ass|Def|Eq)[A-Z][\w']+)"
-    r"|(?:convexity|concavity|linearity|monotonicity)(?: of (?:the )?(?:logarithm|exponential|square root|expectations?))?"
-    r"|(?:a |an )?(?:direct |simple |short |routine |elementary )?(?:computation|calculation|calculus|algebra|expansion)"
+    r"|(?:convexity|concavity|linearity|monotonicity)(?: of (?:the )?(?:logarithm|exponential|square root"
+    r"|expectations?))?"
+    r"|(?:a |an )?(?:direct |simple |short |routine |elementary )?"
+    r"(?:computation|calculation|calculus|algebra|expansion)"
 )
-_DOING = r"(?:expanding|rearranging|simplifying|squaring|factoring|collecting|completing|cancelling|combining|integrating|taking)"
-_THINGS = r"(?:(?:the )?(?:square|squares|terms|product|brackets|logarithms?|logs|square roots?|expectations?)|(?:on )?both sides)"
+_DOING = (
+    r"(?:expanding|rearranging|simplifying|squaring|factoring|collecting|completing|cancelling|combining"
+    r"|integrating|taking)"
+)
+_THINGS = (
+    r"(?:(?:the )?(?:square|squares|terms|product|brackets|logarithms?|logs|square roots?|expectations?)"
+    r"|(?:on )?both sides)"
+)
 HARMLESS = phrase(
-    rf"(?:by|using|applying) (?:{_REASON})|{_NAME}{{1,3}}{_KNOWN_RESULT}(?! \d| ®)|(?:after )?{_DOING}(?: {_THINGS}){{0,2}}"
+    rf"(?:by|using|applying) (?:{_REASON})|{_NAME}{{1,3}}{_KNOWN_RESULT}(?! \d| ®)"
+    rf"|(?:after )?{_DOING}(?: {_THINGS}){{0,2}}"
     r"|now|next|also|again|further(?:more)?|moreover|finally|indeed|similarly|likewise|in addition|altogether|always"
     r"|as (?:claimed|desired|required)|holds|(?:this|which) (?:completes|finishes|ends) the proof|and|that|[,:;]"
 )
-_RESULT = r"(?:(?:lemma|theorem|proposition|corollary|equation|eq|inequality|definition|assumption) )?(?:®|\( \d[\d.]* \)|\d[\d.]*)"
+_RESULT = (
+    r"(?:(?:lemma|theorem|proposition|corollary|equation|eq|inequality|definition|assumption) )?"
+    r"(?:®|\( \d[\d.]* \)|\d[\d.]*)"
+)
 CITING = phrase(
     rf"(?:by|using|applying|from) (?:{_RESULT}(?: (?:,|and) {_RESULT})*|definition|construction|assumption|hypothesis)"
     r"|substituting|plugging (?:this )?in|putting everything together"
@@ -83,8 +100,10 @@ PASSING = re.compile(r"\bfor (?:example|instance)\b|\be g\b|\bspecial case\b|\be
 
 WARNING = re.compile(
     r"\b(?:up to|modulo|mod|ignor\w+|neglect\w*|suppress\w*|omit\w*|approx\w*|roughly|asymptotic\w*|line to line|order"
-    r"|sufficiently|(?:large|small) enough|suffices?|need|want|wish|require\w*|if and only if|iff|equivalent|solv\w+|balanc\w+"
-    r"|not|false|wrong|fails?|contradict\w*|disprove|conjecture\w*|with (?:high )?probability|on the (?:\w+ )?event|exists?"
+    r"|sufficiently|(?:large|small) enough|suffices?|need|want|wish|require\w*|if and only if|iff"
+    r"|equivalent|solv\w+|balanc\w+"
+    r"|not|false|wrong|fails?|contradict\w*|disprove|conjecture\w*|with (?:high )?probability"
+    r"|on the (?:\w+ )?event|exists?"
     r"|without loss|wlog|symmetry|regime|condition\w*|such that|so that|satisf\w+|ensure\w*|say|call\w*|bits?|base)\b",
     re.IGNORECASE,
 )

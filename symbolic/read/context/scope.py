@@ -10,7 +10,9 @@ from symbolic.read.context import forms
 from symbolic.read.elaborate.glossary import Defined, Entries, Model, with_entry
 from symbolic.read.elaborate.reader import Syntax
 from symbolic.read.elaborate.readings import Elaborator, Statement
+from symbolic.read.parse.spellings import DEFINED_AS, ORDERS
 from symbolic.read.parse.symbols import free
+from symbolic.read.parse.tree import Kind
 from symbolic.read.roles.solving import Known, Role
 from symbolic.read.roles.usage import Usage, name_of, shape
 from symbolic.read.scan.tokens import Token
@@ -123,7 +125,14 @@ class Scope:
 
     def is_doubted(self, name: str) -> bool:
         """Whether words that were not understood may say what a symbol is."""
-        return name in self.doubted or (self.last_doubt > 0 and not self.pinned)
+        return name in self.doubted or (self.last_doubt > 0 and not self.pinned) or name in self._members
+
+    @cached_property
+    def _members(self) -> frozenset[str]:
+        r"""The names that a hypothesis ties to something by a sign that is no comparison, as `U \in SO(3)` does."""
+        relations = (fact for fact in self.facts if fact.statement.tree.kind is Kind.RELATION)
+        strange = (fact for fact in relations if not {*ORDERS, DEFINED_AS}.issuperset(fact.statement.tree.signs))
+        return frozenset(name_of(key) for fact in strange for key in free(fact.statement.tree.parts[0]))
 
     def adding(self, *facts: Fact) -> Scope:
         kept = (*self.facts, *(replace(fact, age=self.age) for fact in facts))

@@ -246,11 +246,8 @@ class _Hearer:
             if self._take(phrases.COPULA) or self.mood in HYPOTHESES:
                 later = self._properties(stops_at_formula=False)
                 self.position, found = self.position if later else before, found + later
-        if (
-            not (subjects and (found or is_named))
-            or (self.position == end
-            and len(subjects) < len(places)
-            and not is_named)
+        if not (subjects and (found or is_named)) or (
+            self.position == end and len(subjects) < len(places) and not is_named
         ):
             self.position = start
             return False

@@ -18,7 +18,10 @@ _ARRAYS = re.compile(
 )
 _BINARY = re.compile(r"\bbase (?:2|two)\b|binary log|\bin bits\b", re.IGNORECASE)
 _SOME_BASE = re.compile(
-    r"\bbits?\b|\blog\w* (?:\S+ ){0,8}base\b|\bbase (?:\S+ ){0,4}log|\bbase (?:10|ten)\b|decibel", re.IGNORECASE
+    r"\bbits?\b|\blog\w* (?:\S+ )*base\b|\bbase (?:\S+ )*log|\bbase (?:10|ten)\b|decibel"
+    r"|\b(?:all|every|use|our|common|decimal|dyadic) (?:\S+ ){0,4}log(?:arithm)?s\b"
+    r"|\blog(?:arithm)?s (?:\S+ )?(?:are|will)\b",
+    re.IGNORECASE,
 )
 _NATURAL = re.compile(r"natural log|logarithms? (?:is|are) natural|\bin nats\b", re.IGNORECASE)
 

@@ -25,6 +25,7 @@ from symbolic.read.roles.usage import BASE_QUESTION, TRANSPOSES, Base
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import abbreviation, erased
 from symbolic.terms.build import Abs, Ind, ceil, e, exp, floor, log, maximum, minimum, sqrt
+from symbolic.terms.inspection import as_app
 from symbolic.terms.limits import MAX_DIGITS
 from symbolic.terms.logic import If
 from symbolic.terms.sorts import REAL, is_function
@@ -255,14 +256,16 @@ def _is_binary(reader: Reader) -> bool:
     base = reader.known.usage.base
     if base is Base.NATURAL:
         return False
+    if base is Base.UNCLEAR:
+        reader.guess("`log` is to the base e or 2")
     return (base is Base.BINARY) != reader.choices.is_second(BASE_QUESTION, settled=base is Base.HINTED)
 
 
 def _symbol(reader: Reader, node: Node) -> Term | None:
     is_call = node.kind is Kind.APPLY and node.parts[1].kind is Kind.FENCE
-    if is_call and ASYMPTOTIC.fullmatch(node.parts[0].text) and not reader.look_up(node):
-        if not reader.known.declared.get(node.parts[0].text + "("):
-            raise Unread(f"there is no theory of `{node.parts[0].written}(...)`")
+    is_asymptotic = is_call and ASYMPTOTIC.fullmatch(node.parts[0].text) and not reader.look_up(node)
+    if is_asymptotic and not reader.known.declared.get(node.parts[0].text + "("):
+        raise Unread(f"there is no theory of `{node.parts[0].written}(...)`")
     found = symbol_and_power(reader, node)
     return found and (raised(reader, found[0], found[1], node) if found[1] else found[0])
 
@@ -281,8 +284,7 @@ def raised(reader: Reader, base: Term, exponent: Node, whole: Node) -> Term:
     if (
         is_mark
         or exponent.text == "T_sf"
-        or (not free(exponent)
-        and not any(part.kind is Kind.NUMERAL for part in exponent.walk()))
+        or (not free(exponent) and not any(part.kind is Kind.NUMERAL for part in exponent.walk()))
     ):
         mark = Node(Kind.SIGN, TRANSPOSES[0]) if exponent.text in ("T", "T_sf") else exponent
         return unknown(reader, Node(Kind.SCRIPTS, "", (Node(Kind.FENCE, "()", (hole(0),)), EMPTY, mark)), [base])
@@ -317,8 +319,7 @@ def _scripted(reader: Reader, node: Node) -> Term | None:
         inside = with_holes(reader, base.inner, arguments)
         shown = replace(base, parts=(inside,)) if base.kind is Kind.FENCE else Node(Kind.FENCE, "()", (inside,))
         mark = below if below.kind is Kind.NUMERAL else with_holes(reader, below, arguments)
-        value = unknown(reader, Node(Kind.SCRIPTS, "", (shown, mark, EMPTY)), arguments)
-        assert isinstance(value, App)
+        value = as_app(unknown(reader, Node(Kind.SCRIPTS, "", (shown, mark, EMPTY)), arguments))
         value = value.op(*value.args[:-1], Abs(value.args[-1])) if is_norm else value
     return raised(reader, value, above, node) if above else value
 

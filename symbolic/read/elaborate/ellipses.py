@@ -47,9 +47,9 @@ def _continued(first: list[Term], last: Term, op: Op) -> tuple[int, Term]:
             break
         for pattern, low, high in _patterns(shown, last):
             values = (substitute(pattern, {_INDEX: Num(low + offset)}) for offset in range(count))
-            if all(_folded(value) == _folded(term) for value, term in zip(values, shown, strict=True)):
-                if high.sort is INT:
-                    return count, op(low, high, bind(_INDEX, pattern, "k"))
+            fits = all(_folded(value) == _folded(term) for value, term in zip(values, shown, strict=True))
+            if fits and high.sort is INT:
+                return count, op(low, high, bind(_INDEX, pattern, "k"))
     raise Unread("cannot tell which terms `\\dots` stands for")
 
 

@@ -37,9 +37,8 @@ def symbol_and_power(reader: Reader, node: Node, sort: Sort = REAL) -> tuple[Ter
         return found, symbol.power
     if symbol.power and reader.known.usage.is_raised(symbol):
         symbol = symbol.with_power_as_index()
-    elif symbol.power and symbol.slots and not free(symbol.power).isdisjoint(INDEX_LETTERS):
-        if not reader.known.declared.get(shape(symbol)):
-            reader.guess(f"the superscript of `{node.written[:40]}` is an exponent")
+    elif symbol.slots and free(symbol.power) & INDEX_LETTERS and not reader.known.declared.get(shape(symbol)):
+        reader.guess(f"the superscript of `{node.written[:40]}` is an exponent")
     symbol = reader.known.usage.folded(symbol)
     if is_call:
         return _call(reader, symbol, node, sort)

@@ -215,9 +215,10 @@ def _without_outcome(node: Node) -> Node:
 
 
 def _event(reader: Reader, node: Node) -> Term | None:
-    if node.is_a(Kind.FENCE, *BRACKETS, "") and _without_outcome(node.inner).kind is not Kind.SPLIT:
-        if node.text != "{}" or is_event(_without_outcome(node.inner)):
-            return reader.proposition(_without_outcome(node.inner))
+    if node.is_a(Kind.FENCE, *BRACKETS, ""):
+        inner = _without_outcome(node.inner)
+        if inner.kind is not Kind.SPLIT and (node.text != "{}" or is_event(inner)):
+            return reader.proposition(inner)
     if node.is_a(Kind.COMMAND, "\\bar") or (node.kind is Kind.APPLY and node.parts[0].is_sign("\\neg")):
         return Not(reader.proposition(node.parts[-1]))
     if (

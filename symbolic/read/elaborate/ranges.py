@@ -99,9 +99,9 @@ def sort_of(reader: Reader, key: str, trees: Sequence[Node]) -> Sort:
                     return parameter.sort
     uses = uses_of(key, trees, reader.known)
     is_index = Use.INDEX in uses and parsed(key).stem in INDEX_LETTERS
-    if is_index and Use.END not in uses and Use.ARITHMETIC in uses - uses_of(key, trees[:1], reader.known):
-        if not reader.known.pinned:
-            reader.guess(f"`{key}` is an integer")
+    is_guessed = is_index and Use.END not in uses and not reader.known.pinned
+    if is_guessed and Use.ARITHMETIC in uses - uses_of(key, trees[:1], reader.known):
+        reader.guess(f"`{key}` is an integer")
     return INT if is_index or Use.END in uses or Role.INTEGER in reader.known.declared.get(key, ()) else REAL
 
 

@@ -109,12 +109,12 @@ class Elaborator:
     def with_roles(self, claims: Sequence[Statement], facts: Sequence[Statement] = ()) -> Elaborator:
         """With roles for the symbols of these statements too."""
         calls = self._calls()
-        trees = [
+        claimed, supposed = [
             [each.tree_with(lambda side: calls.resolved(side.tree_with(calls.choices))) for each in group]
             for group in (claims, facts)
         ]
         known = replace(self.known, spelled_out=self._spelled_out)
-        return replace(self, known=known, roles=solve(*trees, known, self.roles))
+        return replace(self, known=known, roles=solve(claimed, supposed, known, self.roles))
 
     def reader(self) -> Reader:
         return Reader(self.syntax, self.known, self.roles, self._calls(), self.entries, self.model)
@@ -144,9 +144,10 @@ class Elaborator:
         hidden, ambient = claim.free & HIDDEN_OUTCOMES, self.model.ambient
         parts = [part for part in subterms(claim) if not hidden.isdisjoint(part.free)] if hidden else []
         for part in parts:
-            if is_app(part, ops.LIKELIHOOD_RATIO, ops.CONDITIONAL) and not part.args[0].loose:
-                if HIDDEN_OUTCOMES.isdisjoint(part.args[0].free):
-                    return at_every_outcome(Measure(part.args[0]).almost_surely(claim))
+            if is_app(part, ops.LIKELIHOOD_RATIO, ops.CONDITIONAL):
+                law = part.args[0]
+                if not law.loose and HIDDEN_OUTCOMES.isdisjoint(law.free):
+                    return at_every_outcome(Measure(law).almost_surely(claim))
         almost_surely |= any(
             isinstance(p, Call) and not self.model.densities.isdisjoint(p.function.free) for p in parts
         )

@@ -79,7 +79,7 @@ def as_written(reader: Reader, node: Node, arguments: list[Term], own: frozenset
     if node.kind is Kind.FAULT:
         raise Unread(node.text)
     symbol = symbol_of(node)
-    key = symbol and symbol.with_power_as_index().key
+    key = symbol.with_power_as_index().key if symbol else None
     if key is not None and key in reader.bound and key not in own:
         arguments.append(reader.bound[key])
         return hole(len(arguments) - 1)

@@ -1,6 +1,8 @@
 """The directives `bandit` and `instance`: the author's own letters for the things of a bandit."""
 
 from dataclasses import replace
+from functools import partial
+from operator import is_
 
 from symbolic.read.context.directives import Language, Order, around, first_word, symbol_wanted
 from symbolic.read.context.hypotheses import for_its_parameters
@@ -79,7 +81,7 @@ def _bandit(scope: Scope, order: Order) -> Scope:
         if isinstance(size, Num) and size.value < least:
             raise Unread(f"a bandit cannot have {size} arms or rounds")
         scope = scope if isinstance(size, Num) else scope.adding(order.implied(size >= least))
-    bandit, time = Bandit(*sizes), lone_name(parts["horizon"]) or "T"
+    bandit, time = Bandit(sizes[0], sizes[1]), lone_name(parts["horizon"]) or "T"
     model = replace(scope.model, space=HISTORY, base=None, first_law=bandit.instance("nu").law, length=parts["arms"])
     scope = replace(scope, model=replace(model, labels=frozenset()).keeping("bandit", bandit).keeping("instances", 0))
     for part, value in (("action", bandit.action[_TIME]), ("reward", bandit.reward[_TIME])):
@@ -207,7 +209,7 @@ class _Declaration:
         ):
             if before and fact.defines is before.entry:
                 equation = for_its_parameters(self.scope, fact.statement, before.entry.symbol)
-                self.scope = self.scope.without(lambda old: old is fact).adding(
+                self.scope = self.scope.without(partial(is_, fact)).adding(
                     replace(fact, statement=equation, defines=None)
                 )
         self.scope = _with(self.scope, entry)

@@ -99,10 +99,11 @@ def any_law(reader: Reader, node: Node, space: Sort | None = None) -> Measure:
 
 def _with_random_indices(reader: Reader, node: Node, arguments: list[Term]) -> Node:
     """The node with a hole for each subscript, if it is a member of a family, and else for each bound letter."""
-    if node.kind is Kind.SCRIPTS and node.parts[1] and not node.parts[2] and head_of(node).text[0] not in "PE":
-        if node.parts[1].kind is not Kind.NUMERAL and (symbol := symbol_of(node)) and len(symbol.slots) == 1:
-            arguments.append(reader.number(node.parts[1]))
-            return Node(Kind.SCRIPTS, node.text, (node.parts[0], Node(Kind.SIGN, "#0"), EMPTY))
+    is_indexed = node.kind is Kind.SCRIPTS and node.parts[1] and not node.parts[2]
+    symbol = symbol_of(node) if is_indexed and node.parts[1].kind is not Kind.NUMERAL else None
+    if symbol and len(symbol.slots) == 1 and head_of(node).text[0] not in "PE":
+        arguments.append(reader.number(node.parts[1]))
+        return Node(Kind.SCRIPTS, node.text, (node.parts[0], Node(Kind.SIGN, "#0"), EMPTY))
     return as_written(reader, node, arguments)
 
 
@@ -127,7 +128,7 @@ def measure_of(reader: Reader, operator: Node) -> tuple[Measure, str, Node]:
 
 
 def integrands(reader: Reader, against: Measure, drawn: str, read: Callable[[], tuple[Term, ...]]) -> list[Lam]:
-    """What `read` finds, as functions of the outcome. `drawn`, if there is such a letter, stands for the value drawn."""
+    """What `read` finds, as functions of the outcome. A letter `drawn` stands for the value drawn."""
     space = against.outcome.sort
     at = reader.new_variable("point", space)
     if drawn and space is REAL:

@@ -5,6 +5,7 @@ from functools import reduce
 
 from symbolic.read.context.directives import Language
 from symbolic.read.elaborate.ellipses import filled_in
+from symbolic.read.elaborate.glossary import Named
 from symbolic.read.elaborate.ranges import Range, bounds, conditions, natural_range, sort_of
 from symbolic.read.elaborate.reader import Reader, Syntax, Unread
 from symbolic.read.elaborate.sets import is_explicit, is_infinite, spelled_out
@@ -87,10 +88,14 @@ def _binder(reader: Reader, node: Node) -> Term | None:
         found = _range(reader, index, And(*own), term, inner_high)
         if found.guard != TRUE and node.text not in _TOTALS:
             return None
-        term, inner_high = _bound(op, index, found, term), found.high
-        if term is None:
+        if (whole := _bound(op, index, found, term)) is None:
             return None
+        term, inner_high = whole, found.high
     return term
+
+
+def _ends(binder: Node) -> str:
+    return "..".join(end.written for end in (binder.parts[0].parts[-1], binder.parts[1]) if end)
 
 
 def _implied_letter(reader: Reader, node: Node) -> Node:
@@ -116,9 +121,7 @@ def _is_finite(reader: Reader, node: Node, op: Op, letters: list[Node]) -> bool:
             return True
         if whole and is_explicit(reader, whole):
             return whole.items(Kind.OPERATION)[0].is_a(Kind.FENCE, "{}") or is_counted(whole.items(Kind.OPERATION)[0])
-    is_indexed = all(
-        sort_of(Reader(**{**vars(reader), "guesses": {}}), key_of(each), [below, body]) is INT for each in letters
-    )
+    is_indexed = all(sort_of(replace(reader, guesses={}), key_of(each), [below, body]) is INT for each in letters)
     is_arm = node.text in ("max", "min") and all(parsed(key_of(each)).stem == "a" for each in letters)
     is_counter = all(key_of(each) in (*_COUNTERS, "n", "m") for each in letters) and below.kind is Kind.RELATION
     return (
@@ -146,9 +149,7 @@ def _index(reader: Reader, bound: Node, node: Node, said: list[Node]) -> _Index:
         bool(above) or len(ranging.signs) > 1 or ranging.signs[0] in ("\\in", "=", "\\le")
     )
     if not has_end and not above and (usual := _usual(reader, key)) is not None and not _is_named(reader, key, node):
-        reader.guess(
-            f"`{bound.written}` runs over `{usual.parts[0].parts[-1].written}{f'..{usual.parts[1].written}' if usual.parts[1] else ''}`"
-        )
+        reader.guess(f"`{bound.written}` runs over `{_ends(usual)}`")
         first = relation(bound, usual.parts[0].signs[0], usual.parts[0].parts[-1])
         return (
             _from(reader, replace(index, above=usual.parts[1]), first, node)
@@ -199,14 +200,14 @@ def _is_named(reader: Reader, key: str, node: Node) -> bool:
     """Whether the letter is an index of something that a directive named, and so has a range of its own."""
     uses = (reader.look_up(part) for tree in node.parts for part in tree.walk() if reader.model.length and part.parts)
     return any(
-        use and hasattr(use.entry, "parameters") and any(key in free(each) for each in use.entry.arguments(use.symbol))
+        use and isinstance(use.entry, Named) and any(key in free(each) for each in use.entry.arguments(use.symbol))
         for use in uses
     )
 
 
 def _over_set(reader: Reader, index: _Index, whole: Node, node: Node) -> _Index:
     stem = parsed(index.key).stem
-    is_index = sort_of(Reader(**{**vars(reader), "guesses": {}}), index.key, [EMPTY, node.parts[2]]) is INT
+    is_index = sort_of(replace(reader, guesses={}), index.key, [EMPTY, node.parts[2]]) is INT
     if not whole:
         reader.guess(f"`{index.key}` takes finitely many values")
         whole = letter("i" if stem in _COUNTERS else stem)
@@ -293,9 +294,8 @@ def _cardinality(reader: Reader, node: Node) -> Term | None:
         whole.items(Kind.OPERATION)[0].is_a(Kind.FENCE, *BRACKETS[1:])
         and whole is not node.inner
         and is_explicit(reader, whole)
-    ):
-        if whole.is_a(Kind.FENCE, "{}") or is_counted(whole.items(Kind.OPERATION)[0]):
-            return reader.number(tree_of(r"\sum_{i \in S} 1", S=node.inner))
+    ) and (whole.is_a(Kind.FENCE, "{}") or is_counted(whole.items(Kind.OPERATION)[0])):
+        return reader.number(tree_of(r"\sum_{i \in S} 1", S=node.inner))
     is_set = symbol and ("cal" in parsed(symbol.name).marks or symbol.name in reader.known.usage.sets)
     return (
         _size(reader, node.inner)

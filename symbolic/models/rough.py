@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -14,7 +15,7 @@ from symbolic.models.inexact import FLOATS, Code, Walker
 from symbolic.terms import definitions, ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.defining import unfolded
-from symbolic.terms.inspection import ORDERS, as_lambda, is_relation, spine
+from symbolic.terms.inspection import ORDERS, as_app, as_lambda, is_relation, spine
 from symbolic.terms.logic import is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, Sort, final, is_function, is_law, is_measure, is_number
@@ -22,8 +23,9 @@ from symbolic.terms.tree import App, Bound, Call, Term, Var
 
 NO_VALUE = (ArithmeticError, ValueError, TypeError)
 _POINTS = (0.3125, 0.5625, 1.4375)
+_FEW = (1.37, 2.11, 3.59)
 _GAUSS = ((0.1127016653792583, 5 / 18), (0.5, 8 / 18), (0.8872983346207417, 5 / 18))
-_FUEL, _LONGEST_RANGE = 3_000, 70
+_FUEL, _LONGEST_RANGE, _AIMED = 3_000, 70, 3
 type Cell = tuple[object, ...]
 
 
@@ -46,7 +48,7 @@ class Sample:
         self.fuel = _FUEL
 
     def read(self, variable: Var, arguments: tuple[Any, ...] = ()) -> Any:
-        cell = (variable, *(float(f"{each:.9g}") if type(each) is float else each for each in arguments))
+        cell = (variable, *[round(each, 10) if type(each) is float else each for each in arguments])
         if cell not in self.cells:
             self.cells[cell] = self._drawn(variable, final(variable.sort))
         self.reads.append(cell)
@@ -54,14 +56,10 @@ class Sample:
 
     def _drawn(self, variable: Var, sort: Sort) -> Any:
         random, style = self.random, self.turn % 4
+        if sort is REAL and style == 2:  # so few values that two things are often equal
+            return random.choice(_FEW)
         if sort is REAL:
-            size = (
-                random.uniform(0.1, 0.9)
-                if style == 0
-                else random.uniform(1.2, 4)
-                if style == 2
-                else math.exp(random.uniform(-2, 2))
-            )
+            size = random.uniform(0.1, 0.9) if style == 0 else math.exp(random.uniform(-1 - style, 1 + style / 2))
             return -size if style % 2 and self.is_signed(variable) and random.random() < 0.5 else size
         if sort is INT:
             return float(
@@ -237,6 +235,8 @@ def _mend(term: Term, sample: Sample) -> None:
 def _moved(term: Term, holds: Code, cell: Cell, sample: Sample) -> bool:
     before = sample.cells[cell]
     for candidate in _candidates(term, cell, sample):
+        if candidate <= 0 and type(candidate) is float and isinstance(cell[0], Var) and not sample.is_signed(cell[0]):
+            continue
         sample.cells[cell] = candidate
         with suppress(*NO_VALUE):
             if holds(sample):
@@ -310,7 +310,16 @@ def look(
         is_identity = is_app(claim, ops.EQ) and len(held) >= 4 and not failed
         if len(failed) >= enough or is_identity or (turn >= 5 and not held and not failed):
             break
+    if held and not failed and is_app(claim, *ORDERS):
+        aimed = (Sample(turn, is_signed) for turn in range(_AIMED))
+        failed += islice((each for each in aimed if meets([_clearly_broken(claim), *conditions], each)), enough)
     return Look(tuple(held), tuple(failed))
+
+
+def _clearly_broken(inequality: Term) -> Term:
+    """Chance seldom breaks a loose bound, so the last samples are steered towards this."""
+    left, right = as_app(erased(inequality)).args
+    return left > right if is_app(inequality, ops.LE, ops.LT) else left < right
 
 
 def meets(conditions: Sequence[Term], sample: Sample) -> bool:

@@ -37,6 +37,7 @@ class Usage:
     superscripts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by `shape`
     arrays: set[str] = field(default_factory=set)  # names of vectors, matrices and other things that are no numbers
     sets: set[str] = field(default_factory=set)  # names that something is a member of
+    values: set[str] = field(default_factory=set)  # letters that stand for a value of their capital, as in `X = x`
     named: set[str] = field(default_factory=set)  # names that stand alone in the prose
     headers: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by bound letter
     binders: dict[str, Node] = field(default_factory=dict)  # one for each text in `headers`
@@ -79,6 +80,8 @@ class Usage:
                 self.sets.add(whole.name)
                 is_space = whole.name == "C_bb" or (whole.name == "R_bb" and bool(whole.power))
                 self.arrays |= members if is_space else set()
+            elif between == "=" and left.kind is right.kind is Kind.LETTER and left.text == right.text.upper():
+                self.values.add(right.text)
             elif left.is_a(Kind.FENCE, "[]") and right.is_a(Kind.FENCE, "{}") and right.inner.items()[0].text == "0":
                 self.named.add(FROM_ZERO)
             elif between in ("\\succeq", "\\preceq", "\\succ", "\\prec"):

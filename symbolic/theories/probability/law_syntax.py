@@ -8,7 +8,7 @@ from symbolic.read.elaborate.letters import value_of
 from symbolic.read.elaborate.reader import COORDINATE, Reader, Unread, is_random, is_uncertain
 from symbolic.read.elaborate.unknown import as_written, unknown
 from symbolic.read.parse.symbols import free, head_of, lone_name, symbol_of
-from symbolic.read.parse.tree import EMPTY, Kind, Node, letter
+from symbolic.read.parse.tree import EMPTY, Kind, Node, infix, letter, replaced
 from symbolic.read.roles.solving import Role
 from symbolic.terms.build import Measure, outcome
 from symbolic.terms.sorts import OUTCOME, REAL, Sort, is_law, law
@@ -125,6 +125,26 @@ def measure_of(reader: Reader, operator: Node) -> tuple[Measure, str, Node]:
         reader.guess(f"`{operator.written[:40]}` is an average against one probability measure")
         found = any_law(reader, below if is_own else Node(Kind.SCRIPTS, operator.text, (letter("P"), below, above)))
     return found, "", power
+
+
+def as_sum(reader: Reader, operator: Node, body: Node) -> Node:
+    """An average under a mass function `p(X, Y)` as a sum over the values of its variables. Else nothing."""
+    mass, above = operator.parts[1:] or (EMPTY, EMPTY)
+    if above or mass.kind is not Kind.APPLY or not head_of(mass).text.islower() or reader.law(mass):
+        return EMPTY
+    drawn, *given = mass.parts[1].inner.items(Kind.SPLIT)
+    names = [each.text for each in drawn.items()]
+    values = {name.upper(): letter(name.lower(), mass) for name in names}
+    is_plain = all(each.kind is Kind.LETTER and len(each.text) == 1 for each in drawn.items())
+    if not is_plain or any(value.text in free(body) for value in values.values()):
+        return EMPTY
+    reader.guess(f"`{mass.written[:40]}` is a mass function on finitely many values")
+    for condition in (each for part in given for each in part.items() if each.signs == ("=",)):
+        values[condition.written] = condition.parts[2]
+    total = replaced(infix(Kind.PRODUCT, "\\cdot", [mass, Node(Kind.FENCE, "()", (body,))]), values)
+    for name in sorted(map(str.lower, names), reverse=True):
+        total = Node(Kind.BINDER, "\\sum", (letter(name, mass), EMPTY, total))
+    return total
 
 
 def integrands(reader: Reader, against: Measure, drawn: str, read: Callable[[], tuple[Term, ...]]) -> list[Lam]:

@@ -22,7 +22,7 @@ from symbolic.terms.logic import TRUE, And, is_app
 from symbolic.terms.sorts import INT, OUTCOME, PROP, REAL, function, measure
 from symbolic.terms.tree import Lam, Term, Var, bind, substitute
 from symbolic.theories.probability.integral_syntax import integral, likelihood_ratio
-from symbolic.theories.probability.law_syntax import LAW_OF, any_law, declared_law, integrands, measure_of
+from symbolic.theories.probability.law_syntax import LAW_OF, any_law, as_sum, declared_law, integrands, measure_of
 
 _VARIANCES = ("Var", "var", "V_bb")
 _INDICATORS = (INDICATOR, "I_bb", "I_bf", "I", "chi", "ind")
@@ -35,6 +35,8 @@ def _mean(reader: Reader, node: Node) -> Term | None:
     body, *given = (operand.inner if operand.is_a(Kind.FENCE, *BRACKETS) else operand).items(Kind.SPLIT)
     if body.kind is Kind.LIST or head_of(node).text.lower() == "cov":
         return None
+    if not given and head_of(node).text not in _VARIANCES and (total := as_sum(reader, operator, body)):
+        return reader.number(total)
     against, drawn, power = measure_of(reader, operator)
     value = _averaged(reader, against, drawn, lambda: reader.number(body), given, head_of(node).text in _VARIANCES)
     return value ** reader.number(power) if power else value

@@ -1,5 +1,6 @@
 """Claims and checked steps. Scripts, documents and one-line claims all become these."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -55,6 +56,41 @@ class Derivation:
     after: Term
 
 
+@dataclass(frozen=True)
+class Edit:
+    r"""A change to a document: `new` in place of `old`, or put in if there is no `old`.
+
+    >>> edit = Edit("a.tex", 3, 4, "+", "-", "= a + b")
+    >>> edit.proposed, str(edit)
+    ('= a - b', 'line 3: write `= a - b`')
+    """
+
+    file: str
+    line: int
+    column: int  # from 0
+    old: str
+    new: str
+    text: str  # the line as it stands
+
+    @property
+    def proposed(self) -> str:
+        """The line with the change made, or nothing if the author typed that part another way."""
+        before, rest = self.text[: self.column], self.text[self.column :]
+        if not rest.startswith(self.old) or re.search(r"\\(?:left|[bB]igg?l?)\s*$", before):
+            return ""
+        needs_braces = before.rstrip().endswith(("^", "_")) and len(self.new) > 1
+        if needs_braces and not self.old:
+            return ""
+        return before + (f"{{{self.new}}}" if needs_braces else self.new) + rest.removeprefix(self.old)
+
+    @property
+    def in_words(self) -> str:
+        return f"write `{self.new}` for `{self.old}`" if self.old else f"put in `{self.new.strip()}`"
+
+    def __str__(self) -> str:
+        return f"line {self.line}: " + (f"write `{self.proposed.strip()}`" if self.proposed else self.in_words)
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     place: Place
@@ -69,6 +105,9 @@ class Step:
     leans_on: tuple[Hypothesis, ...] = ()  # the formulas of its document that a conditional step is proved from
     tested: int = 0  # in how many models an open step held
     repair: Remark = Remark()  # noqa: RUF009
+    edit: Edit | None = None  # what mends a suspect
+    fails_as_read: bool = False  # it is open, and false in some model of all that is known
+    cause: str = ""  # why a step of a document is not settled, in words that others with that cause share
     rests_on: tuple[Step, ...] = ()  # assumed steps that the proof uses
     cites: tuple[str, ...] = ()  # theorems that the proof uses
     algebra: tuple[Derivation, ...] = ()
@@ -83,6 +122,10 @@ class Step:
     @property
     def holds(self) -> bool:
         return self.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.verdict in (Verdict.PROVED, Verdict.CONDITIONAL)
 
     @property
     def indices(self) -> list[Var]:

@@ -14,6 +14,7 @@ from symbolic.prover.hints import Hint
 from symbolic.prover.library import Library
 from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.offers import Offers, proved_by
+from symbolic.read.check.suspects import Inquiry
 from symbolic.read.check.trials import Trial
 from symbolic.read.check.verdicts import Decision, decide
 from symbolic.read.context.ledger import Ledger, Question
@@ -33,6 +34,7 @@ class Checker:
         self.ledger, self.library, self.offers = ledger, library, Offers(ledger.offers)
         self.notes: list[Remark] = []
         self._claim = Claim(TRUE, theory, library=unasked, memory=Memory())
+        self._failing: dict[Question, Trial] = {}  # not yet looked into
         self._steps: dict[Question, Step] = {}
         self._lemmas: dict[Question, Step] = {}  # what the kernel has proved, and what is assumed
 
@@ -40,11 +42,15 @@ class Checker:
         unsettled: list[Question] = []
         for number, question in enumerate(self.ledger.questions):
             self._check(question)
+            for failing in [each for each in self._failing if each is not question]:
+                self._inquire(failing)
             unsettled += [question] if question.states and self._steps[question].verdict is not Verdict.PROVED else []
             following = self.ledger.questions[number + 1 : number + 2]
             ended = proved_by(question.frames) - (proved_by(following[0].frames) if following else set())
             for stated in (each for each in unsettled if each.states in ended and not question.states):
                 self._retry(stated)
+        for failing in list(self._failing):
+            self._inquire(failing)
         for question in self.ledger.questions:
             if self._steps[question].verdict in ALARMS:
                 self._judge_ends(question)
@@ -119,11 +125,25 @@ class Checker:
         try:
             trial = Trial(question, self._claim_for(question), self.offers)
         except Unread as error:
-            return Step(question.place, Verdict.UNREAD, None, reason=remark("{}", str(error)))
+            return Step(
+                question.place, Verdict.UNREAD, None, reason=remark("{}", str(error)), cause=f"not read: {error}"
+            )
         decision = _assumed(trial) if question.is_assumed else decide(trial)
         if decision.lemma is not None:
             self._lemmas[question] = decision.lemma
+        self._failing |= {question: decision.trial} if decision.step.fails_as_read else {}
         return decision.step
+
+    def _inquire(self, question: Question) -> None:
+        """Look for a slip in a step that fails, once its neighbours are known."""
+        trial, step = self._failing.pop(question), self._steps[question]
+        links = question.run.questions if question.run else {}
+        before, after = (
+            self._steps.get(links[n]) if n in links else None for n in (question.link - 1, question.link + 1)
+        )
+        inquiry = Inquiry(trial, before, after, self.ledger.sources)
+        if step.fails_as_read:
+            self._steps[question] = guarded(step, lambda: inquiry.suspicion(step) or step)
 
     def _retry(self, question: Question) -> None:
         """A theorem is tried again with the steps of its proof."""

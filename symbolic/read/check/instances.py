@@ -1,6 +1,7 @@
 """Apply a formula of the document to a step: rewrite with an equation, or find the instances that bear on it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
@@ -12,11 +13,23 @@ from symbolic.prover import polynomials
 from symbolic.prover.matching import matches
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
+from symbolic.terms.build import outcome
 from symbolic.terms.errors import SortError
-from symbolic.terms.inspection import as_app, as_difference, as_lambda, atoms, core_of, head, is_relation, size, spine
+from symbolic.terms.inspection import (
+    ORDERS,
+    as_app,
+    as_difference,
+    as_lambda,
+    atoms,
+    core_of,
+    head,
+    is_relation,
+    size,
+    spine,
+)
 from symbolic.terms.logic import Implies, closure, conjuncts, is_app
 from symbolic.terms.memory import memo
-from symbolic.terms.sorts import INT, is_function
+from symbolic.terms.sorts import INT, OUTCOME, is_function
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, substitute, subterms, transform
 
 _MOST_REWRITES, _MOST_EXPANSIONS = 4, 10
@@ -188,7 +201,30 @@ class Variant:
 
     statement: Term
     equivalence: Theorem
-    used: tuple[General, ...]
+    rules: tuple[Rewrite, ...]
+
+    @property
+    def used(self) -> tuple[General, ...]:
+        return tuple(rule.general for rule in self.rules)
+
+
+def replayed(variant: Variant, term: Term) -> Term:
+    """Another term, rewritten everywhere by the same equations."""
+    for rule in variant.rules:
+        with suppress(SortError):
+            term = as_app(found.conclusion).args[1] if (found := rewritten(term, rule)) else term
+    return term
+
+
+def sides_of(statement: Term) -> tuple[Term, Term] | None:
+    """Of a comparison of numbers, which may be claimed at every outcome."""
+    if is_app(statement, ops.FORALL) and as_lambda(statement.args[0]).domain is OUTCOME:
+        statement = statement.args[0](outcome())
+    return (
+        (statement.args[0], statement.args[1])
+        if is_app(statement, *ORDERS, ops.EQ) and is_relation(statement)
+        else None
+    )
 
 
 def variants(statement: Term, rules: Sequence[Rewrite]) -> Iterator[Variant]:
@@ -203,9 +239,7 @@ def variants(statement: Term, rules: Sequence[Rewrite]) -> Iterator[Variant]:
                 result = as_app(step.conclusion).args[1]
                 if result not in seen and size(result) < 4 * size(start) + 200:
                     seen.add(result)
-                    variant = Variant(
-                        result, kernel.transitive(current.equivalence, step), (*current.used, rule.general)
-                    )
+                    variant = Variant(result, kernel.transitive(current.equivalence, step), (*current.rules, rule))
                     heappush(
                         pending, (_unlikeness(result) + 0.3 * len(variant.used) + 0.02 * rank, next(order), variant)
                     )

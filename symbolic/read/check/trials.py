@@ -109,6 +109,8 @@ class Trial:
     flipped: frozenset[str] = frozenset()
     statement: Statement | None = None  # in place of the question's own
     unread: list[Fact] = field(default_factory=list)  # certain facts that have no reading
+    variants: list[instances.Variant] = field(default_factory=list, init=False)  # those that were tried
+    passed: bool = field(default=False, init=False)  # some guessed facts made it pass its tests
 
     def __post_init__(self) -> None:
         question = self.question
@@ -357,9 +359,11 @@ class Trial:
     def on_guesses(self, *, fails: bool) -> Outcome | None:
         """A proof from the document's own formulas. Those from afar are tried only if the step `fails` without."""
         claim = replace(self.claim, may_alarm=False, work=IN_PASSING if self.question.scope.pinned else ON_A_GUESS)
-        return next(
-            (outcome for outcome in self._guessed(claim, fails) if outcome is not None and outcome.step.holds), None
-        )
+        for outcome in filter(None, self._guessed(claim, fails)):
+            if outcome.step.holds:
+                return outcome
+            self.passed |= bool(outcome.step.tested) and not outcome.is_false
+        return None
 
     def around(self, statement: Term, further: Sequence[Premise] = ()) -> list[Premise]:
         """The certain and the guessed hypotheses that bear on a statement."""
@@ -408,7 +412,7 @@ class Trial:
     def _after(self, variant: instances.Variant, outcome: Outcome | None) -> Outcome | None:
         """A proof of the step itself from one of a variant, with the equations among its hypotheses."""
         if outcome is None or outcome.step.proof is None:
-            return None
+            return outcome
         proof = outcome.step.proof
         for _ in kernel.obligations(variant.statement):
             proof = kernel.split(proof)[1]

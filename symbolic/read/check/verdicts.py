@@ -1,5 +1,6 @@
 """The verdict on one step of a document: firm only if its reading and its facts are certain."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -17,6 +18,7 @@ from symbolic.terms.limits import MAX_AMBIGUITIES
 from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name
 from symbolic.terms.remarks import Remark, remark
+from symbolic.terms.tree import Var
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def decide(trial: Trial) -> Decision:
     fails = plain is None or plain.is_false or not plain.step.tested
     if (bold := trial.on_guesses(fails=fails)) is not None:
         return _settled(trial, bold)
-    for other in _other_readings(trial, of_settled=True) if fails else ():
+    for other in other_readings(trial, of_settled=True) if fails else ():
         if BASE_QUESTION in other.flipped and trial.question.scope.usage.base is Base.BINARY:
             continue
         outcome = other.with_usual(other.term, other.given, replace(claim, may_alarm=False, work=ON_A_GUESS))
@@ -59,7 +61,7 @@ def _given(trial: Trial) -> tuple[Hypothesis, ...]:
     return tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
 
 
-def _other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:
+def other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:
     questions = [each.text for each in trial.reading.questions if of_settled or not each.is_settled]
     unsettled = [each.text for each in trial.reading.questions if not each.is_settled][:MAX_AMBIGUITIES]
     pairs = [set(each) for size in range(2, len(unsettled) + 1) for each in combinations(unsettled, size)]
@@ -77,7 +79,7 @@ def _other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:
 def _other_reading_differs(trial: Trial, claim: Claim) -> str:
     if len(trial.reading.questions) > 2 * MAX_AMBIGUITIES:
         return "it can be read in many ways; add brackets"
-    for other in _other_readings(trial, of_settled=True):
+    for other in other_readings(trial, of_settled=True):
         outcome = other.with_usual(other.term, other.given, replace(claim, repair=False))
         if outcome is None or outcome.step.verdict not in ALARMS or other.reading.unknowns:
             return f"{min(other.flipped)} can be read in two ways, and {other.term} may be meant; add brackets"
@@ -127,7 +129,7 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
 def _holds_in_every_reading(trial: Trial) -> bool:
     claim = replace(trial.claim, may_alarm=False, work=IN_PASSING)
     outcomes = (
-        (other, other.attempt(other.term, other.given, (), claim)) for other in _other_readings(trial, of_settled=False)
+        (other, other.attempt(other.term, other.given, (), claim)) for other in other_readings(trial, of_settled=False)
     )
     return all(outcome is not None and outcome.step.holds and not other.reading.guesses for other, outcome in outcomes)
 
@@ -135,7 +137,7 @@ def _holds_in_every_reading(trial: Trial) -> bool:
 def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
     if plain is None:
         why = remark("the hypotheses that were read from the text contradict each other; say what holds with `given`")
-        return Step(trial.claim.place, Verdict.OPEN, trial.term, _given(trial), why)
+        return Step(trial.claim.place, Verdict.OPEN, trial.term, _given(trial), why, cause=str(why))
     step, found = replace(plain.step, given=_given(trial), statement=trial.term), plain.step.counterexample
     if plain.is_false:
         fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
@@ -148,7 +150,24 @@ def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
         step = replace(
             step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None
         )
-    return replace(step, repair=_missing_directive(trial, fails=plain.is_false))
+    repair, cause = _missing_directive(trial, fails=plain.is_false), _cause(trial, plain)
+    return replace(step, repair=repair, fails_as_read=plain.is_false, cause=cause)
+
+
+def _cause(trial: Trial, plain: Outcome) -> str:
+    if trial.passed or (plain.step.tested and not plain.is_false):
+        return "held in every numerical test, but no proof was found"
+    if unknown := sorted(_in_short(each) for each in trial.reading.unknowns if "°" not in each.name):
+        return f"may need to know more of `{unknown[0]}`"
+    if plain.is_false:
+        return "may need something that is said in words: as read, false for some values"
+    return "neither proved nor tested"
+
+
+def _in_short(unknown: Var) -> str:
+    """The kind of notation: `sup` for every supremum."""
+    word = re.match(r"[a-zA-Z]{2,}(?=[_ ])|∇|frac\{[∂d]|‖·‖|⟨·, ·⟩", unknown.name)
+    return "d/dx" if word and word[0].startswith("frac") else word[0] if word else unknown.name[:30]
 
 
 def _missing_directive(trial: Trial, *, fails: bool) -> Remark:

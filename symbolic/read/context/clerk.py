@@ -39,7 +39,7 @@ class Setting:
 class Clerk:
     def __init__(self, name: str, scope: Scope, language: Language, sources: Sources) -> None:
         self.name, self.language, self.sources = name, language, sources
-        self.frames, self.ledger = Frames(scope), Ledger()
+        self.frames, self.ledger = Frames(scope), Ledger(sources)
         self.sentence, self.at = 0, Token("")
         self.together: list[Token] = []  # the places of the facts of this sentence
         self.mentioned: set[str] = set()  # the names in all formulas so far

@@ -8,6 +8,7 @@ from symbolic.read.context.scope import Fact, Scope
 from symbolic.read.elaborate.readings import Statement
 from symbolic.read.parse.formulas import Formula
 from symbolic.read.scan.outline import Block
+from symbolic.read.scan.sources import Sources
 from symbolic.read.scan.tokens import Token
 
 
@@ -97,6 +98,7 @@ def stated_in(frames: tuple[Frame, ...]) -> Frame | None:
 
 @dataclass
 class Ledger:
+    sources: Sources
     questions: list[Question] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     taken: list[Taken] = field(default_factory=list)

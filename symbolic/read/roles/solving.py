@@ -154,7 +154,9 @@ def _may_be_random(key: str, uses: Set[Use], known: Known) -> bool:
     is_counter = key == name and not uses.isdisjoint((Use.INDEX, Use.END)) and (name[0].islower() or name in "KT")
     is_time = key in ("t", "T", "n", "i", "k") and Use.ARITHMETIC not in uses
     is_value = key in known.usage.values
-    return not (Use.OUTSIDE in uses or is_counter or is_time or is_value or Role.FUNCTION in known.declared.get(key, ()))
+    return not (
+        Use.OUTSIDE in uses or is_counter or is_time or is_value or Role.FUNCTION in known.declared.get(key, ())
+    )
 
 
 def _unsaid(key: str, uses: Set[Use], known: Known, *, is_random: bool) -> set[Guess]:

@@ -26,6 +26,7 @@ _POINTS = (0.3125, 0.5625, 1.4375)
 _FEW = (1.37, 2.11, 3.59)
 _GAUSS = ((0.1127016653792583, 5 / 18), (0.5, 8 / 18), (0.8872983346207417, 5 / 18))
 _FUEL, _LONGEST_RANGE, _AIMED = 3_000, 70, 3
+_PATIENCE = 2_500  # how many values may be read while one sample is mended
 type Cell = tuple[object, ...]
 
 
@@ -45,14 +46,15 @@ class Sample:
         self.cells: dict[Cell, Any] = {}
         self.reads: list[Cell] = []
         self.bound: list[Any] = []
-        self.fuel = _FUEL
+        self.fuel, self.patience = _FUEL, _PATIENCE
 
     def read(self, variable: Var, arguments: tuple[Any, ...] = ()) -> Any:
         cell = (variable, *[round(each, 10) if type(each) is float else each for each in arguments])
-        if cell not in self.cells:
-            self.cells[cell] = self._drawn(variable, final(variable.sort))
+        if (found := self.cells.get(cell)) is None:
+            found = self.cells[cell] = self._drawn(variable, final(variable.sort))
         self.reads.append(cell)
-        return self.cells[cell]
+        self.patience -= 1
+        return found
 
     def _drawn(self, variable: Var, sort: Sort) -> Any:
         random, style = self.random, self.turn % 4
@@ -227,6 +229,8 @@ def _mend(term: Term, sample: Sample) -> None:
             for cell in dict.fromkeys(sample.reads)
             if isinstance(cell[0], Var) and not is_measure(final(cell[0].sort))
         ]
+        if sample.patience < 0:
+            raise OverflowError
         if cells and (sample.turn % 2 or sample.random.random() < 0.2):
             sample.random.shuffle(cells)
         any(_moved(term, holds, cell, sample) for cell in cells[:4])
@@ -265,9 +269,9 @@ def _root(difference: Code, cell: Cell, sample: Sample) -> float | None:
     here, there = sample.cells[cell], 1.1 * sample.cells[cell] + 0.01
     with suppress(*NO_VALUE):
         height = difference(sample)
-        for _ in range(12):
+        for _ in range(9):
             sample.cells[cell] = there
-            if abs(new := difference(sample)) < 1e-14:
+            if abs(new := difference(sample)) < 1e-13:
                 break
             here, there, height = there, there - new * (there - here) / (new - height), new
         return float(there)
@@ -308,7 +312,7 @@ def look(
         if outcome is not None:
             (held if outcome else failed).append(sample)
         is_identity = is_app(claim, ops.EQ) and len(held) >= 4 and not failed
-        if len(failed) >= enough or is_identity or (turn >= 5 and not held and not failed):
+        if len(failed) >= enough or is_identity or (turn >= 3 and not held and not failed):
             break
     if held and not failed and is_app(claim, *ORDERS):
         aimed = (Sample(turn, is_signed) for turn in range(_AIMED))
@@ -324,11 +328,14 @@ def _clearly_broken(inequality: Term) -> Term:
 
 def meets(conditions: Sequence[Term], sample: Sample) -> bool:
     """Whether the sample, once mended, is a model of some erased terms."""
+    sample.patience = _PATIENCE
     for _ in range(4):
         broken = [each for each in conditions if not value(each, sample)]
         if not broken:
             return True
         for each in broken:
+            if sample.patience < 0:
+                return False
             sample.fuel = _FUEL
             with suppress(*NO_VALUE):
                 _mend(each, sample)

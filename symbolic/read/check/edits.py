@@ -52,6 +52,8 @@ def changes(side: Node, other: Node) -> list[Change]:
     found = [*_negated(side), *(change for node in side.walk() for change in _of_node(node))]
     found += _of_terms(side, free(other) - free(side))
     found += _swaps(side, free(side) - free(other), free(other))
+    ends = [part for node in side.walk() if node.is_a(Kind.BINDER, "\\int") for part in node.parts[0].walk()]
+    found = [change for change in found if change.before not in ends]  # an empty range would drop a whole term
     return sorted(found, key=lambda change: change.size)
 
 

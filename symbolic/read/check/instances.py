@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import count
+from itertools import combinations, count
 
 from symbolic import kernel
 from symbolic.kernel import Theorem
@@ -32,7 +32,7 @@ from symbolic.terms.memory import memo
 from symbolic.terms.sorts import INT, OUTCOME, is_function
 from symbolic.terms.tree import App, Call, Lam, Num, Term, Var, children, substitute, subterms, transform
 
-_MOST_REWRITES, _MOST_EXPANSIONS = 4, 10
+_MOST_REWRITES, _MOST_EXPANSIONS, _MOST_PARTIAL = 4, 10, 12
 _ARITHMETIC = (ops.ADD, ops.SUB, ops.MUL, ops.NEG, ops.DIV)
 
 
@@ -100,11 +100,9 @@ def _values(pattern: Term, site: Term, general: General) -> Iterator[dict[Var, T
         yield from map(dict, matches(pattern, site, frozenset(general.unknowns), {}))
 
 
-def _is_pattern(term: Term, general: General) -> bool:
-    is_rigid = (
-        head(term) not in general.unknowns and not isinstance(term, Num) and bool(term.free - set(general.unknowns))
-    )
-    return is_rigid and term.free.issuperset(general.unknowns)
+def _is_rigid(term: Term, general: General) -> bool:
+    """Whether it has some symbol of its own, and so does not match just anything."""
+    return head(term) not in general.unknowns and bool(term.free - set(general.unknowns))
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +133,7 @@ def rewrites(general: General) -> Iterator[Rewrite]:
             is_plain = not is_app(own, *_ARITHMETIC) or (
                 is_app(own, ops.DIV, ops.MUL) and not isinstance(other, Num) and size(own) > 2
             )
-            if is_plain and _is_pattern(own, form) and own not in sites(other):
+            if is_plain and _is_rigid(own, form) and own.free.issuperset(form.unknowns) and own not in sites(other):
                 yield Rewrite(form, own, bool(is_reversed))
 
 
@@ -273,26 +271,29 @@ def _applications(statement: Term, rule: Rewrite) -> Iterator[Theorem]:
 def instances(statement: Term, general: General) -> list[tuple[float, Term]]:
     """The instances of a relation at the parts of a statement, each with the share of its terms found there."""
     found, present = [], sites(erased(statement))
-    keys = [
-        atom
-        for atom in sites(general.relation)
-        if not isinstance(atom, Num | Var)
-        and atom is not general.relation
-        and _is_pattern(atom, general)
-        and not any(v.name.startswith("bound ") for v in atom.free)
-    ]
-    keys = sorted(keys, key=lambda atom: -size(atom))[:6]
-    choices = (
-        [values for key in keys for site in present for values in _values(key, site, general)]
-        if general.unknowns
-        else [{}]
-    )
-    for instance in dict.fromkeys(
-        substitute(general.relation, values) for values in choices if len(values) == len(general.unknowns)
-    ):
+    for instance in dict.fromkeys(substitute(general.relation, values) for values in _choices(general, present)):
         own = [atom for atom in atoms(instance) if atom.free]
         share = sum(atom in present for atom in own) / max(len(own), 1)
         local = sorted((v for v in instance.free if v.name.startswith("bound ")), key=str)
         guards = [each for each in kernel.obligations(instance) if not each.free.isdisjoint(local)]
-        found.append((share, closure(local, Implies(*guards, instance))))
+        if not is_relation(instance) or instance.args[0] != instance.args[1]:
+            found.append((share, closure(local, Implies(*guards, instance))))
     return sorted(found, key=lambda pair: -pair[0])[:3]
+
+
+def _choices(general: General, present: Sequence[Term]) -> list[dict[Var, Term]]:
+    """Values for all its unknowns, from one or two of its terms that match parts of a statement."""
+    if not general.unknowns:
+        return [{}]
+    unknowns = set(general.unknowns)
+    keys = [
+        part
+        for part in sites(general.relation)
+        if part is not general.relation and _is_rigid(part, general) and not unknowns.isdisjoint(part.free)
+        if not any(v.name.startswith("bound ") for v in part.free)
+    ]
+    keys = sorted(keys, key=lambda part: -size(part))[:6]
+    matched = [values for key in keys for site in present for values in _values(key, site, general)]
+    partial = [values for values in matched if len(values) < len(unknowns)][:_MOST_PARTIAL]
+    joined = [one | other for one, other in combinations(partial, 2) if one | other == other | one]
+    return [values for values in (*matched, *joined) if len(values) == len(unknowns)]

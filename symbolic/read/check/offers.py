@@ -41,7 +41,7 @@ def general_letters(offer: Offer) -> frozenset[str]:
                     node is sides[0]
                     and tree.signs[:1] in (("=",), (DEFINED_AS,))
                     and bool(others)
-                    and len(list(node.walk())) < 16
+                    and len(list(node.walk())) < 24
                 )
                 named = _lone_arguments(node.parts[1].inner)
                 found |= {
@@ -50,9 +50,13 @@ def general_letters(offer: Offer) -> frozenset[str]:
                     if (name in others or is_defined or is_general)
                     and not name.endswith(("_star", "_hat", "_bar", "_0", "_1"))
                 }
-    if stated_in(offer.frames) and offer.fact.source not in HYPOTHESES:
-        found |= {name for fact in offer.conditions if fact.source is Source.FOR for name in fact.subjects}
-    return frozenset(found & free(tree))
+    if offer.fact.source not in HYPOTHESES:
+        own = (
+            fact for fact in offer.conditions if stated_in(offer.frames) or abs(fact.at.line - offer.fact.at.line) < 4
+        )
+        found |= {name for fact in own if fact.source is Source.FOR for name in fact.subjects}
+    is_valued = tree.signs[:1] in (("=",), (DEFINED_AS,)) and sides[0].kind is Kind.LETTER
+    return frozenset(found & free(tree)) - ({sides[0].text} if is_valued else set())
 
 
 def _lone_arguments(inner: Node) -> Iterator[str]:

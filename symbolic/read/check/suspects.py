@@ -22,7 +22,8 @@ from symbolic.terms.logic import Eq
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import Term
 
-_MOST_FORMS, _MOST_ONE_SIDED, _MOST_EDITS, _MOST_PROOFS = 3, 2, 80, 2
+_MOST_VARIANTS, _MOST_FORMS, _MOST_ONE_SIDED, _MOST_EDITS, _MOST_PROOFS = 8, 3, 2, 60, 2
+_LEAST_NODES = 6  # one edit can turn any shorter side into anything
 _SIGNS = ("=", "\\le", "\\ge", "<", ">")
 
 
@@ -50,7 +51,7 @@ class Inquiry:
         is_comparison = len(question.statement.signs) == 1 and question.statement.signs[0] in _SIGNS
         if not is_comparison or (self.before and self.before.verdict is Verdict.SUSPECT):
             return None  # one wrong row breaks two links, and the first takes the blame
-        found = self._near_miss() or self._neighbours_agree() or self._nothing_missing()
+        found = (self._near_miss() or self._neighbours_agree() if self._forms else None) or self._nothing_missing()
         witness = self._witness() if found else None
         if found is None or witness is None:
             return None
@@ -69,7 +70,8 @@ class Inquiry:
         """An exact point at which it fails, that meets the hypotheses around it."""
         trial = self.trial
         claim = replace(trial.claim, may_alarm=True, work=IN_PASSING, repair=bool(trial.question.scope.pinned))
-        custom = trial.unsaid(trial.term, trial.given).customary(trial.question.scope.pinned)
+        unsaid = trial.unsaid(trial.term, trial.given)
+        custom = [*unsaid.customary(trial.question.scope.pinned), *unsaid.domains(of_all=True)]
         outcome = trial.with_usual(trial.term, trial.around(trial.term), claim, custom)
         is_false = outcome is not None and outcome.step.verdict is Verdict.REFUTED
         return outcome.step if outcome and is_false else None
@@ -79,7 +81,7 @@ class Inquiry:
     @cached_property
     def _forms(self) -> list[_Form]:
         found = []
-        for variant in (None, *self.trial.variants):
+        for variant in (None, *self.trial.variants[:_MOST_VARIANTS]):
             statement = erased(self.trial.term) if variant is None else variant.statement
             sides = sides_of(statement)
             if sides and len((sides[0].free ^ sides[1].free) - HIDDEN_OUTCOMES) <= _MOST_ONE_SIDED:
@@ -94,8 +96,8 @@ class Inquiry:
         is_equation = question.statement.signs == ("=",)
         trees, proofs = [side.tree for side in question.statement.sides], 0
         edits = [(place, change) for place in self._to_blame() for change in changes(trees[place], trees[1 - place])]
-        for place, change in sorted(edits, key=lambda edit: edit[1].size)[:_MOST_EDITS] if self._forms else ():
-            if change.size is Size.SYMBOL and not is_equation:
+        for place, change in sorted(edits, key=lambda edit: edit[1].size)[:_MOST_EDITS]:
+            if change.size > Size.TOKEN and not is_equation:
                 break
             edited = _with_side(question.statement, place, Formula(built=change.made_in(trees[place])))
             if not self._could_be_identity(replace(edited, signs=("=",)), place):
@@ -103,9 +105,10 @@ class Inquiry:
             mends_next = place == 1 and self._mends_next(edited.sides[1])
             if not mends_next and not self._stands_alone(edited, change):
                 continue
-            if self._is_settled(question, replace(edited, signs=("=",))):
-                reason = "with one small edit it is proved" if is_equation else "one small edit makes it an identity"
-                return remark(reason + ", and so is the next step" * mends_next), self._located(change)
+            if mended := self._settled(question, replace(edited, signs=("=",))):
+                lines = " and ".join(dict.fromkeys(fact.origin for fact in mended.leans_on))
+                reason = "one small edit makes it " + (f"follow from {lines}" if lines else "an identity")
+                return remark("{}", reason + ", and mends the next step too" * mends_next), self._located(change)
             if (proofs := proofs + 1) == _MOST_PROOFS:
                 break
         return None
@@ -140,6 +143,8 @@ class Inquiry:
         assert right is not None
         if change.size is Size.TOKEN and edited.signs == ("=",):
             return left != right
+        if min(len(list(side.tree.walk())) for side in edited.sides) < _LEAST_NODES:
+            return False
         is_rearranged = says_the_same(Eq(left, right), Eq(left, left))
         if change.size is Size.SYMBOL:
             return not is_rearranged and self.trial.question.run is not None and len(self.trial.question.run.signs) > 1
@@ -147,7 +152,7 @@ class Inquiry:
 
     def _mends_next(self, side: Formula) -> bool:
         following = self._following()
-        return following is not None and self._is_settled(following, _with_side(following.statement, 0, side))
+        return following is not None and bool(self._settled(following, _with_side(following.statement, 0, side)))
 
     def _following(self) -> Question | None:
         """The next link of its chain, if that fails too."""
@@ -156,14 +161,14 @@ class Inquiry:
             return None
         return question.run.questions.get(question.link + 1)
 
-    def _is_settled(self, question: Question, statement: Statement) -> bool:
+    def _settled(self, question: Question, statement: Statement) -> Step | None:
         try:
             trial = Trial(
                 replace(question, caveat="it was edited"), self.trial.claim, self.trial.offers, statement=statement
             )
         except Unread:
-            return False
-        return decide(trial).step.is_settled
+            return None
+        return step if (step := decide(trial).step).is_settled else None
 
     def _located(self, change: Change) -> Edit:
         at = change.at
@@ -184,9 +189,9 @@ class Inquiry:
         if following is None or {*question.statement.signs, *following.statement.signs} != {"="}:
             return None
         first, middle, last = *question.statement.sides, following.statement.sides[1]
-        if not middle.names <= first.names | last.names or not self._forms or self.trial.reading.unknowns:
+        if not middle.names <= first.names | last.names or self.trial.reading.unknowns:
             return None
-        if not self._is_settled(question, Statement((first, last), ("=",))):
+        if not self._settled(question, Statement((first, last), ("=",))):
             return None
         return remark("the rows before and after this one are proved equal, and it equals neither"), None
 

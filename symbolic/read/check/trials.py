@@ -14,7 +14,7 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.judge.up_to_constant import judge_up_to_constant
 from symbolic.models.pool import BRIEF, pool
 from symbolic.models.problems import Problem
-from symbolic.models.rough import Look, is_within_reach, look, value
+from symbolic.models.rough import Look, Sample, is_within_reach, look, meets, value
 from symbolic.read.check import instances
 from symbolic.read.check.conditions import Unsaid
 from symbolic.read.check.instances import General, says_the_same
@@ -38,7 +38,8 @@ from symbolic.terms.tree import App, Term, subterms
 
 UNSTATED = "not stated"
 ON_A_GUESS = 900
-"""The work that goes into a proof from guessed facts, of which a step may try several."""
+"""The work that goes into a step that cannot be an alarm."""
+_FROM_FORMULAS = 450  # for each of the several proofs from guessed facts that a step may try
 _MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
 _MOST_CANDIDATES = 20
 
@@ -83,6 +84,12 @@ class Outcome:
 @memo
 def _constants(term: Term) -> set[object]:
     return {part.op for part in subterms(term) if isinstance(part, App)}
+
+
+@memo
+def _is_satisfiable(facts: Term) -> bool:
+    conditions = [erased(part) for part in conjuncts(facts) if is_within_reach(part)]
+    return any(meets(conditions, Sample(turn, lambda _: True)) for turn in range(3))
 
 
 def bearing_on(statement: Term, premises: Sequence[Premise]) -> list[Premise]:
@@ -208,9 +215,7 @@ class Trial:
         return kept
 
     def _has_model(self, premises: Iterable[Premise]) -> bool:
-        terms = list(dict.fromkeys(premise.term for premise in premises))
-        seen = look(TRUE, terms, lambda _: False, turns=4)
-        return seen is not None and seen.passes
+        return _is_satisfiable(And(*dict.fromkeys(premise.term for premise in premises)))
 
     @cached_property
     def generals(self) -> list[General]:
@@ -320,6 +325,9 @@ class Trial:
             seen, extra = (again, custom) if again and again.passes else (seen, extra)
         if seen is not None and (seen.failed or not seen.held):
             return Outcome(replace(claim, statement=statement).open_step(), tuple(premises), fails=bool(seen.failed))
+        is_guessed = statement is not self.term or any(premise.is_guess for premise in premises)
+        if seen is not None and is_guessed and self._collapses(statement, seen):
+            return None
         if seen is not None:
             claim = replace(claim, tested=len(seen.held))
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
@@ -329,6 +337,13 @@ class Trial:
                     self._with_fewer_needs(outcome, statement, claim, signs, domains) if outcome.step.holds else outcome
                 )
         return None
+
+    def _collapses(self, statement: Term, seen: Look) -> bool:
+        """Whether guessed facts make both sides 0, as `m = mu` does to `A (m - mu) = B (m - mu)`, whatever A is."""
+        sides, own = instances.sides_of(erased(statement)), instances.sides_of(erased(self.term))
+        if sides is None or own is None or not all(side.free for side in own):
+            return False
+        return all(abs(value(side, sample) or 0) < 1e-9 for sample in seen.held for side in sides)
 
     def _with_fewer_needs(
         self, outcome: Outcome, statement: Term, claim: Claim, signs: list[Term], domains: list[Term]
@@ -358,7 +373,9 @@ class Trial:
 
     def on_guesses(self, *, fails: bool) -> Outcome | None:
         """A proof from the document's own formulas. Those from afar are tried only if the step `fails` without."""
-        claim = replace(self.claim, may_alarm=False, work=IN_PASSING if self.question.scope.pinned else ON_A_GUESS)
+        claim = replace(self.claim, may_alarm=False, work=IN_PASSING)
+        if not self.question.scope.pinned:
+            claim = replace(claim, work=_FROM_FORMULAS, library=None)
         for outcome in filter(None, self._guessed(claim, fails)):
             if outcome.step.holds:
                 return outcome

@@ -128,6 +128,8 @@ def _constant(reader: Reader, symbol: Symbol) -> Term | None:
             return maximum(value if "plus" in name.marks else -value, 0)
     if symbol.name not in ("e", "pi") or known.declared.get(symbol.name):
         return None
+    if symbol.name == "e" and "e" in known.usage.bound and not symbol.power:  # as an edge of a graph is
+        return None
     if known.described.get(symbol.name) and not (symbol.name == "e" and free(symbol.power)):
         reader.guess(f"`{latex_name(symbol.name)}` is a variable")
         return None

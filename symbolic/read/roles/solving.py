@@ -220,6 +220,11 @@ class _Survey:
             self._symbol(node, symbol, use, is_call=is_call)
         elif node.kind is Kind.BINDER:
             self._binder(node)
+        elif node.kind is Kind.SPLIT and node.signs == ("\\|",):  # a divergence takes whole functions, not their values
+            was_in_claim, self.is_in_claim = self.is_in_claim, False
+            for part in node.operands:
+                self.visit(part, use)
+            self.is_in_claim = was_in_claim
         elif node.is_a(Kind.COMMAND, COUNTED):
             self.visit(node.parts[0], Use.END if lone_name(node.parts[0]) else Use.INDEX)
         elif node is VARYING and self._open:

@@ -5,7 +5,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
 
-from symbolic.read.parse.symbols import BELOW, BESIDE, Symbol, bound_symbols, head_of, key_of, lone_name, symbol_of
+from symbolic.read.parse.symbols import (
+    BELOW,
+    BESIDE,
+    Symbol,
+    bound_keys,
+    bound_symbols,
+    head_of,
+    key_of,
+    lone_name,
+    symbol_of,
+)
 from symbolic.read.parse.tree import Kind, Node
 from symbolic.terms.names import parsed
 
@@ -38,6 +48,7 @@ class Usage:
     arrays: set[str] = field(default_factory=set)  # names of vectors, matrices and other things that are no numbers
     sets: set[str] = field(default_factory=set)  # names that something is a member of
     values: set[str] = field(default_factory=set)  # letters that stand for a value of their capital, as in `X = x`
+    bound: set[str] = field(default_factory=set)  # letters that some sum or quantifier runs over
     named: set[str] = field(default_factory=set)  # names that stand alone in the prose
     headers: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by bound letter
     binders: dict[str, Node] = field(default_factory=dict)  # one for each text in `headers`
@@ -55,6 +66,8 @@ class Usage:
                 for index in bound_symbols(node.parts[0])[:1] if len(bound_symbols(node.parts[0])) == 1 else ():
                     self.headers[key_of(index)][header_text(node)] += 1
                     self.binders[header_text(node)] = node
+            if node.kind is Kind.BINDER:
+                self.bound.update(bound_keys(node))
             if node.kind is Kind.RELATION:
                 self._note_membership(node)
             if node.kind in (Kind.SUM, Kind.PRODUCT, Kind.COMMAND) or _is_order(node):

@@ -55,6 +55,7 @@ class Claim:
     expected: bool = False  # it is probably true, so try to prove it before looking for a counterexample
     may_alarm: bool = True  # a counterexample would be reported as a fault, so it is worth finding and simplifying
     is_worth_proving: bool = False  # it gets the whole search, even if it can be no alarm
+    is_routine: bool = False  # it gets one routine search, with all of its work
     tested: int = 0  # in how many models of its hypotheses it is already known to hold
     repair: bool = True  # if it is false, look for a small change that makes it true
     on_the_clock: bool = False  # its time limit is in real time, not in time spent on it

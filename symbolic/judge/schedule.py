@@ -44,7 +44,7 @@ def judge(claim: Claim, *, seconds: float = 60, refute: bool = True) -> Step:
 def _judged(claim: Claim, seconds: float, refute: bool) -> Step:
     trial = _Trial(claim, Budget(seconds, claim.work, real_time=claim.on_the_clock), refute)
     try:
-        for stage in SCHEDULE:
+        for stage in ROUTINE if claim.is_routine else SCHEDULE:
             if stage.when(trial):
                 trial.tried.append(stage.name)
                 if (found := stage.attempt(trial)) is not None:
@@ -234,8 +234,10 @@ def _is_tested_late(trial: _Trial) -> bool:
     return trial.refute and trial.claim.may_alarm and not _is_tested_early(trial)
 
 
+_QUICK_TEST = Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted)
+ROUTINE = (_QUICK_TEST, Stage("a routine proof", _proof(Effort.ROUTINE, 0.9)))
 SCHEDULE = (
-    Stage("a quick test", partial(_Trial.refuted, effort=pool.QUICK), _is_doubted),
+    _QUICK_TEST,
     Stage("a short proof", _proof(Effort.ROUTINE, 0.2, SHORT), _has_library),
     Stage("the closest lemmas", _by_closest_lemmas, lambda t: _matters(t) and _has_library(t)),
     Stage("a brief test", partial(_Trial.refuted, effort=pool.BRIEF), lambda t: t.refute and _has_library(t)),

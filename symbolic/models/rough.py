@@ -24,10 +24,12 @@ from symbolic.terms.tree import App, Bound, Call, Term, Var
 NO_VALUE = (ArithmeticError, ValueError, TypeError)
 _POINTS = (0.3125, 0.5625, 1.4375)
 _FEW = (1.37, 2.11, 3.59)
+_GRID = 2.0**22  # adding this and taking it away again leaves about nine decimals
 _GAUSS = ((0.1127016653792583, 5 / 18), (0.5, 8 / 18), (0.8872983346207417, 5 / 18))
 _FUEL, _LONGEST_RANGE, _AIMED = 3_000, 70, 3
 _PATIENCE = 2_500  # how many values may be read while one sample is mended
-type Cell = tuple[object, ...]
+type Cell = tuple[Any, ...]
+"""The key of a variable, which is quicker to hash than the variable, and its arguments."""
 
 
 class Beyond(Exception):
@@ -44,13 +46,14 @@ class Sample:
     def __init__(self, turn: int, is_signed: Callable[[Var], bool]) -> None:
         self.random, self.turn, self.is_signed = Random(turn), turn, is_signed
         self.cells: dict[Cell, Any] = {}
+        self.variables: dict[Cell, Var] = {}
         self.reads: list[Cell] = []
         self.bound: list[Any] = []
         self.fuel, self.patience = _FUEL, _PATIENCE
 
-    def read(self, variable: Var, arguments: tuple[Any, ...] = ()) -> Any:
-        cell = (variable, *[round(each, 10) if type(each) is float else each for each in arguments])
+    def read(self, variable: Var, cell: Cell) -> Any:
         if (found := self.cells.get(cell)) is None:
+            self.variables[cell] = variable
             found = self.cells[cell] = self._drawn(variable, final(variable.sort))
         self.reads.append(cell)
         self.patience -= 1
@@ -112,11 +115,18 @@ class _Rough(Walker):
             head, arguments = spine(term)
             if not isinstance(head, Var) or is_function(term.sort):
                 raise Beyond
-            codes = [self.compiled(argument) for argument in arguments]
-            return lambda sample: sample.read(head, tuple([code(sample) for code in codes]))
+            codes, alone = [self._argument(argument) for argument in arguments], (head.key,)
+            if not codes:
+                return lambda sample: sample.read(head, alone)
+            return lambda sample: sample.read(head, (head.key, *[code(sample) for code in codes]))
         if not isinstance(term, App):
             raise Beyond
         return self._total(term) or self._of_measures(term)
+
+    def _argument(self, term: Term) -> Code:
+        """Rounded, so that two ways to work out one number name one cell."""
+        code = self.compiled(term)
+        return (lambda sample: (code(sample) + _GRID) - _GRID) if term.sort is REAL else code
 
     def _body(self, binder: Term) -> Code:
         return self.compiled(as_lambda(binder).body)
@@ -224,11 +234,7 @@ def _mend(term: Term, sample: Sample) -> None:
         with suppress(*NO_VALUE):
             if holds(sample):
                 return
-        cells = [
-            cell
-            for cell in dict.fromkeys(sample.reads)
-            if isinstance(cell[0], Var) and not is_measure(final(cell[0].sort))
-        ]
+        cells = [cell for cell in dict.fromkeys(sample.reads) if not is_measure(final(sample.variables[cell].sort))]
         if sample.patience < 0:
             raise OverflowError
         if cells and (sample.turn % 2 or sample.random.random() < 0.2):
@@ -239,7 +245,7 @@ def _mend(term: Term, sample: Sample) -> None:
 def _moved(term: Term, holds: Code, cell: Cell, sample: Sample) -> bool:
     before = sample.cells[cell]
     for candidate in _candidates(term, cell, sample):
-        if candidate <= 0 and type(candidate) is float and isinstance(cell[0], Var) and not sample.is_signed(cell[0]):
+        if type(candidate) is float and candidate <= 0 and not sample.is_signed(sample.variables[cell]):
             continue
         sample.cells[cell] = candidate
         with suppress(*NO_VALUE):
@@ -250,8 +256,7 @@ def _moved(term: Term, holds: Code, cell: Cell, sample: Sample) -> bool:
 
 
 def _candidates(term: Term, cell: Cell, sample: Sample) -> Iterator[Any]:
-    start, variable = sample.cells[cell], cell[0]
-    assert isinstance(variable, Var)
+    start, variable = sample.cells[cell], sample.variables[cell]
     if not is_number(final(variable.sort)):
         yield not start if type(start) is bool else start
     elif final(variable.sort) is INT:

@@ -143,11 +143,14 @@ class Inquiry:
         assert right is not None
         if change.size is Size.TOKEN and edited.signs == ("=",):
             return left != right
+        run = self.trial.question.run
+        if change.new == "-" and not change.old and run and any(side.tree.text == "0" for side in run.sides):
+            return False  # 0 is its own negative
         if min(len(list(side.tree.walk())) for side in edited.sides) < _LEAST_NODES:
             return False
         is_rearranged = says_the_same(Eq(left, right), Eq(left, left))
         if change.size is Size.SYMBOL:
-            return not is_rearranged and self.trial.question.run is not None and len(self.trial.question.run.signs) > 1
+            return not is_rearranged and run is not None and len(run.signs) > 1
         return left != right and (edited.signs == ("=",) or not is_rearranged)
 
     def _mends_next(self, side: Formula) -> bool:

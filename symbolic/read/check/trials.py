@@ -37,9 +37,8 @@ from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import App, Term, subterms
 
 UNSTATED = "not stated"
-ON_A_GUESS = 900
-"""The work that goes into a step that cannot be an alarm."""
-_FROM_FORMULAS = 450  # for each of the several proofs from guessed facts that a step may try
+ON_A_GUESS, ROUTINE = 1_500, 160
+"""The work that goes into a link of a chain that cannot be an alarm, and into each other attempt on a guess."""
 _MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
 _MOST_CANDIDATES = 20
 
@@ -305,7 +304,7 @@ class Trial:
         if pool(Problem(TRUE, [each.term for each in step.used], claim.theory.meanings), BRIEF):
             return False
         assert step.statement is not None
-        opposite = replace(claim, statement=Not(step.statement), library=None, work=ON_A_GUESS)
+        opposite = replace(claim, statement=Not(step.statement), work=ON_A_GUESS, is_routine=True)
         return any(premise.is_guess for premise in used) or unless_failed(judge(opposite, refute=False)).holds
 
     def with_usual(
@@ -364,7 +363,6 @@ class Trial:
                     claim,
                     may_alarm=False,
                     tested=0,
-                    work=claim.work if claim.may_alarm or self.question.scope.pinned else ON_A_GUESS,
                 ),
             )
             if simpler is not None and simpler.step.holds:
@@ -375,7 +373,7 @@ class Trial:
         """A proof from the document's own formulas. Those from afar are tried only if the step `fails` without."""
         claim = replace(self.claim, may_alarm=False, work=IN_PASSING)
         if not self.question.scope.pinned:
-            claim = replace(claim, work=_FROM_FORMULAS, library=None)
+            claim = replace(claim, work=ROUTINE, is_routine=True)
         for outcome in filter(None, self._guessed(claim, fails)):
             if outcome.step.holds:
                 return outcome
@@ -467,9 +465,11 @@ class Trial:
     def _excluding_failures(self, statement: Term, candidates: list[Premise]) -> list[Premise]:
         """Add facts one at a time, each false where the statement last failed, until it fails no more."""
         chosen: list[Premise] = []
-        for _ in range(2 * _MOST_INSTANCES):
+        for _ in range(_MOST_INSTANCES + 2 if candidates else 0):
             seen = self.look(statement, self.around(statement, chosen))
             if seen is not None and seen.passes:
+                if self._collapses(statement, seen):
+                    break
                 for premise in chosen[:-1]:
                     fewer = [each for each in chosen if each is not premise]
                     again = self.look(statement, self.around(statement, fewer))

@@ -11,14 +11,18 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.read.check import alarms
 from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.conditions import is_symbol
-from symbolic.read.check.trials import ON_A_GUESS, Outcome, Trial
+from symbolic.read.check.trials import ON_A_GUESS, ROUTINE, Outcome, Trial
 from symbolic.read.elaborate.reader import Unread
 from symbolic.read.roles.usage import BASE_QUESTION, Base
+from symbolic.terms.abbreviations import erased
+from symbolic.terms.inspection import size
 from symbolic.terms.limits import MAX_AMBIGUITIES
 from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import Var
+
+_SHORT = 40  # the size of a term that a search can go through quickly
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,7 @@ class Decision:
 
 def decide(trial: Trial) -> Decision:
     doubt = alarms.doubt_of_words(trial) or alarms.doubt_of_notation(trial)
-    is_pinned = bool(trial.question.scope.pinned) and not trial.reading.unknowns
-    work = trial.claim.work if not doubt or is_pinned else IN_PASSING if trial.question.scope.pinned else ON_A_GUESS
-    claim = replace(trial.claim, may_alarm=not doubt, work=work, is_worth_proving=is_pinned)
+    claim = _claim_for(trial, may_alarm=not doubt)
     plain = trial.with_usual(trial.term, trial.given, claim)
     if plain is not None and plain.step.holds:
         return _settled(trial, plain)
@@ -51,10 +53,24 @@ def decide(trial: Trial) -> Decision:
     for other in other_readings(trial, of_settled=True) if fails else ():
         if BASE_QUESTION in other.flipped and trial.question.scope.usage.base is Base.BINARY:
             continue
-        outcome = other.with_usual(other.term, other.given, replace(claim, may_alarm=False, work=ON_A_GUESS))
+        outcome = other.with_usual(
+            other.term, other.given, replace(claim, may_alarm=False, work=ROUTINE, is_routine=True)
+        )
         if outcome is not None and outcome.step.holds:
             return _settled(other, outcome)
     return Decision(_left_open(trial, plain, doubt), trial)
+
+
+def _claim_for(trial: Trial, *, may_alarm: bool) -> Claim:
+    """A long search goes to a step with certain symbols. A lone formula is more often a result than a calculation."""
+    question, claim = trial.question, replace(trial.claim, may_alarm=may_alarm)
+    if question.scope.pinned and not trial.reading.unknowns:
+        return replace(claim, is_worth_proving=True)
+    if may_alarm or question.scope.pinned:
+        return claim if may_alarm else replace(claim, work=IN_PASSING)
+    is_link = question.run is not None and len(question.run.signs) > 1
+    is_short = size(erased(trial.term)) < _SHORT
+    return replace(claim, work=ON_A_GUESS) if is_link or is_short else replace(claim, work=ROUTINE, is_routine=True)
 
 
 def _given(trial: Trial) -> tuple[Hypothesis, ...]:

@@ -220,11 +220,6 @@ class _Survey:
             self._symbol(node, symbol, use, is_call=is_call)
         elif node.kind is Kind.BINDER:
             self._binder(node)
-        elif node.kind is Kind.SPLIT and node.signs == ("\\|",):  # a divergence takes whole functions, not their values
-            was_in_claim, self.is_in_claim = self.is_in_claim, False
-            for part in node.operands:
-                self.visit(part, use)
-            self.is_in_claim = was_in_claim
         elif node.is_a(Kind.COMMAND, COUNTED):
             self.visit(node.parts[0], Use.END if lone_name(node.parts[0]) else Use.INDEX)
         elif node is VARYING and self._open:
@@ -258,8 +253,12 @@ class _Survey:
         if symbol.power and self.known.usage.is_raised(symbol):
             symbol = symbol.with_power_as_index()
         symbol = self.known.usage.folded(symbol.with_arguments(node.parts[1]) if is_call else symbol)
+        was_in_claim = self.is_in_claim
+        if is_call and node.parts[1].inner.signs == ("\\|",):
+            self.is_in_claim = False  # a divergence takes whole functions, and not their values
         for slot in symbol.slots if symbol.key not in self._bound else ():
             self.visit(slot.node, Use.ARGUMENT if slot.position == BESIDE else Use.INDEX)
+        self.is_in_claim = was_in_claim
         if symbol.power and symbol.power.written not in ("T", "c"):
             self.visit(symbol.power)
         if symbol.key in self._bound or symbol.name == "e":

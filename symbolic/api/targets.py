@@ -1,6 +1,7 @@
 """Turn what users name (theorems, groups and files) into things to check."""
 
 import os
+import re
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -97,12 +98,23 @@ def _named(target: Target, macros: tuple[str, ...]) -> Sequence[Subject]:
         return [Document(name, macros)]
     if name in _GROUPS or name in _THEOREMS:
         return [_THEOREMS[member] for member in _GROUPS.get(name, (name,))]
+    if os.path.isdir(name) and (found := _documents_in(Path(name))):
+        return [Document(str(path), macros) for path in found]
     raise InputError(_unknown(name))
+
+
+def _documents_in(folder: Path) -> list[Path]:
+    """Hidden folders are left out. If some TeX files begin a document, the others are taken for their parts."""
+    files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in _DOCUMENTS and path.is_file())
+    files = [path for path in files if not any(part.startswith(".") for part in path.relative_to(folder).parts)]
+    tex = [path for path in files if path.suffix.lower() in (".tex", ".ltx")]
+    roots = [path for path in tex if re.search(rb"^[ \t]*\\documentclass", path.read_bytes(), re.MULTILINE)]
+    return [path for path in files if path in roots or path not in tex or not roots]
 
 
 def _unknown(name: str) -> str:
     if os.path.isdir(name):
-        return f"{name} is a directory: name the .tex, .md or .py files in it"
+        return f"{name} is a directory with no .tex or .md file in it"
     if os.path.exists(name) or Path(name).suffix:
         return f"{name} is not a .tex, .md or .py file"
     close = get_close_matches(name, [*_GROUPS, *_THEOREMS], 1)

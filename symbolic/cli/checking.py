@@ -32,6 +32,7 @@ def verify(
     verbose: Verbose = False,
     as_json: Json = False,
     form: Annotated[Format, Option("--format", help="github annotates the lines of a pull request.")] = Format.TEXT,
+    explain: Annotated[int | None, Option(metavar="LINE", min=1, help="Show the steps at one line in full.")] = None,
     jobs: Jobs = None,
 ) -> None:
     """Check library theorems, proof files or documents."""
@@ -47,7 +48,7 @@ def verify(
                 _annotate([_failure(error)])
             raise
         width = min(max((len(short_path(subject.name)) for subject in found), default=0), _WIDEST_NAME)
-        style = tasks.Style(form.value, verbose, wants_colour(), width)
+        style = tasks.Style(form.value, verbose, wants_colour(), width, explain)
         for theirs, shown in run.each(partial(tasks.verify, style), found):
             verdicts += theirs
             if form is Format.JSON:

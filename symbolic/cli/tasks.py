@@ -28,6 +28,7 @@ class Style:
     verbose: bool = False
     colour: bool = False
     name_width: int = 0
+    explained: int | None = None
 
 
 def _checked(reference: Reference, with_sympy: bool = False) -> Report:
@@ -47,7 +48,7 @@ def verify(style: Style, reference: Reference) -> tuple[int, tuple[list[str], An
     elif style.form == "github":
         shown = annotations_of(report.results[0])
     else:
-        shown = Terminal(style.colour, style.verbose).result(report.results[0], style.name_width)
+        shown = Terminal(style.colour, style.verbose, style.explained).result(report.results[0], style.name_width)
     return report.exit_status, (_verdicts(report), shown)
 
 

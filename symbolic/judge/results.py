@@ -36,6 +36,7 @@ class Result:
     conclusion: Term | None = None
     notes: tuple[Remark, ...] = ()  # what a reader should know besides the verdicts
     taken: tuple[Taken, ...] = ()
+    is_document: bool = False
 
     @property
     def holds(self) -> bool:

@@ -68,6 +68,5 @@ def check_document(path: str | Path, knowledge: Knowledge, macros: Sequence[str 
         for each in ledger.taken
         if each.statement.startswith("\\input")
     ]
-    return Result(
-        str(path), steps, definitions=checker.definitions(), notes=(*checker.notes, *missing), taken=tuple(ledger.taken)
-    )
+    notes, taken = (*checker.notes, *missing), tuple(ledger.taken)
+    return Result(str(path), steps, definitions=checker.definitions(), notes=notes, taken=taken, is_document=True)

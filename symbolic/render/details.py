@@ -1,6 +1,7 @@
 """What there is to say about a step or a result, whatever the medium."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
 from symbolic.judge.results import Result
@@ -14,6 +15,7 @@ _WORST_FIRST = (
     *(Verdict.ERROR, Verdict.REFUTED, Verdict.UNDEFINED, Verdict.SUSPECT, Verdict.OPEN, Verdict.UNREAD),
     *(Verdict.CONDITIONAL, Verdict.ASSUMED, Verdict.PROVED),
 )
+_LONGEST_POINT = 200  # characters. The JSON has all of a witness
 _PLAIN_ORIGINS = ("", "given", "range")
 
 
@@ -25,6 +27,7 @@ class Detail(NamedTuple):
 def overall(result: Result) -> Verdict:
     """The worst verdict among a result's steps, and those of other results that it rests on."""
     found = {step.verdict for step in result.steps} | {s.verdict for step in result.steps for s in step.rests_on}
+    found |= {Verdict.CONDITIONAL for each in result.taken if each.is_guess and found}
     return next((verdict for verdict in _WORST_FIRST if verdict in found), Verdict.OPEN)
 
 
@@ -46,7 +49,10 @@ def findings(step: Step) -> Iterator[Detail]:
     """The verdict's grounds: the witness, the reason and any repair."""
     if found := step.counterexample:
         if found.witness:
-            yield Detail("at", remark("{}", ", ".join(f"{name} = {value}" for name, value in found.witness.items())))
+            point = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
+            yield Detail(
+                "at", remark("{}", shorten(point, _LONGEST_POINT) if step.verdict is Verdict.SUSPECT else point)
+            )
         if found.sides:
             yield Detail("sides", remark("left {}, right {}", *found.sides))
         if found.undefined is not None and found.undefined not in step.reason.parts:
@@ -55,6 +61,10 @@ def findings(step: Step) -> Iterator[Detail]:
         yield Detail("reason", step.reason)
     if step.needs and not step.repair:
         yield Detail("needs", listed(step.needs))
+    if step.guesses:
+        yield Detail("guesses", remark("{}", "; ".join(step.guesses)))
+    if step.leans_on:
+        yield Detail("from", joined([*map(_with_origin, step.leans_on)]))
     if step.repair:
         yield Detail("repair", step.repair)
     if step.rests_on:

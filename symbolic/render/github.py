@@ -13,7 +13,7 @@ SHOWN_OF_A_LEVEL = 10
 """GitHub shows no more errors than this for one step of a job, and likewise warnings and notices."""
 _LEVELS = {  # the worst first
     **dict.fromkeys(("bad input", "refuted", "undefined", "failure", "error"), "error"),
-    "open": "warning",
+    **dict.fromkeys(("suspect", "open"), "warning"),
     **dict.fromkeys(("unread", "conditional"), "notice"),
 }
 _LONGEST_SUMMARY = 500_000  # bytes. GitHub drops a summary of over 1 MiB, and other commands may write to it too

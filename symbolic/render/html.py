@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symbolic.judge.results import Result
 from symbolic.judge.steps import Step, Verdict
+from symbolic.render.causes import causes, in_full, snippet
 from symbolic.render.details import Detail, overall, source_of, step_details
 from symbolic.render.graph import Vertex, graph
 from symbolic.render.mathml import mathml
@@ -19,6 +20,7 @@ _BADGES = {
     Verdict.PROVED: "✓",
     Verdict.REFUTED: "✗",
     Verdict.UNDEFINED: "∅",
+    Verdict.SUSPECT: "⚠",
     Verdict.OPEN: "?",
     Verdict.ASSUMED: "†",
     Verdict.CONDITIONAL: "≈",
@@ -61,18 +63,35 @@ def _table(found: Iterable[Detail]) -> str:
     return f"<dl>{''.join(rows)}</dl>"
 
 
-def _step(step: Step) -> str:
+def _step(step: Step, *, is_unfolded: bool) -> str:
     place = step.place
     shown = f"<code>{_text(source_of(step))}</code>" if step.statement is None else mathml(step.statement, display=True)
     line = f"line {place.line}" if place.line and (step.source or not step.holds) else ""
     where = " ".join(filter(None, (line, place.label and f"({place.label})")))
     words = f"{step.verdict} {where} {step.statement} {step.source}".lower()
-    state = 'class="settled"' if step.verdict is Verdict.PROVED else "open"
+    state = 'class="settled"' if step.verdict is Verdict.PROVED else "open" * is_unfolded
     return (
         f'<details {state} data-text="{_text(words)}"><summary>{_badge(step.verdict)}<span class="statement">{shown}'
         f'</span><span class="place" title="{_text(short_path(place.file or ""))}">{_text(where)}</span></summary>'
-        f"{_table(step_details(step))}</details>"
+        f"{_snippet(step)}{_table(step_details(step))}</details>"
     )
+
+
+def _snippet(step: Step) -> str:
+    return "<pre>" + "\n".join(map(_text, snippet(step.edit))) + "</pre>" if step.edit else ""
+
+
+def _steps(result: Result) -> list[str]:
+    """A long document leads with what looks wrong and with the causes of the rest. Its other steps are folded."""
+    rest = causes(result) if result.is_document else []
+    if not rest:
+        return [_step(step, is_unfolded=True) for step in result.steps]
+    rows = (f"<li>{len(c.places):,} {c.verdict}: {_text(f'{c.words} ({c.where(result.name)})')}</li>" for c in rest)
+    return [
+        *(_step(step, is_unfolded=True) for step in in_full(result)),
+        f"<ul>{''.join(rows)}</ul><h3>Every step, in order</h3>",
+        *(_step(step, is_unfolded=False) for step in result.steps),
+    ]
 
 
 def section(result: Result) -> Section:
@@ -86,7 +105,7 @@ def section(result: Result) -> Section:
         parts.append(f"<p>{_text(result.summary)}</p>")
     if result.conclusion is not None:
         parts.append(_table(with_proof_definitions(result)))
-    parts += [*map(_step, result.steps), *(f'<p class="note">{_prose(note)}</p>' for note in result.notes)]
+    parts += [*_steps(result), *(f'<p class="note">{_prose(note)}</p>' for note in result.notes)]
     state = ' class="settled"' if verdict is Verdict.PROVED else ""
     html = f'<section{state} data-text="{_text(f"{name} {result.title}".lower())}">{"".join(parts)}</section>'
     return Section(html, Vertex(printable(name), result.cites, _BADGES[verdict], verdict, anchor), verdicts)

@@ -116,7 +116,7 @@ class Trial:
     statement: Statement | None = None  # in place of the question's own
     unread: list[Fact] = field(default_factory=list)  # certain facts that have no reading
     variants: list[instances.Variant] = field(default_factory=list, init=False)  # those that were tried
-    passed: bool = field(default=False, init=False)  # some guessed facts made it pass its tests
+    tested: int = field(default=0, init=False)  # in how many models of some guessed facts it held, if in all
 
     def __post_init__(self) -> None:
         question = self.question
@@ -377,7 +377,7 @@ class Trial:
         for outcome in filter(None, self._guessed(claim, fails)):
             if outcome.step.holds:
                 return outcome
-            self.passed |= bool(outcome.step.tested) and not outcome.is_false
+            self.tested = self.tested if outcome.is_false else max(self.tested, outcome.step.tested)
         return None
 
     def around(self, statement: Term, further: Sequence[Premise] = ()) -> list[Premise]:

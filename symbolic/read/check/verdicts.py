@@ -137,6 +137,7 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
         needs=outcome.needs,
         guesses=tuple(dict.fromkeys(guesses)),
         leans_on=leans_on,
+        cause="proved from the document's own formulas" if leans_on else "proved, given what the text leaves unsaid",
         repair=advice if outcome.needs and not leans_on and not guesses else Remark(),
     )
     return Decision(step, trial, lemma)
@@ -167,16 +168,17 @@ def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
             step, verdict=Verdict.OPEN, reason=why, proof=None, used=(), needs=(), repair=Remark(), counterexample=None
         )
     repair, cause = _missing_directive(trial, fails=plain.is_false), _cause(trial, plain)
-    return replace(step, repair=repair, fails_as_read=plain.is_false, cause=cause)
+    tested = trial.tested if plain.is_false else step.tested
+    return replace(step, repair=repair, fails_as_read=plain.is_false, cause=cause, tested=tested)
 
 
 def _cause(trial: Trial, plain: Outcome) -> str:
-    if trial.passed or (plain.step.tested and not plain.is_false):
+    if trial.tested or (plain.step.tested and not plain.is_false):
         return "held in every numerical test, but no proof was found"
     if unknown := sorted(_in_short(each) for each in trial.reading.unknowns if "°" not in each.name):
         return f"may need to know more of `{unknown[0]}`"
     if plain.is_false:
-        return "may need something that is said in words: as read, false for some values"
+        return "false for some values as read; may need what is said in words"
     return "neither proved nor tested"
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from symbolic.read.documents import check_document
+from symbolic.read.documents import Knowledge, check_document
+from symbolic.theories.standard import STANDARD
+from symbolic.theories.syntax import LANGUAGE
 
 
 @pytest.fixture
@@ -9,7 +11,7 @@ def check(tmp_path):
 
     def run(text, name="notes.tex", **options):
         (tmp_path / name).write_text(text, encoding="utf-8", newline="")
-        return check_document(tmp_path / name, **options)
+        return check_document(tmp_path / name, Knowledge(LANGUAGE, STANDARD), **options)
 
     return run
 

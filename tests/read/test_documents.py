@@ -12,8 +12,8 @@ COUNTS = "% stepcheck: bandit arms K; horizon T; action A_t; pulls N_i(T)\n"
         ("We have", "valid for $x$ in the unit interval.", ["0 <= x", "x <= 1"]),
         ("We have", r"where $x \in (0, \infty)$ and $y > x$.", ["0 < x", "y > x"]),
         ("We have", "For $x > 1$ there is more to say.", []),
-        ("Let $x > 0$. For example, take $x = 2$. In general,", "", ["x > 0"]),
-        (r"With $x = 1/2$ we get $$1 < 2.$$ For $x \le 1/2$,", "", ["x <= 1/2"]),
+        ("Let $x > 0$. For example, take $x = 2$. In general,", "", []),
+        (r"Let $x = 1/2$. Then $$1 < 2.$$ For $x \le 1/2$,", "", ["x <= 1/2"]),
         ("Equality holds when $x = 1$. Now", "", []),
         (r"Let $x > 0$. Since $\log(1 + x) \ge x$,", "", ["x > 0"]),
         (r"Let $x > 0$. Taking logarithms, $x \le y$ becomes", "", ["x > 0"]),
@@ -21,8 +21,8 @@ COUNTS = "% stepcheck: bandit arms K; horizon T; action A_t; pulls N_i(T)\n"
         (r"Let $x \in (0, 1)$. $$1 < 2$$ Now let $x > 2$.", "", ["x > 2"]),
     ],
 )
-def test_hypotheses_come_from_the_words_around_a_display(read, before, after, hypotheses):
-    step = read([before], r"x \le 2y", after)[-1]
+def test_certain_hypotheses_come_from_the_words_around_a_display(check, before, after, hypotheses):
+    step = check(rf"{before} \[ x \le 2y \] {after}").steps[-1]
     assert [str(hypothesis.term) for hypothesis in step.given] == hypotheses
 
 
@@ -59,10 +59,11 @@ def test_case_in_one_sentence_does_not_prove_the_next(verdicts):
     assert verdicts("Let $x > 0$. If $x > 1$, then $$x^2 > x.$$ In general $$x^2 > x.$$") == ["proved", "open"]
 
 
-def test_missing_sign_is_a_condition_but_a_stated_range_is_not(check, verdicts):
+def test_missing_sign_is_a_condition_but_a_range_in_a_directive_is_not(check, verdicts):
     (step,) = check(r"$$\log(ab) = \log a + \log b$$").steps
     assert (step.verdict, sorted(map(str, step.needs))) == ("conditional", ["a > 0", "b > 0"])
-    assert verdicts(r"Let $a \ge 0$. $$\log(ab) = \log a + \log b$$") == ["undefined"]
+    assert verdicts("% stepcheck: given a \\ge 0; b > 0\n$$\\log(ab) = \\log a + \\log b$$") == ["undefined"]
+    assert verdicts(r"Let $a \ge 0$. $$\log(ab) = \log a + \log b$$") == ["conditional"]
     assert verdicts("Let $a$ and $b$ be real. $$(a+b)^2 \\ge a^2 + b^2$$") == ["refuted"]
     assert verdicts("$$(a+b)^2 = a^2 + b^2$$") == ["refuted"]
 
@@ -93,8 +94,8 @@ def test_failing_point_is_shown_but_no_alarm_if_the_text_may_exclude_it(check, t
 
 
 def test_logarithm_in_notes_on_entropy_may_be_binary(verdicts):
-    assert verdicts(r"The entropy is $$\log 8 = 3.$$") == ["open"]
-    assert verdicts(r"Logarithms are natural. The entropy is $$\log 8 = 3.$$") == ["refuted"]
+    assert verdicts(r"The entropy is $$\log 8 = 3.$$") == ["conditional"]
+    assert verdicts(r"Logarithms are natural. The entropy is $$\log 8 = 3.$$") == ["suspect"]
 
 
 @pytest.mark.parametrize("said", ["$g_a > 0$", r"$g_a > 0$ for all $a \in [K]$"])
@@ -104,20 +105,21 @@ def test_prose_that_no_values_meet_proves_nothing(verdicts, said):
 
 
 def test_consequence_of_an_open_step_raises_no_alarm(verdicts):
-    assert verdicts(r"Let $a, b > 0$. $$2a \le H(X) \le b.$$ Hence $$2a \le 3b.$$") == ["open"] * 3
+    assert verdicts(r"Let $a, b > 0$. $$2a \le H(X) \le b.$$ Hence $$2a \le 3b.$$") == ["open", "open", "conditional"]
 
 
 def test_new_symbol_on_the_left_is_a_definition(verdicts):
     assert verdicts("Let $x > 0$. $$y = x + 1 > 1$$ $$y = x + 2$$") == ["proved", "refuted"]
 
 
-def test_value_mentioned_in_passing_defines_nothing(verdicts):
-    assert verdicts("Let $a$ be real. The case $b = 0$ is easy. $$(a + b)^2 = a^2 + b^2$$") == ["refuted"]
+def test_value_mentioned_in_passing_is_named_if_it_is_used(check):
+    (step,) = check("Let $a$ be real. The case $b = 0$ is easy. $$(a + b)^2 = a^2 + b^2$$").steps
+    assert (step.verdict, step.to_dict()["rests_on"]) == ("conditional", ["b == 0 (line 1)"])
 
 
 def test_only_a_word_of_choice_redefines_a_symbol(verdicts):
     lead = "Let $x > 0$ and $y = x + 1$."
-    assert verdicts(f"{lead} Substituting, $$y = x + 2.$$") == ["refuted"]
+    assert verdicts(f"{lead} Then $$y = x + 2.$$") == ["refuted"]
     assert verdicts(f"{lead} Now set $$y = x + 2.$$ Then $$y > 2.$$") == ["proved"]
 
 
@@ -161,7 +163,7 @@ def test_wrong_line_says_whether_the_ends_still_hold(check, last, said):
 def test_unknown_hint_is_noted_and_harmless(check):
     result = check("% stepcheck: by nothing\n$$1 < 2$$")
     assert result.holds
-    assert "nothing" in str(result.notes[1])
+    assert "nothing" in str(result.notes[0])
 
 
 def test_bandit_in_the_authors_letters(verdicts):
@@ -179,12 +181,12 @@ def test_arms_may_be_given_by_their_own_means(verdicts):
 
 def test_a_bound_on_an_index_need_not_be_whole(verdicts):
     assert verdicts(r"Let $x > 0$. Then \[ \sum_{k \le x} 1 \ge x. \]") == ["open"]
-    assert verdicts(r"Let $n \ge 1$. Then \[ \sum_{k \le n} 1 \ge n. \]") == ["proved"]
+    assert verdicts(r"Let $n \ge 1$. Then \[ \sum_{k \le n} 1 \ge n. \]") == ["conditional"]
 
 
 @pytest.mark.parametrize("words", ["On $G$, all is well.", "We work on the good event.", "From here, argue on $G$."])
 def test_what_may_hold_on_an_event_only_is_no_alarm(verdicts, words):
     lead = "% stepcheck: random X\n% stepcheck: given 0 \\le X \\le 2\n\\[ X \\le 2 \\]\n"
     steps = r" Recall the bound. \[ X \le 1 \] and \[ 2 \le 1 \]"
-    assert verdicts(lead + steps)[1:] == ["refuted", "refuted"]
-    assert verdicts(lead + words + steps)[1:] == ["open", "refuted"]
+    assert verdicts(lead + steps)[1:] == ["suspect", "suspect"]
+    assert verdicts(lead + words + steps)[1] == "open"

@@ -107,7 +107,9 @@ class Inquiry:
                 continue
             if mended := self._settled(question, replace(edited, signs=("=",))):
                 lines = " and ".join(dict.fromkeys(fact.origin for fact in mended.leans_on))
-                reason = "one small edit makes it " + (f"follow from {lines}" if lines else "an identity")
+                reason = "one small edit makes it " + (
+                    f"follow from {lines}" if lines else "true" if mended.used else "an identity"
+                )
                 return remark("{}", reason + ", and mends the next step too" * mends_next), self._located(change)
             if (proofs := proofs + 1) == _MOST_PROOFS:
                 break

@@ -157,10 +157,13 @@ class Trial:
         found = [premise for fact in self.certain for premise in self._premises(fact, self.elaborator)]
         return [premise for premise in found if not any(_exceeds(other, premise) for other in found)]
 
+    def _assumed(self, statement: Term) -> Sequence[Term]:
+        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
+        return linked(assumed, statement.free, lambda term: term.free)
+
     def given_for(self, statement: Term) -> list[Premise]:
         """The certain facts that bear on a statement, or on an assumed step that does."""
-        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
-        whole = And(statement, *linked(assumed, statement.free, lambda term: term.free))
+        whole = And(statement, *self._assumed(statement))
         return bearing_on(whole, [premise for premise in self._stated if not premise.is_guess])
 
     @cached_property
@@ -233,9 +236,12 @@ class Trial:
             is_cited = not self.question.cited.isdisjoint(offer.labels)
             if any(says_the_same(part, self.term) for part in _parts(reading.term)) and not (is_citable or is_cited):
                 continue
-            is_conditional = (
-                any(each.at not in in_scope for each in offer.conditions) and offer.fact.source not in HYPOTHESES
-            )
+            lapsed = [
+                each for each in offer.conditions if each.at not in in_scope and offer.fact.source not in HYPOTHESES
+            ]
+            if not is_cited and any(each.names <= self.question.scope.pinned for each in lapsed):
+                continue  # directives say what holds of those symbols here
+            is_conditional = bool(lapsed)
             caveats = (
                 f"the hypotheses of {theorem.title if theorem else f'line {offer.fact.at.line}'} hold here",
             ) * is_conditional
@@ -247,10 +253,12 @@ class Trial:
     def possible(self) -> list[Premise]:
         """The offered formulas that speak only of its own variables. A witness must meet those."""
         variables = And(self.term, *(premise.term for premise in self.given)).free
+        proved = {step.statement for step in self.claim.earlier if step.verdict is Verdict.PROVED and not step.needs}
         return [
             _as_premise(general, general.closed)
             for general in self.generals
             if general.closed.free and general.closed.free <= variables
+            if _as_premise(general, TRUE).reading.term not in proved
         ]
 
     # The attempts
@@ -268,7 +276,7 @@ class Trial:
         self, statement: Term, premises: Sequence[Premise], extra: Sequence[Term] = (), enough: int = 1
     ) -> Look | None:
         """In rough models, where all that has no range is positive. None if only exact ones can tell."""
-        terms = [premise.term for premise in premises]
+        terms = [*(premise.term for premise in premises), *self._assumed(statement)]
         random = {variable for variable in statement.free if is_random(variable)}
         if any(not is_within_reach(term) and not random.isdisjoint(term.free) for term in terms):
             return None

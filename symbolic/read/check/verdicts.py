@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from textwrap import shorten
 
 from symbolic.judge.claims import IN_PASSING, Claim
@@ -13,6 +13,7 @@ from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.conditions import is_symbol
 from symbolic.read.check.trials import ON_A_GUESS, ROUTINE, Outcome, Trial
 from symbolic.read.elaborate.reader import Unread
+from symbolic.read.parse.tree import Kind
 from symbolic.read.roles.usage import BASE_QUESTION, Base
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.inspection import size
@@ -34,6 +35,9 @@ class Decision:
 
 def decide(trial: Trial) -> Decision:
     doubt = alarms.doubt_of_words(trial) or alarms.doubt_of_notation(trial)
+    if _reorders_matrices(trial):
+        why = "it changes the order of two matrices, of which there is no theory"
+        return Decision(Step(trial.claim.place, Verdict.OPEN, trial.term, reason=remark(why), cause=why), trial)
     claim = _claim_for(trial, may_alarm=not doubt)
     plain = trial.with_usual(trial.term, trial.given, claim)
     if plain is not None and plain.step.holds:
@@ -59,6 +63,19 @@ def decide(trial: Trial) -> Decision:
         if outcome is not None and outcome.step.holds:
             return _settled(other, outcome)
     return Decision(_left_open(trial, plain, doubt), trial)
+
+
+def _reorders_matrices(trial: Trial) -> bool:
+    """To compute with matrices as with numbers is a fair guess only while their order stays the same."""
+    usage, orders = trial.question.scope.usage, list[set[tuple[str, str]]]()
+    for side in (trial.statement or trial.question.statement).sides:
+        products = (node.operands for node in side.tree.walk() if node.kind is Kind.PRODUCT)
+        rows = (
+            [each.text for each in factors if each.text[:1].isupper() and usage.is_array(each.text)]
+            for factors in products
+        )
+        orders.append({pair for row in rows for pair in pairwise(row)})
+    return any(pair[::-1] in orders[-1] - orders[0] for pair in orders[0] - orders[-1])
 
 
 def _claim_for(trial: Trial, *, may_alarm: bool) -> Claim:

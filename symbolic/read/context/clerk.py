@@ -21,6 +21,8 @@ from symbolic.read.scan.outline import Directive
 from symbolic.read.scan.sources import Sources
 from symbolic.read.scan.tokens import Token, spelling
 
+_CONDITIONS = (*HYPOTHESES, Source.DIRECTIVE)
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -168,7 +170,7 @@ class Clerk:
     def offer(
         self, fact: Fact, run: Run | None = None, *, is_reason: bool = False, conditions: Sequence[Fact] = ()
     ) -> None:
-        around = [*conditions, *(old for old in self.scope.facts if old.source in HYPOTHESES and old.at != fact.at)]
+        around = [*conditions, *(old for old in self.scope.facts if old.source in _CONDITIONS and old.at != fact.at)]
         about = tuple(
             old for old in around if old.role is None and not old.defines and not old.names.isdisjoint(fact.names)
         )

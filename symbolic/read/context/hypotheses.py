@@ -11,7 +11,7 @@ from symbolic.read.parse.formulas import Formula
 from symbolic.read.parse.symbols import BESIDE, Slot, Symbol, bound_symbols, free, key_of, lone_name
 from symbolic.read.parse.tree import Kind, Node, letter
 from symbolic.read.roles.solving import Role
-from symbolic.read.roles.usage import name_of
+from symbolic.read.roles.usage import INDEX_LETTERS, name_of
 from symbolic.read.scan.tokens import Token
 from symbolic.terms.names import parsed
 
@@ -31,9 +31,15 @@ def supposing(scope: Scope, fact: Fact, together: Sequence[Token] = ()) -> Scope
         and other.subjects == fact.subjects
         for other in scope.facts
     )
-    if is_pinned and fact.source not in (*BY_DIRECTIVE, Source.IF) and fact.role is None:
+    if is_pinned and fact.source not in (*BY_DIRECTIVE, *CASES) and _is_own_range(fact):
         return scope  # a `given` replaces the range that the prose gives the same symbol
     return _with_room(_after_cases(scope, fact), fact, together).adding(fact)
+
+
+def _is_own_range(fact: Fact) -> bool:
+    """Whether it ties its symbol to numbers alone, or defines it."""
+    is_alone = fact.names <= set(map(name_of, fact.subjects)) | INDEX_LETTERS
+    return fact.role is None and (is_alone or fact.defines is not None)
 
 
 def _after_cases(scope: Scope, fact: Fact) -> Scope:
@@ -59,7 +65,7 @@ def _with_room(scope: Scope, fact: Fact, together: Sequence[Token]) -> Scope:
         return is_earlier(old) and not fact.subjects.isdisjoint(old.subjects)
 
     if fact.source is Source.DIRECTIVE:
-        return scope.ending(lambda old: fact.role is None and old.role is None and is_replaced(old))
+        return scope.ending(lambda old: fact.role is None and _is_own_range(old) and is_replaced(old))
     if fact.source not in _INTRODUCING:
         return scope.guessing(lambda old: is_whole and is_replaced(old) and old.age < scope.age)
     if fact.role not in (None, Role.REAL) and names.isdisjoint(scope.used) and not fact.certain:

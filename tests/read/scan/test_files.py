@@ -158,7 +158,7 @@ def test_bad_file_is_refused_with_its_cause(project, name, text, cause):
         (r"Pay \$3 if $x>0$.", ["x>0"]),
         ("One $ here\n\nand one $ there.", []),
         ("Both {math}`a_1` and $`b_1`$ and \\(c\\).", ["a_1", "b_1", "c"]),
-        ("For $$x > 1$$ we have", ["x>1"]),
+        ("For $$x > 1$$ we have", []),
     ],
 )
 def test_inline_mathematics_is_told_from_prices(project, text, inline):

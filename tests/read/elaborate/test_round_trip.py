@@ -1,24 +1,25 @@
 """The LaTeX that is printed for a term reads back as that term."""
 
 from fractions import Fraction
+from functools import cache
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from symbolic.read.formulas.readings import readings
-from symbolic.read.formulas.scope import Scope
-from symbolic.read.tex.cleaning import formula_of
-from symbolic.read.tex.outline import Directive
-from symbolic.read.tex.tokens import Token, tokenised
 
-from symbolic.read.context.directives import carry_out
+from symbolic.read.context.directives import statement_of
+from symbolic.read.documents import read_document
+from symbolic.read.parse.formulas import formula
+from symbolic.read.scan.tokens import tokenised
 from symbolic.terms import build, definitions, ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import And, Eq, Exists, ForAll, If, Implies, Ne, Not, Or, Product, Sum, conjuncts, is_app
-from symbolic.terms.sorts import INT, PROP, REAL, function
+from symbolic.terms.sorts import INT, REAL, function
 from symbolic.terms.tree import App, Lam, Num, Var, transform
 from symbolic.terms.typesetting import latex
 from symbolic.theories.divergences.constants import KL, TV
 from symbolic.theories.families import constants
+from symbolic.theories.syntax import LANGUAGE
 
 DECLARATIONS = [
     "integer n, K, i, j",
@@ -110,17 +111,51 @@ def normal(term):
     return transform(term, visit)
 
 
-def read_back(text, sort):
-    scope, nodes = Scope(), formula_of(text)
-    scope.usage.sequences.add("w")
-    for declaration in DECLARATIONS:
-        carry_out(scope, Directive(tuple(tokenised(declaration)), Token("")))
-    scope.usage.note(nodes)
-    found = readings(scope, lambda reader: reader.proposition(nodes) if sort is PROP else reader.number(nodes))
-    return [erased(reading.value) for reading in found if not reading.settled]
+@pytest.fixture(scope="module")
+def read_back(tmp_path_factory):
+    """Read a formula after some directives."""
+
+    @cache
+    def scope_after(*directives):
+        path = tmp_path_factory.mktemp("round_trip") / "notes.tex"
+        path.write_text("".join(f"% stepcheck: {each}\n" for each in directives) + r"\[ f(w_i) = w_j \]")
+        return read_document(path, LANGUAGE).questions[-1].scope
+
+    def run(directives, text):
+        statement = statement_of(formula(tokenised(text)))
+        return scope_after(*directives).elaborator.with_roles([statement]).read(statement)
+
+    return run
 
 
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
-@given(st.one_of(NUMBERS, PROPOSITIONS))
-def test_printed_latex_has_one_reading_which_is_the_term(term):
-    assert [normal(reading) for reading in read_back(latex(term), term.sort)] == [normal(term)]
+@given(st.one_of(relations(NUMBERS), PROPOSITIONS))
+def test_printed_latex_has_one_reading_which_is_the_term(read_back, term):
+    reading = read_back(DECLARATIONS, latex(term))
+    assert normal(erased(reading.term)) == normal(term)
+    assert all(question.is_settled for question in reading.questions)
+
+
+BANDIT = [
+    r"bandit arms K; horizon T; action A_t; reward X_t; pulls N_a(T)",
+    r"instance \nu; laws p_a; means \mu_a; best \mu^*; gaps \Delta_a; regret R_T",
+    "integer b, s",
+]
+BANDIT_TERMS = st.recursive(
+    st.sampled_from([r"\mu_1", r"\mu^*", r"\Delta_b", "R_T", r"\mathbb{E}[N_b(T)]", r"\mathbb{P}(A_s = b)", "K"]),
+    lambda inner: st.one_of(
+        st.builds("({}) + ({})".format, inner, inner),
+        st.builds(r"\frac{{{}}}{{{}}}".format, inner, inner),
+        st.builds(r"\sum_{{b=1}}^K ({})".format, inner),
+        st.builds(r"\mathbb{{E}}[X_s \cdot ({})]".format, inner),
+        st.builds(r"\mathrm{{KL}}(p_1 \| p_b) \cdot ({})".format, inner),
+    ),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(BANDIT_TERMS)
+def test_bandit_term_is_printed_in_a_way_that_reads_back(read_back, text):
+    term = read_back(BANDIT, rf"{text} \le 1").term
+    assert erased(read_back(BANDIT, latex(term)).term) == erased(term)

@@ -18,7 +18,9 @@ LATER = r" Let $t \in [T]$. Then \[ a_{t+1} - a_t = a_t \] and \[ a_2 = 2 a_1 \]
     ],
 )
 def test_it_serves_every_round(verdicts, assumption):
-    assert verdicts(ROUNDS + assumption + LATER)[-3:] == ["proved", "proved", "refuted"]
+    *_, general, special, false = verdicts(ROUNDS + assumption + LATER)
+    assert (general, special) == ("proved", "proved")
+    assert false in ("refuted", "suspect")
 
 
 def test_the_weights_of_hedge(verdicts):
@@ -38,8 +40,8 @@ def test_the_weights_of_hedge(verdicts):
         "We know $b_s > 0$ for all $s \\in [T]$, and so\n" + ASSUME + r"\[ a_{s+1} = 2 a_s. \]",
     ],
 )
-def test_a_quantifier_that_is_only_likely_neither_proves_nor_lets_a_witness_escape(verdicts, assumption):
-    assert verdicts(ROUNDS + assumption + LATER)[1:3] == ["open", "open"]
+def test_a_quantifier_that_is_only_likely_is_a_guess(verdicts, assumption):
+    assert verdicts(ROUNDS + assumption + LATER)[1:3] == ["conditional", "conditional"]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import pytest
 
 from symbolic.read.claims import latex_claim, latex_distribution
 from symbolic.terms.errors import InputError
+from symbolic.theories.syntax import LANGUAGE
 
 BANDIT = [
     "bandit arms K; horizon T; action A_t; reward X_t; pulls N_i(T)",
@@ -39,7 +40,7 @@ MEASURES = ["measure P with density p; Q with density q", "event A"]
     ],
 )
 def test_formula_is_read_as_its_author_means(read, formula, reading):
-    assert str(read([], f"{formula} \\le 0")[0].statement) == f"{reading} <= 0"
+    assert str(read([], f"{formula} \\le 0")[-1].statement) == f"{reading} <= 0"
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_declared_notation_is_read(read, lead, formula, reading):
 
 @pytest.mark.parametrize(
     ("formula", "token"),
-    [(r"a \boxplus b \le 1", r"\boxplus"), ("x^10 = 1", "10"), (r"(a \le b", "("), (r"a \approx b", r"\approx")],
+    [("O(1) - O(1) = 0", "O("), ("x^10 = 1", "10"), (r"(a \le b", "("), (r"a \approx b", r"\approx")],
 )
 def test_unread_step_names_the_token(check, formula, token):
     (step,) = check(f"\\[ {formula} \\]").steps
@@ -73,7 +74,7 @@ def test_unread_step_names_the_token(check, formula, token):
         r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}",
         r"\mathbb{E}[x^2] = \mathbb{E}[x]^2",
         r"\mathbb{E}[\sum_{t=1}^n r_t] = \sum_{t=1}^n r_t \cdot \mathbb{E}[s_t]",
-        r"O(1) - O(1) = 0",
+        r"a \boxplus b \le 1",
         r"H(X|Y) \le H(Y|X)",
         r"\frac{dy}{dx} x = y",
         r"\sum_{t=1}^n \|v_t\| = n \|v_t\|",
@@ -85,19 +86,19 @@ def test_notation_without_a_theory_is_neither_proved_nor_refuted(verdicts, formu
 
 def test_readings_must_agree(check, verdicts):
     (step,) = check(r"Let $T > 1$. \[ \log 2T = \log 2 + \log T \]").steps
-    assert step.verdict == "open"
-    assert "two ways" in str(step.reason)
+    assert step.verdict == "conditional"
+    assert "log" in step.guesses[0]
     assert verdicts(r"Let $T > 1$. \[ \log 2T > 0 \] \[ \log 2T < 0 \]") == ["proved", "refuted"]
 
 
 def test_derivative_of_a_defined_function_is_a_step(verdicts):
-    text = r"Let $f(x) = x \log x$ for $x > 0$. Then \[ f'(x) = 1 + \log x \] \[ f''(x) = 2/x \]"
+    text = r"Let $x > 0$ and $f(x) = x \log x$. Then \[ f'(x) = 1 + \log x \] \[ f''(x) = 2/x \]"
     assert verdicts(text) == ["proved", "refuted"]
 
 
 def test_claim_outside_a_document_refuses_what_it_would_have_to_guess():
     for claim in (r"H(X) \ge 0", r"1/2x < 1", r"x \le"):
         with pytest.raises(InputError):
-            latex_claim(claim)
+            latex_claim(claim, [], LANGUAGE)
     with pytest.raises(InputError, match="takes 2 parameters"):
-        latex_distribution(r"\mathcal{N}(0)")
+        latex_distribution(r"\mathcal{N}(0)", LANGUAGE)

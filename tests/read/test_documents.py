@@ -188,5 +188,5 @@ def test_a_bound_on_an_index_need_not_be_whole(verdicts):
 def test_what_may_hold_on_an_event_only_is_no_alarm(verdicts, words):
     lead = "% stepcheck: random X\n% stepcheck: given 0 \\le X \\le 2\n\\[ X \\le 2 \\]\n"
     steps = r" Recall the bound. \[ X \le 1 \] and \[ 2 \le 1 \]"
-    assert verdicts(lead + steps)[1:] == ["suspect", "suspect"]
+    assert verdicts(lead + steps)[1:] == ["open", "suspect"]
     assert verdicts(lead + words + steps)[1] == "open"

@@ -6,7 +6,7 @@ import symbolic
 from symbolic.render import github, html
 from symbolic.render.terminal import Terminal, annotations_of
 
-OPEN = "".join(f"Somehow $$\\|u_{n}\\| \\le c_{n}$$\n" for n in range(40))
+OPEN = "".join(f"Somehow $$\\|u_{{{n}}}\\| \\le c_{{{n}}}$$\n" for n in range(40))
 SLIP = "After a while, $$(u - v)^2 = u^2 + 2uv + v^2$$\n"
 
 

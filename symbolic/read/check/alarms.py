@@ -40,6 +40,14 @@ def doubt_of_notation(trial: Trial) -> str:
     guessed = [*trial.reading.guesses, *trial.elaborator.roles.guessed_of(trial.reading.shapes)]
     if guessed:
         return f"it is a guess that {guessed[0]}"
+    return doubt_of_meaning(trial)
+
+
+def doubt_of_meaning(trial: Trial) -> str:
+    """The part of that doubt which more than a guess of a role would be needed to remove."""
+    readings = [trial.reading, *(premise.reading for premise in trial.given if not _is_pinned(trial, premise))]
+    if trial.reading.guesses or any(not is_number(each.sort) or not is_symbol(each) for each in trial.reading.unknowns):
+        return "it has notation that the document does not define"
     if doubts := [doubt for reading in readings for doubt in reading.doubts]:
         return doubts[0]
     if unread := [fact for fact in trial.unread if fact.certain and not fact.names.isdisjoint(_names(trial))]:
@@ -97,9 +105,9 @@ def confirmed(trial: Trial, outcome: Outcome) -> Outcome | str:
     """The alarm at a point that also meets all that the text may mean, or else why there is none."""
     unsaid = trial.unsaid(trial.term, trial.given)
     extra = unsaid.customary(trial.question.scope.pinned)
-    if outcome.step.verdict is Verdict.UNDEFINED and (not trial.question.scope.pinned or _has_convention(trial.term)):
+    if outcome.step.verdict is Verdict.UNDEFINED and (not trial.question.scope.pinned or has_convention(trial.term)):
         extra += unsaid.interior
-        if _has_convention(trial.term):
+        if has_convention(trial.term):
             return "by convention 0 log 0 is 0"
     possible = trial.around(trial.term, trial.possible)
     if not extra and len(possible) == len(trial.given):
@@ -113,7 +121,7 @@ def confirmed(trial: Trial, outcome: Outcome) -> Outcome | str:
     return f"the text may also mean that {', '.join(said[:4])}"
 
 
-def _has_convention(statement: Term) -> bool:
+def has_convention(statement: Term) -> bool:
     """Whether it has `u log u`, which is 0 at 0."""
     products = (written_factors(part) for part in subterms(erased(statement)) if is_app(part, ops.MUL))
     return any(

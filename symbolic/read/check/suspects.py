@@ -10,15 +10,16 @@ from symbolic.models.rough import Sample, is_close, is_within_reach, value
 from symbolic.read.check import alarms
 from symbolic.read.check.edits import Change, Size, changes
 from symbolic.read.check.instances import Variant, replayed, says_the_same, sides_of
-from symbolic.read.check.trials import Trial
+from symbolic.read.check.trials import ROUTINE, Trial
 from symbolic.read.check.verdicts import decide, other_readings
 from symbolic.read.context.ledger import Question
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread
 from symbolic.read.elaborate.readings import Statement
 from symbolic.read.parse.formulas import Formula
 from symbolic.read.scan.sources import Sources
+from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
-from symbolic.terms.logic import Eq
+from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import Term
 
@@ -70,11 +71,12 @@ class Inquiry:
         """An exact point at which it fails, that meets the hypotheses around it."""
         trial = self.trial
         claim = replace(trial.claim, may_alarm=True, work=IN_PASSING, repair=bool(trial.question.scope.pinned))
-        unsaid = trial.unsaid(trial.term, trial.given)
-        custom = [*unsaid.customary(trial.question.scope.pinned), *unsaid.domains(of_all=True)]
-        outcome = trial.with_usual(trial.term, trial.around(trial.term), claim, custom)
-        is_false = outcome is not None and outcome.step.verdict is Verdict.REFUTED
-        return outcome.step if outcome and is_false else None
+        premises = trial.around(trial.term)
+        unsaid, pinned = trial.unsaid(trial.term, premises), trial.question.scope.pinned
+        is_pinned = pinned.issuperset(variable.name for variable in trial.term.free)
+        domains = [] if is_pinned and not alarms.has_convention(trial.term) else unsaid.domains(of_all=True)
+        outcome = trial.with_usual(trial.term, premises, claim, [*unsaid.customary(pinned), *domains])
+        return outcome.step if outcome and outcome.step.verdict in alarms.ALARMS else None
 
     # A near miss
 
@@ -203,17 +205,17 @@ class Inquiry:
     def _nothing_missing(self) -> tuple[Remark, None] | None:
         """Directives say what its symbols are, or it has none; only unknown words stand in the way of an alarm."""
         trial, question = self.trial, self.trial.question
-        is_arithmetic = not trial.term.free and question.run is not None and question.statement.signs == ("=",)
-        if question.warning or not (question.scope.pinned or is_arithmetic) or alarms.doubt_of_notation(trial):
+        is_arithmetic = not trial.term.free and question.statement.signs == ("=",)
+        if question.warning or trial.tested or not (question.scope.pinned or is_arithmetic):
             return None
-        claim = replace(trial.claim, may_alarm=True, work=IN_PASSING, repair=False)
-        for reading in (trial, *other_readings(trial, of_settled=True)):
-            outcome = reading.with_usual(reading.term, reading.given, claim)
-            if outcome is None or outcome.step.verdict not in alarms.ALARMS:
+        if is_app(trial.term, ops.FORALL) or alarms.doubt_of_meaning(trial):
+            return None  # the words may hold a claim about outcomes to an event
+        claim = replace(trial.claim, may_alarm=False, is_worth_proving=False, work=ROUTINE, is_routine=True)
+        for other in other_readings(trial, of_settled=True):
+            outcome = other.with_usual(other.term, other.given, claim)
+            if outcome is None or not outcome.is_false:
                 return None
-            if reading is trial and isinstance(alarms.confirmed(trial, outcome), str):
-                return None
-        return remark("every symbol in it has a known meaning, and no formula of the document excuses it"), None
+        return remark("its symbols have known meanings, and it fails under every hypothesis that was found"), None
 
 
 def _with_side(statement: Statement, place: int, side: Formula) -> Statement:

@@ -276,9 +276,11 @@ class Trial:
         self, statement: Term, premises: Sequence[Premise], extra: Sequence[Term] = (), enough: int = 1
     ) -> Look | None:
         """In rough models, where all that has no range is positive. None if only exact ones can tell."""
-        terms = [*(premise.term for premise in premises), *self._assumed(statement)]
+        terms = [premise.term for premise in premises]
         random = {variable for variable in statement.free if is_random(variable)}
-        if any(not is_within_reach(term) and not random.isdisjoint(term.free) for term in terms):
+        if self._assumed(statement) or any(
+            not is_within_reach(term) and not random.isdisjoint(term.free) for term in terms
+        ):
             return None
         unsaid = self.unsaid(statement, premises)
         return look(statement, [*terms, *extra], lambda variable: variable not in unsaid.positive, enough=enough)

@@ -173,7 +173,8 @@ class _Walk:
         elif item.source in LOCAL:
             for fact in self.facts[item]:
                 if fact.role is None and forms.is_claim(fact.statement.tree) and fact.source is Source.FOR:
-                    clerk.offer(fact, is_reason=True)
+                    is_for_another = item.after is None and any(each.source is Source.CLAIM for each in heard.items)
+                    clerk.offer(fact, is_reason=not is_for_another)
         elif item.source in HYPOTHESES and item.role is None and not forms.is_claim(item.tree):
             clerk.scope = (
                 hypotheses.reintroducing(clerk.scope, item.tree, clerk.together)

@@ -15,7 +15,7 @@ from symbolic.read.parse.symbols import free
 from symbolic.read.parse.tree import EMPTY, Kind, Node, infix
 from symbolic.read.roles.solving import Role
 from symbolic.read.scan.outline import ASIDE, END_OF_ASIDE, Directive, Display, Inline, Reference
-from symbolic.read.scan.tokens import Token
+from symbolic.read.scan.tokens import Token, spelling
 
 type Said = str | Inline | Formula | Reference | Display | Directive
 _FORMULA, _DISPLAY, _WORD = re.compile(r"§(\d+) "), re.compile(r"¤(\d+) "), re.compile(r"\S+ ")
@@ -174,7 +174,9 @@ class _Hearer:
         if self.resumed is not None and self.last == "item":
             self.mood, self.resumed, self.last = self.resumed, None, "cue"
         is_cued = self.last == "cue" or (self.last == "and" and self.mood is not Source.FOR and self.after is None)
-        is_cued |= self.last == "item" and isinstance(items[-1].content, Display) and self.after is None
+        before = items[-1].content if self.last == "item" else None
+        is_next = isinstance(before, Display) and not spelling(before.tokens).rstrip().endswith(".")
+        is_cued |= is_next and self.after is None
         is_supposed = self.mood in HYPOTHESES and is_cued and not self.is_lost
         if self.result.unknown_word:
             cue = phrases.STIPULATES.search(self.text, 0, match.start())

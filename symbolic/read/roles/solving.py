@@ -109,7 +109,8 @@ def solve(claims: Iterable[Node], facts: Iterable[Node], known: Known, given: Ro
     random = {key for key in new if _is_random(key, survey.uses[key], known)}
     for members in survey.averages:
         if members.isdisjoint(random | given.random | {VARYING.text}):
-            random |= {key for key in members if key in new and _may_be_random(key, survey.uses[key], known)}
+            unsaid = (key for key in members if key in new and not (known.declared.get(key) and key in known.pinned))
+            random |= {key for key in unsaid if _may_be_random(key, survey.uses[key], known)}
     if not given.random.isdisjoint(survey.uses):  # what a formula equates with a random variable is likely one too
         random |= {key for key in new if _may_be_random(key, survey.uses[key] - {Use.OUTSIDE}, known)}
     for key in new:

@@ -12,6 +12,7 @@ LATER = r" Let $t \in [T]$. Then \[ a_{t+1} - a_t = a_t \] and \[ a_2 = 2 a_1 \]
     [
         ASSUME + r"\[ a_{s+1} = 2 a_s \quad \forall s \in [T] \]",
         ASSUME + r"\[ a_{s+1} = 2 a_s \quad \text{for all } s \in [T] \]",
+        ASSUME + r"\[ a_{s+1} = 2 a_s, \quad s = 1, \dots, T \]",
         ASSUME + r"\[ a_{s+1} = 2 a_s \] for every $s \in [T]$.",
         "For each $s \\in [T]$ we have\n" + ASSUME + r"\[ a_{s+1} = 2 a_s. \]",
         r"Assume that \[ a_{s+1} = 2 a_s \quad \forall s \in [T]. \]",
@@ -36,7 +37,6 @@ def test_the_weights_of_hedge(verdicts):
     "assumption",
     [
         ASSUME + r"\[ a_{s+1} = 2 a_s \]",
-        ASSUME + r"\[ a_{s+1} = 2 a_s, \quad s = 1, \dots, T \]",
         "We know $b_s > 0$ for all $s \\in [T]$, and so\n" + ASSUME + r"\[ a_{s+1} = 2 a_s. \]",
     ],
 )

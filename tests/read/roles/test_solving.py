@@ -41,4 +41,4 @@ def test_a_declaration_replaces_a_guess():
 
 def test_a_transpose_anywhere_makes_commuting_a_guess():
     roles = roles_in("A x = x A", [r"A^\top y"])
-    assert "commute" in "".join(roles.guessed_of(roles.seen))
+    assert "`A` computes as a number does" in "".join(roles.guessed_of(roles.seen))

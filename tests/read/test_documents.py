@@ -133,11 +133,11 @@ def test_let_on_a_symbol_in_use_checks_its_range(verdicts):
     assert verdicts(text.format(1)) == ["proved", "refuted", "proved"]
 
 
-def test_assumed_step_serves_later_ones_and_an_open_one_does_not(check, verdicts):
+def test_assumed_step_serves_later_ones_and_an_open_one_only_as_a_guess(check, verdicts):
     text = "% stepcheck: given x > 0\n{}\n$$H(x) \\le x$$ $$H(x) \\le 2x$$"
     assumed, later = check(text.format("% stepcheck: assume")).steps
     assert (later.verdict, [step.statement for step in later.rests_on]) == ("proved", [assumed.statement])
-    assert verdicts(text.format("")) == ["open", "open"]
+    assert verdicts(text.format("")) == ["open", "conditional"]
 
 
 def test_directive_between_rows_is_for_the_next_step(verdicts):

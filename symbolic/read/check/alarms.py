@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symbolic.judge.steps import Verdict
-from symbolic.read.check.conditions import relations
+from symbolic.read.check.conditions import is_symbol, relations
 from symbolic.read.check.trials import Outcome, Premise, Trial
 from symbolic.read.context.scope import ANYTHING
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES

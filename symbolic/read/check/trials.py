@@ -159,7 +159,7 @@ class Trial:
 
     def _assumed(self, statement: Term) -> Sequence[Term]:
         assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
-        return linked(assumed, statement.free, lambda term: term.free)
+        return list(linked(assumed, statement.free, lambda term: term.free))
 
     def given_for(self, statement: Term) -> list[Premise]:
         """The certain facts that bear on a statement, or on an assumed step that does."""

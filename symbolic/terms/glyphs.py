@@ -19,7 +19,7 @@ def _table(pairs: str) -> dict[str, str]:
 
 
 GREEK, SIGNS = _table(_GREEK), _table(_SIGNS)
-ACCENTS = _table("hat ^ bar ¯ tilde ~ check ˇ dot ˙ vec → underline _")
+ACCENTS = _table("hat ^ bar ¯ tilde ~ check ˇ dot ˙ ddot ¨ breve ˘ vec → underline _")
 FONTS = ("mathrm", "mathit", "mathcal", "mathbb", "mathbf", "mathsf", "mathfrak")
 OPERATORS = ("log", "exp", "min", "max", "arg", "sinh", "cosh", "tanh", "arctan", "det", "sup", "inf")
 SPACES = {",": 0.17, ";": 0.28, " ": 0.33, "!": 0.0, "quad": 1.0}

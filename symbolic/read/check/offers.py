@@ -183,8 +183,8 @@ def _is_visible(offer: Offer, question: Question, general: Set[str], *, is_cited
             and fact.statement.signs == ("=",)
             and question.link > 1
         )
-    if theorem in proved_by(question.frames) and fact.source not in HYPOTHESES:
-        return False
+    if theorem and theorem in proved_by(question.frames) and fact.source not in HYPOTHESES:
+        return offer.run is None and offer.number < theorem.offers_before_claim  # it sets the scene for a claim
     tree, scope = forms.core(fact.statement.tree), question.scope
     in_scope = {each.at for each in scope.facts}
     particular = [

@@ -215,6 +215,7 @@ class Clerk:
             question.hints, self.hints = self.hints, ()
         run.questions[question.link] = question
         if theorem := self.frames.theorem:
+            theorem.offers_before_claim = len(self.ledger.offers)
             theorem.claims.append(
                 [
                     *self.local,

@@ -26,6 +26,7 @@ class Frame:
     proves: Frame | None = None
     for_proof: Scope | None = None  # of a theorem: what its proof starts from
     claims: list[list[Fact]] = field(default_factory=list)  # of a theorem: for each claim, its own conditions
+    offers_before_claim: int = 0  # of a theorem: how many offers came before its last claim
     is_stated: bool = False  # of an informal theorem: its paragraph has ended
 
 

@@ -245,7 +245,7 @@ class _Hearer:
         subjects = self._subjects(places)
         if len(subjects) == len(places) > 0:
             before = self.position
-            if self._take(phrases.COPULA) or self.mood in HYPOTHESES:
+            if self._take(phrases.COPULA) or self.mood in HYPOTHESES or found:
                 later = self._properties(stops_at_formula=False)
                 self.position, found = self.position if later else before, found + later
         if not (subjects and (found or is_named)) or (

@@ -109,10 +109,13 @@ def solve(claims: Iterable[Node], facts: Iterable[Node], known: Known, given: Ro
     random = {key for key in new if _is_random(key, survey.uses[key], known)}
     for members in survey.averages:
         if members.isdisjoint(random | given.random | {VARYING.text}):
-            unsaid = (key for key in members if key in new and not (known.declared.get(key) and key in known.pinned))
+            unsaid = (
+                key for key in members if key in new and not (known.declared.get(key) and name_of(key) in known.pinned)
+            )
             random |= {key for key in unsaid if _may_be_random(key, survey.uses[key], known)}
     if not given.random.isdisjoint(survey.uses):  # what a formula equates with a random variable is likely one too
-        random |= {key for key in new if _may_be_random(key, survey.uses[key] - {Use.OUTSIDE}, known)}
+        values = (key for key in new if not (key.islower() and Use.ARGUMENT in survey.uses[key] and len(key) == 1))
+        random |= {key for key in values if _may_be_random(key, survey.uses[key] - {Use.OUTSIDE}, known)}
     for key in new:
         guesses[key] |= _unsaid(key, survey.uses[key], known, is_random=key in random)
     return Roles(
@@ -190,6 +193,8 @@ def is_event(node: Node) -> bool:
         return is_event(node.parts[0])
     if node.is_a(Kind.FENCE, "()", "{}", "[]") or (node.kind is Kind.SCRIPTS and node.parts[0].kind is Kind.FENCE):
         return is_event(node.parts[0])
+    if node.kind is Kind.APPLY and node.parts[0].is_sign("\\neg"):
+        return True
     is_of_sets = node.kind is Kind.OPERATION and {"\\cup", "\\cap", "\\setminus"}.issuperset(node.signs)
     is_bound = node.is_a(Kind.BINDER, "\\forall", "\\exists", "\\bigcup", "\\bigcap")
     return is_of_sets or is_bound or node.kind in (Kind.RELATION, Kind.LOGIC)

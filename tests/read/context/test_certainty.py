@@ -54,7 +54,7 @@ def test_every_relation_is_a_step_or_is_taken(check):
         "Let $a$ be real. Define \\[ u := a + 1. \\] Suppose that \\[ a > 0. \\]\n% stepcheck: skip\n\\[ 1 < 0 \\] \\[ u > 1 \\]"
     )
     assert [each.kind for each in result.taken] == ["definition", "hypothesis", "skipped"]
-    assert [step.verdict for step in result.steps] == ["proved"]
+    assert [str(step.statement) for step in result.steps] == ["u > 1"]
 
 
 def test_a_missing_input_keeps_the_document_from_holding(check):

@@ -27,7 +27,7 @@ DECLARATIONS = [
     "measure P; Q",
     "random X, Y",
     "event A",
-    r"given x > 0; y > 0; \Delta > 0; \mu' > 0; \hat{\theta} > 0; v_1 > 0; \mu^* > 0; z > 0; w_1 > 0",
+    r"given x > 0; y > 0; \Delta > 0; \mu' > 0; \hat{\theta} > 0; v_1 > 0; \mu^* > 0; z > 0; \forall i: w_i > 0",
 ]
 n, K, i, j = build.integers("n K i j")
 z = Var("z")
@@ -133,7 +133,7 @@ def read_back(tmp_path_factory):
 def test_printed_latex_has_one_reading_which_is_the_term(read_back, term):
     reading = read_back(DECLARATIONS, latex(term))
     assert normal(erased(reading.term)) == normal(term)
-    assert all(question.is_settled for question in reading.questions)
+    assert [question.text for question in reading.questions if not question.is_settled] == []
 
 
 BANDIT = [

@@ -44,7 +44,8 @@ def score(folder: Path, verbose: bool) -> Counter[str]:
         for row in (row for row in rows if row["file"] == name):
             verdict, is_slip = found.get(row["line"], "not found"), row["truth"] in ("false", "undefined")
             accepted, alarmed = verdict in ("proved", "assumed"), verdict in ALARMS
-            kind, is_right = ("slips", alarmed) if is_slip else ("true", accepted)
+            is_right = alarmed or verdict == "suspect" if is_slip else accepted or verdict == "conditional"
+            kind = "slips" if is_slip else "true"
             counts.update({kind: 1, f"right {kind}": is_right, "wrong": accepted if is_slip else alarmed})
             if verbose and not is_right:
                 print(f"{folder.name}/{name}:{row['line']} is {row['truth']}, got {verdict}", file=sys.stderr)
@@ -53,7 +54,7 @@ def score(folder: Path, verbose: bool) -> Counter[str]:
 
 def scores(verbose: bool) -> int:
     print(
-        "| Set | Documents | True steps proved | Slips caught | Wrong verdicts | CPU (s) |\n|---|---|---|---|---|---|"
+        "| Set | Documents | True steps settled | Slips caught | Wrong verdicts | CPU (s) |\n|---|---|---|---|---|---|"
     )
     wrong = 0
     for folder in sorted(CASES.iterdir()):

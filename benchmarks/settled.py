@@ -18,7 +18,7 @@ import symbolic
 CASES = Path(__file__).parent / "cases"
 RECORD = CASES / "settled.json"
 SECONDS = 30  # far more than any recorded case needs, so that a busy machine changes nothing
-SETTLED = ("proved", "refuted", "undefined", "conditional", "assumed")
+SETTLED = ("proved", "refuted", "undefined", "conditional", "suspect", "assumed")
 
 type Verdicts = dict[str, str]
 """By the name of a case, with the line and the position on it for a step of a document."""

@@ -12,6 +12,7 @@ from symbolic.read.check.edits import Change, Size, changes
 from symbolic.read.check.instances import Variant, replayed, says_the_same, sides_of
 from symbolic.read.check.trials import ROUTINE, Trial
 from symbolic.read.check.verdicts import decide, other_readings
+from symbolic.read.context.forms import subjects
 from symbolic.read.context.ledger import Question
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES, Unread
 from symbolic.read.elaborate.readings import Statement
@@ -21,6 +22,7 @@ from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.logic import Eq, is_app
 from symbolic.terms.remarks import Remark, remark
+from symbolic.terms.sorts import is_number
 from symbolic.terms.tree import Term
 
 _MOST_VARIANTS, _MOST_FORMS, _MOST_ONE_SIDED, _MOST_EDITS, _MOST_PROOFS = 8, 3, 2, 60, 2
@@ -203,10 +205,9 @@ class Inquiry:
         return remark("the rows before and after this one are proved equal, and it equals neither"), None
 
     def _nothing_missing(self) -> tuple[Remark, None] | None:
-        """Directives say what its symbols are, or it has none; only unknown words stand in the way of an alarm."""
+        """Directives say what its symbols are, or each is a number with a range. Only unknown words may excuse it."""
         trial, question = self.trial, self.trial.question
-        is_arithmetic = not trial.term.free and question.statement.signs == ("=",)
-        if question.warning or trial.tested or not (question.scope.pinned or is_arithmetic):
+        if question.warning or trial.tested or not (question.scope.pinned or self._is_about_ranged_numbers()):
             return None
         if is_app(trial.term, ops.FORALL) or alarms.doubt_of_meaning(trial):
             return None  # the words may hold a claim about outcomes to an event
@@ -216,6 +217,16 @@ class Inquiry:
             if outcome is None or not outcome.is_false:
                 return None
         return remark("its symbols have known meanings, and it fails under every hypothesis that was found"), None
+
+    def _is_about_ranged_numbers(self) -> bool:
+        """Whether the text gives each symbol a range, and no other formula speaks of them alone."""
+        trial = self.trial
+        around = trial.around(trial.term)
+        if trial.unsaid(trial.term, around).loose or not all(is_number(variable.sort) for variable in trial.term.free):
+            return False
+        is_condition = bool(subjects(trial.question.statement.tree))  # it gives one symbol a range or a value
+        seen = trial.look(trial.term, [*around, *trial.possible])
+        return not is_condition and (seen is None or bool(seen.failed))
 
 
 def _with_side(statement: Statement, place: int, side: Formula) -> Statement:

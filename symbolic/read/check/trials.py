@@ -30,7 +30,7 @@ from symbolic.read.roles.usage import BASE_QUESTION, name_of
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
 from symbolic.terms.errors import InputError
-from symbolic.terms.inspection import linked, rational
+from symbolic.terms.inspection import linked, rational, size
 from symbolic.terms.logic import TRUE, And, Not, conjuncts, is_app
 from symbolic.terms.memory import memo
 from symbolic.terms.sorts import is_number
@@ -40,7 +40,7 @@ UNSTATED = "not stated"
 ON_A_GUESS, ROUTINE = 1_500, 160
 """The work that goes into a link of a chain that cannot be an alarm, and into each other attempt on a guess."""
 _MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
-_MOST_CANDIDATES = 20
+_MOST_CANDIDATES, _SHORT = 20, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,11 @@ def _constants(term: Term) -> set[object]:
 def _is_satisfiable(facts: Term) -> bool:
     conditions = [erased(part) for part in conjuncts(facts) if is_within_reach(part)]
     return any(meets(conditions, Sample(turn, lambda _: True)) for turn in range(3))
+
+
+def is_short(statement: Term) -> bool:
+    """Whether a long search can go through it quickly."""
+    return size(erased(statement)) < _SHORT
 
 
 def bearing_on(statement: Term, premises: Sequence[Premise]) -> list[Premise]:
@@ -339,6 +344,8 @@ class Trial:
             return None
         if seen is not None:
             claim = replace(claim, tested=len(seen.held))
+            if claim.is_routine and is_short(statement) and all(is_number(v.sort) for v in statement.free):
+                claim = replace(claim, is_routine=False, work=ON_A_GUESS)
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
             outcome = self.attempt(statement, premises, [*usual, *extra], claim)
             if outcome is not None:

@@ -11,19 +11,15 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.read.check import alarms
 from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.conditions import is_symbol
-from symbolic.read.check.trials import ON_A_GUESS, ROUTINE, Outcome, Trial
+from symbolic.read.check.trials import ON_A_GUESS, ROUTINE, Outcome, Trial, is_short
 from symbolic.read.elaborate.reader import Unread
 from symbolic.read.parse.tree import Kind
 from symbolic.read.roles.usage import BASE_QUESTION, Base
-from symbolic.terms.abbreviations import erased
-from symbolic.terms.inspection import size
 from symbolic.terms.limits import MAX_AMBIGUITIES
 from symbolic.terms.logic import And
 from symbolic.terms.names import latex_name
 from symbolic.terms.remarks import Remark, remark
 from symbolic.terms.tree import Var
-
-_SHORT = 40  # the size of a term that a search can go through quickly
 
 
 @dataclass(frozen=True)
@@ -86,8 +82,9 @@ def _claim_for(trial: Trial, *, may_alarm: bool) -> Claim:
     if may_alarm or question.scope.pinned:
         return claim if may_alarm else replace(claim, work=IN_PASSING)
     is_link = question.run is not None and len(question.run.signs) > 1
-    is_short = size(erased(trial.term)) < _SHORT
-    return replace(claim, work=ON_A_GUESS) if is_link or is_short else replace(claim, work=ROUTINE, is_routine=True)
+    if is_link or is_short(trial.term):
+        return replace(claim, work=ON_A_GUESS)
+    return replace(claim, work=ROUTINE, is_routine=True)
 
 
 def _given(trial: Trial) -> tuple[Hypothesis, ...]:

@@ -14,9 +14,10 @@ from symbolic.terms.inspection import ORDERS, spine
 from symbolic.terms.logic import TRUE, And, Eq, ForAll, conjuncts, is_app
 from symbolic.terms.names import parsed
 from symbolic.terms.sorts import INT, REAL, final, is_number
-from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, opened, subterms
+from symbolic.terms.tree import Lam, Num, Term, Var, bind, fresh, opened, substitute, subterms
 
 _FRACTIONS = ("p", "q", "delta", "epsilon", "varepsilon", "alpha", "gamma", "lambda", "theta", "eta", "Delta")
+_DENSITIES = ("p", "q", "f", "g")
 _COUNTS = ("n", "m", "k", "t", "K", "T", "N", "M", "d")
 
 
@@ -92,7 +93,9 @@ class Unsaid:
     def positive(self) -> list[Var]:
         """Those of them that are taken to be positive: letters, sizes and mass functions, but no other notation."""
         return [
-            v for v in self.loose if not is_random(v) and (is_symbol(v) or re.match(r"\||[pqPfg][(_]|pi\(", v.name))
+            v
+            for v in self.loose
+            if (not is_random(v) or v.name in _DENSITIES) and (is_symbol(v) or re.match(r"\||[pqPfg][(_]|pi\(", v.name))
         ]
 
     @property
@@ -129,6 +132,7 @@ class Unsaid:
         found += [
             stronger for condition in found if of_all and (stronger := _term_by_term(erased(condition))) is not None
         ]
+        found += _convergence(self.statement) if of_all else []
         return [condition for condition in found if condition not in self.facts]
 
     def customary(self, pinned: Set[str]) -> list[Term]:
@@ -164,6 +168,18 @@ _SIGNED = (
     definitions.MAXIMUM,
     definitions.MINIMUM,
 )
+
+
+def _convergence(statement: Term) -> Iterator[Term]:
+    """For each geometric series, that its ratio is below 1. The prover cannot tell that from its having a sum."""
+    for series in (part for part in subterms(erased(statement)) if is_app(part, definitions.SERIES) and not part.loose):
+        index, term = opened(series.args[1])
+        if is_app(term, ops.POW) and index not in term.args[0].free:
+            base, exponent = term.args
+            if exponent == index:
+                yield from (base > 0, base < 1)
+            elif isinstance(base, Num) and base.value > 1:
+                yield substitute(exponent, {index: Num(1)}) < substitute(exponent, {index: Num(0)})
 
 
 def _term_by_term(condition: Term) -> Term | None:

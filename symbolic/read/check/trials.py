@@ -40,7 +40,7 @@ UNSTATED = "not stated"
 ON_A_GUESS, ROUTINE = 1_500, 160
 """The work that goes into a link of a chain that cannot be an alarm, and into each other attempt on a guess."""
 _MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
-_MOST_CANDIDATES, _SHORT = 20, 40
+_MOST_CANDIDATES, _LEAST_MODELS, _SHORT = 20, 3, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -409,7 +409,7 @@ class Trial:
 
     def _guessed(self, claim: Claim, fails: bool) -> Iterator[Outcome | None]:
         if len(around := self.around(self.term)) > len(self.given) and (
-            fails or not is_app(self.term, ops.EQ) or self.question.scope.pinned
+            fails or not (is_app(self.term, ops.EQ) and is_within_reach(self.term)) or self.question.scope.pinned
         ):
             yield (outcome := self.with_usual(self.term, around, claim))
             fails = outcome is None or outcome.is_false
@@ -484,7 +484,7 @@ class Trial:
         chosen: list[Premise] = []
         for _ in range(_MOST_INSTANCES + 2 if candidates else 0):
             seen = self.look(statement, self.around(statement, chosen))
-            if seen is not None and seen.passes:
+            if seen is not None and seen.passes and len(seen.held) >= _LEAST_MODELS:
                 if self._collapses(statement, seen):
                     break
                 for premise in chosen[:-1]:
@@ -495,7 +495,7 @@ class Trial:
             if seen is None or not (seen.failed or chosen):
                 break
             if not seen.failed:
-                chosen.pop()  # it has no model with the others
+                chosen.pop()  # it has hardly a model with the others
                 continue
             excluding = next((each for each in candidates if value(each.term, seen.failed[0]) is False), None)
             if excluding is None:

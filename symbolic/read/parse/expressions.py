@@ -60,6 +60,15 @@ def _spelled(glyphs: Sequence[Node]) -> str:
     return Node(Kind.FAULT, "", tuple(glyphs[:6])).written.replace(" ^ ", "^").replace(" _ ", "_")[:60]
 
 
+def _with_infix(glyphs: list[Node]) -> list[Node]:
+    r"""A big sign with no subscript that follows an operand, as in `A \bigcup B`, is the small one."""
+    for place in range(1, len(glyphs) - 1):
+        before, glyph, after = glyphs[place - 1 : place + 2]
+        if glyph.is_sign(*spellings.SMALL) and before.kind is not Kind.SIGN and not after.is_sign("_", "^"):
+            glyphs[place] = Node(Kind.SIGN, spellings.SMALL[glyph.text], at=glyph.at)
+    return glyphs
+
+
 class Parser:
     """The levels from quantifiers down to operations, which are split at their signs."""
 
@@ -70,7 +79,7 @@ class Parser:
     def tree(self, glyphs: Sequence[Node]) -> Node:
         if len(glyphs) > 4 * MAX_OPERATIONS:
             return fault(f"it is beyond the limit of {MAX_OPERATIONS:,} operations", glyphs)
-        signs = [_as_sign(glyph) for glyph in _without_layout(glyphs)]
+        signs = _with_infix([_as_sign(glyph) for glyph in _without_layout(glyphs)])
         if len(signs) == 1 and signs[0].is_sign(*RELATIONS, *spellings.ARROWS):
             return signs[0]  # prose uses it as a word
         return self.deeper(glyphs, partial(self._statement, signs))

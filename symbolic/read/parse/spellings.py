@@ -111,6 +111,7 @@ BARE_CALLS = ("ln", "KL", "kl", "Var", "var", "Cov", "cov", "Ber", "TV", "tr", "
 ROW, COLUMN, GAP, DOTS, INFINITY, EVALUATED = "\\\\", "&", "\\quad", "\\dots", "\\infty", "\\rvert"
 INDICATOR = "Ind"
 DEFINED_AS = ":="
+SMALL = {f"\\big{name}": f"\\{name}" for name in ("cup", "cap", "vee", "wedge", "otimes", "oplus")}
 ORDERS = ("=", "<", ">", "\\le", "\\ge", "\\ne")
 RELATIONS = frozenset((*ORDERS, DEFINED_AS, "=:")) | _commands(
     """lesssim gtrsim in notin ni sim ll gg subseteq supseteq subsetneq supsetneq perp equiv approx to simeq propto

@@ -51,7 +51,8 @@ def test_no_trap_gives_an_alarm(verdicts, text):
 
 def test_every_relation_is_a_step_or_is_taken(check):
     result = check(
-        "Let $a$ be real. Define \\[ u := a + 1. \\] Suppose that \\[ a > 0. \\]\n% stepcheck: skip\n\\[ 1 < 0 \\] \\[ u > 1 \\]"
+        "Let $a$ be real. Define \\[ u := a + 1. \\] Suppose that \\[ a > 0. \\]"
+        "\n% stepcheck: skip\n\\[ 1 < 0 \\] \\[ u > 1 \\]"
     )
     assert [each.kind for each in result.taken] == ["definition", "hypothesis", "skipped"]
     assert [str(step.statement) for step in result.steps] == ["u > 1"]

@@ -234,12 +234,28 @@ def _mend(term: Term, sample: Sample) -> None:
         with suppress(*NO_VALUE):
             if holds(sample):
                 return
+        if is_app(term, ops.EQ) and _assigned(term, holds, sample):
+            return
         cells = [cell for cell in dict.fromkeys(sample.reads) if not is_measure(final(sample.variables[cell].sort))]
         if sample.patience < 0:
             raise OverflowError
         if cells and (sample.turn % 2 or sample.random.random() < 0.2):
             sample.random.shuffle(cells)
         any(_moved(term, holds, cell, sample) for cell in cells[:4])
+
+
+def _assigned(equation: App, holds: Code, sample: Sample) -> bool:
+    """If one side is a member of a real sequence or a value of a function, give it the value of the other."""
+    for own, other in (equation.args, equation.args[::-1]):
+        if isinstance(own, Call) and own.sort is REAL:
+            reads = sample.reads
+            sample.reads = []
+            wanted, _ = _WALKER.compiled(other)(sample), _WALKER.compiled(own)(sample)
+            cell, sample.reads = sample.reads[-1], reads
+            if wanted > 0 or sample.is_signed(sample.variables[cell]):
+                sample.cells[cell] = wanted
+                return bool(holds(sample))
+    return False
 
 
 def _moved(term: Term, holds: Code, cell: Cell, sample: Sample) -> bool:

@@ -56,7 +56,7 @@ def test_only_headings_bound_a_directive_in_markdown(verdicts):
 
 
 def test_case_in_one_sentence_does_not_prove_the_next(verdicts):
-    assert verdicts("Let $x > 0$. If $x > 1$, then $$x^2 > x.$$ In general $$x^2 > x.$$") == ["proved", "open"]
+    assert verdicts("Let $x > 0$. If $x > 1$, then $$x^2 > x.$$ In general $$x^2 > x.$$") == ["proved", "suspect"]
 
 
 def test_missing_sign_is_a_condition_but_a_range_in_a_directive_is_not(check, verdicts):
@@ -112,9 +112,9 @@ def test_new_symbol_on_the_left_is_a_definition(verdicts):
     assert verdicts("Let $x > 0$. $$y = x + 1 > 1$$ $$y = x + 2$$") == ["proved", "refuted"]
 
 
-def test_value_mentioned_in_passing_is_named_if_it_is_used(check):
+def test_value_mentioned_in_passing_excuses_nothing(check):
     (step,) = check("Let $a$ be real. The case $b = 0$ is easy. $$(a + b)^2 = a^2 + b^2$$").steps
-    assert (step.verdict, step.to_dict()["rests_on"]) == ("conditional", ["b == 0 (line 1)"])
+    assert not step.is_settled
 
 
 def test_only_a_word_of_choice_redefines_a_symbol(verdicts):

@@ -202,6 +202,7 @@ def _is_visible(offer: Offer, question: Question, general: Set[str], *, is_cited
     is_constant = not free(tree.parts[-1]) and (
         tree.parts[0].kind is Kind.LETTER or (bool(general) and offer.run is None)
     )
+    is_constant |= tree.parts[-1].text == "0" and offer.run is None
     is_renamed = tree.parts[0].kind is tree.parts[-1].kind is Kind.LETTER
     is_value = tree.signs == ("=",) and bool(forms.symbols_in(tree.parts[0])) and (is_constant or is_renamed)
     if (is_value or (forms.is_range(tree) and fact.source is Source.MENTION and not general)) and abs(

@@ -222,6 +222,8 @@ class Inquiry:
         """Whether the text gives each symbol a range, and no other formula speaks of them alone."""
         trial = self.trial
         around = trial.around(trial.term)
+        if trial.unread or any(each.reading.unknowns for each in (*trial.given, *trial.nearby)):
+            return False
         if trial.unsaid(trial.term, around).loose or not all(is_number(variable.sort) for variable in trial.term.free):
             return False
         is_condition = bool(subjects(trial.question.statement.tree))  # it gives one symbol a range or a value

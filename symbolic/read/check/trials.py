@@ -15,7 +15,7 @@ from symbolic.judge.up_to_constant import judge_up_to_constant
 from symbolic.models.pool import BRIEF, pool
 from symbolic.models.problems import Problem
 from symbolic.models.rough import Look, Sample, is_within_reach, look, meets, value
-from symbolic.read.check import instances
+from symbolic.read.check import instances, masses
 from symbolic.read.check.conditions import Unsaid
 from symbolic.read.check.instances import General, says_the_same
 from symbolic.read.check.offers import Offers
@@ -213,6 +213,7 @@ class Trial:
         """Guessed hypotheses, of which the later one is kept where two have no model together."""
         found = [premise for premise in self._stated if premise.is_guess]
         found += [premise for fact in self._standing for premise in self._premises(fact, self._bold)]
+        found = [premise for premise in found if not self._is_special_case(premise.term)]
         found = [premise for premise in found if all(premise.term != other.term for other in self.given)]
         if not found or self._has_model([*self.given, *found]):
             return found
@@ -220,6 +221,12 @@ class Trial:
         for premise in reversed(found):
             kept = [premise, *kept] if self._has_model([*self.given, premise, *kept]) else kept
         return kept
+
+    def _is_special_case(self, fact: Term) -> bool:
+        """Whether it gives a numeral to a letter that both sides still have, as the first case of an induction does."""
+        sides = instances.sides_of(erased(self.term))
+        is_value = is_app(fact, ops.EQ) and rational(fact.args[1]) is not None
+        return is_value and sides is not None and fact.args[0] in sides[0].free & sides[1].free
 
     def _has_model(self, premises: Iterable[Premise]) -> bool:
         return _is_satisfiable(And(*dict.fromkeys(premise.term for premise in premises)))
@@ -252,6 +259,7 @@ class Trial:
             ) * is_conditional
             premise = Premise(reading.term, offer.fact, reading, True, caveats)
             found += instances.generals(reading.term, self.offers.general[offer], premise)
+        found = [general for general in found if not self._is_special_case(general.relation)]
         return [general for general in found if not is_app(general.relation, ops.LESSSIM)]
 
     @cached_property
@@ -334,7 +342,7 @@ class Trial:
             if not says_the_same(each, statement)
         ]
         seen = None if claim.may_alarm or claim.is_worth_proving else self.look(statement, premises, extra)
-        if seen is not None and seen.failed and not is_app(statement, ops.EQ) and (custom := unsaid.sizes):
+        if seen is not None and seen.failed and (custom := _customs(statement, unsaid)):
             again = self.look(statement, premises, custom)
             seen, extra = (again, custom) if again and again.passes else (seen, extra)
         if seen is not None and (seen.failed or not seen.held):
@@ -503,6 +511,12 @@ class Trial:
             candidates.remove(excluding)
             chosen.append(excluding)
         return []
+
+
+def _customs(statement: Term, unsaid: Unsaid) -> list[Term]:
+    """What a reader would also grant, if a step fails without it."""
+    sums = [each for each in dict.fromkeys(masses.totals(statement)) if not says_the_same(each, statement)]
+    return sums if is_app(statement, ops.EQ) else [*sums, *unsaid.sizes]
 
 
 def _as_premise(general: General, term: Term) -> Premise:

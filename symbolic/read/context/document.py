@@ -252,6 +252,7 @@ def _caveat(heard: Heard) -> str:
 
 
 _LASTING = ("up to", "modulo", "line to line", "with probability", "with high probability", "without loss", "wlog")
+_LASTING += ("small enough", "large enough", "sufficiently")
 
 
 def _place_of_otherwise(heard: Heard) -> int:

@@ -26,8 +26,8 @@ CUES = (
         ),
     ),
     (Source.SUPPOSED, phrase(rf"{_WE}?(?:suppose|assume)(?: also| further| now| in addition)?(?: that)?")),
-    (Source.LET, phrase(rf"{_WE}?(?:let|fix|define|set|put|choose|pick|take)(?: now)?|write|given")),
-    (Source.FOR, phrase(rf"(?:valid )?for(?: {_EVERY})?|where|here")),
+    (Source.LET, phrase(rf"{_WE}?(?:let|fix|define|set|put|choose|pick|take)(?: now)?|write")),
+    (Source.FOR, phrase(rf"(?:valid )?for(?: {_EVERY})?|where|here|given")),
     (Source.IF, phrase(r"if|when(?:ever)?|provided(?: that)?|as long as")),
 )
 GOES_ON = phrase(r"with|such that|satisfying|(?:and )?satisf(?:y|ies)")

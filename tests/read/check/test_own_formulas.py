@@ -45,3 +45,20 @@ def test_an_average_under_a_mass_function_is_a_sum(check):
     (step,) = check(r"\[ \sum_{x,y} p(x,y) g(x) = \mathbb{E}_{p(X,Y)}[g(X)] \]").steps
     assert step.verdict == "conditional"
     assert any("mass function" in guess for guess in step.guesses)
+
+
+def test_a_geometric_series_needs_a_small_ratio(check):
+    (step,) = check(r"Oddly, \[ M \sum_{j=0}^\infty 2^{-j(q - d)} = \frac{M}{1 - 2^{-(q - d)}}. \]").steps
+    assert step.verdict == "conditional"
+    assert any("q - d" in str(need) for need in step.needs)
+
+
+def test_a_big_sign_between_two_events_joins_them(check):
+    (step,) = check(r"Oddly, \[ \Pr[(X > 1) \bigvee (Y > 1)] \le \Pr[X > 1] + \Pr[Y > 1]. \]").steps
+    assert step.is_settled
+
+
+def test_a_joint_mass_function_sums_to_its_marginal(check):
+    (step,) = check(r"Oddly, \[ \sum_{x,y} p(x,y) g(x) = \sum_x p(x) g(x). \]").steps
+    assert step.verdict == "conditional"
+    assert any("== p(x)" in str(need) for need in step.needs)

@@ -27,6 +27,7 @@ def test_plain_sentences_give_a_proof(verdicts, text):
         r"Let $x > 1$. We now drop that restriction. Then \[ x^2 > x. \]",
         r"If $x > 1$ we are done. Otherwise \[ x^2 > x. \]",
         r"\begin{lemma} For $x > 0$, $\log x \le x/3$. \end{lemma} \begin{proof} \[ 3 \log x \le x. \] \end{proof}",
+        r"\begin{lemma} Given $x > 1$, $x^2 + 1 < x$. \end{lemma} \begin{proof} \[ x^2 < x - 1. \] \end{proof}",
         r"Let $G, H \in \mathrm{GL}(2)$. Then \[ (GH)^2 = G^2 H^2. \]",
         r"All logarithms are decimal. \section{A} Let $y > 0$. Then \[ \log(e^y) = y. \]",
         r"Logs have base $1/3$. \section{A} Let $y > 1$. Then \[ \log y > 0. \]",

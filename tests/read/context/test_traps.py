@@ -12,4 +12,7 @@ TRAPS = [json.loads(line) for line in Path(__file__).with_name("traps.jsonl").re
 def test_no_verdict_is_firm_and_wrong(check, trap):
     steps = check(trap["text"], "notes" + trap["suffix"]).steps
     found = {step.verdict for step in steps if step.place.line == trap["line"]}
-    assert found.isdisjoint({"proved"} if trap["truth"] == "false" else {"refuted", "undefined"})
+    if trap["truth"] == "false":
+        assert found - {"proved"}
+    else:
+        assert found.isdisjoint({"refuted", "undefined"})

@@ -225,8 +225,9 @@ class Trial:
     def _is_special_case(self, fact: Term) -> bool:
         """Whether it gives a numeral to a letter that both sides still have, as the first case of an induction does."""
         sides = instances.sides_of(erased(self.term))
-        is_value = is_app(fact, ops.EQ) and rational(fact.args[1]) is not None
-        return is_value and sides is not None and fact.args[0] in sides[0].free & sides[1].free
+        if sides is None or not is_app(fact, ops.EQ):
+            return False
+        return rational(fact.args[1]) is not None and fact.args[0] in sides[0].free & sides[1].free
 
     def _has_model(self, premises: Iterable[Premise]) -> bool:
         return _is_satisfiable(And(*dict.fromkeys(premise.term for premise in premises)))

@@ -251,8 +251,18 @@ def _caveat(heard: Heard) -> str:
     return "it cites something that may add to what is known" if heard.cites else ""
 
 
-_LASTING = ("up to", "modulo", "line to line", "with probability", "with high probability", "without loss", "wlog")
-_LASTING += ("small enough", "large enough", "sufficiently")
+_LASTING = (
+    "up to",
+    "modulo",
+    "line to line",
+    "with probability",
+    "with high probability",
+    "without loss",
+    "wlog",
+    "small enough",
+    "large enough",
+    "sufficiently",
+)
 
 
 def _place_of_otherwise(heard: Heard) -> int:

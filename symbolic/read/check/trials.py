@@ -1,13 +1,11 @@
 """One reading of one step, with its facts as terms, and the attempts to prove it."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from math import inf
 
-from symbolic import kernel
-from symbolic.judge.claims import IN_PASSING, Claim
+from symbolic.judge.claims import Claim
 from symbolic.judge.guard import unless_failed
 from symbolic.judge.schedule import judge
 from symbolic.judge.steps import Hypothesis, Step, Verdict
@@ -39,8 +37,7 @@ from symbolic.terms.tree import App, Term, subterms
 UNSTATED = "not stated"
 ON_A_GUESS, ROUTINE = 1_500, 160
 """The work that goes into a link of a chain that cannot be an alarm, and into each other attempt on a guess."""
-_MOST_NEARBY, _MOST_VARIANTS, _MOST_INSTANCES, _MOST_SEARCHES = 8, 24, 4, 2
-_MOST_CANDIDATES, _LEAST_MODELS, _SHORT = 20, 3, 40
+_MOST_NEARBY, _SHORT = 8, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -269,10 +266,10 @@ class Trial:
         variables = And(self.term, *(premise.term for premise in self.given)).free
         proved = {step.statement for step in self.claim.earlier if step.verdict is Verdict.PROVED and not step.needs}
         return [
-            _as_premise(general, general.closed)
+            as_premise(general, general.closed)
             for general in self.generals
             if general.closed.free and general.closed.free <= variables
-            if _as_premise(general, TRUE).reading.term not in proved
+            if as_premise(general, TRUE).reading.term not in proved
         ]
 
     # The attempts
@@ -349,7 +346,7 @@ class Trial:
         if seen is not None and (seen.failed or not seen.held):
             return Outcome(replace(claim, statement=statement).open_step(), tuple(premises), fails=bool(seen.failed))
         is_guessed = statement is not self.term or any(premise.is_guess for premise in premises)
-        if seen is not None and is_guessed and self._collapses(statement, seen):
+        if seen is not None and is_guessed and self.collapses(statement, seen):
             return None
         if seen is not None:
             claim = replace(claim, tested=len(seen.held))
@@ -363,7 +360,7 @@ class Trial:
                 )
         return None
 
-    def _collapses(self, statement: Term, seen: Look) -> bool:
+    def collapses(self, statement: Term, seen: Look) -> bool:
         """Whether guessed facts make both sides 0, as `m = mu` does to `A (m - mu) = B (m - mu)`, whatever A is."""
         sides, own = instances.sides_of(erased(statement)), instances.sides_of(erased(self.term))
         if sides is None or own is None or not all(side.free for side in own):
@@ -395,17 +392,6 @@ class Trial:
                 return simpler
         return outcome
 
-    def on_guesses(self, *, fails: bool) -> Outcome | None:
-        """A proof from the document's own formulas. Those from afar are tried only if the step `fails` without."""
-        claim = replace(self.claim, may_alarm=False, work=IN_PASSING)
-        if not self.question.scope.pinned:
-            claim = replace(claim, work=ROUTINE, is_routine=True)
-        for outcome in filter(None, self._guessed(claim, fails)):
-            if outcome.step.holds:
-                return outcome
-            self.tested = self.tested if outcome.is_false else max(self.tested, outcome.step.tested)
-        return None
-
     def around(self, statement: Term, further: Sequence[Premise] = ()) -> list[Premise]:
         """The certain and the guessed hypotheses that bear on a statement."""
         whole = And(statement, *(premise.term for premise in further))
@@ -416,103 +402,6 @@ class Trial:
             *further,
         ]
 
-    def _guessed(self, claim: Claim, fails: bool) -> Iterator[Outcome | None]:
-        if len(around := self.around(self.term)) > len(self.given) and (
-            fails or not (is_app(self.term, ops.EQ) and is_within_reach(self.term)) or self.question.scope.pinned
-        ):
-            yield (outcome := self.with_usual(self.term, around, claim))
-            fails = outcome is None or outcome.is_false
-        if not fails and not self.question.scope.pinned:
-            return
-        rules = [rule for general in self.generals for rule in instances.rewrites(general)]
-        searches, self.variants = 0, []
-        for variant in islice(instances.variants(self.term, rules), _MOST_VARIANTS):
-            self.variants.append(variant)
-            if not is_within_reach(variant.statement) and len(self.variants) > _MOST_SEARCHES:
-                continue
-            if (
-                is_app(variant.statement, ops.EQ)
-                and (alone := self.look(variant.statement, ()))
-                and len(self.variants) > 3
-                and not alone.held
-            ):
-                continue
-            outcome = self.with_usual(variant.statement, self.around(variant.statement), claim)
-            yield self._after(variant, outcome)
-            searches += outcome is not None and bool(outcome.step.tried)
-            if searches >= _MOST_SEARCHES:
-                return
-        for start in (None, *sorted(self.variants[:3], key=lambda each: len(each.used))[:2]):
-            statement = self.term if start is None else start.statement
-            if chosen := self.instances_for(statement, start.used if start else ()):
-                outcome = self.with_usual(statement, self.around(statement, chosen), claim)
-                yield outcome if start is None else self._after(start, outcome)
-                if outcome is not None and outcome.step.tried and (searches := searches + 1) >= _MOST_SEARCHES:
-                    return
-
-    def _after(self, variant: instances.Variant, outcome: Outcome | None) -> Outcome | None:
-        """A proof of the step itself from one of a variant, with the equations among its hypotheses."""
-        if outcome is None or outcome.step.proof is None:
-            return outcome
-        proof = outcome.step.proof
-        for _ in kernel.obligations(variant.statement):
-            proof = kernel.split(proof)[1]
-        if proof.conclusion != variant.statement:
-            return None  # it holds with a constant
-        proof = kernel.convert(kernel.symmetric(variant.equivalence), proof)
-        assert proof.conclusion == erased(self.term)
-        return replace(
-            outcome, equations=tuple(dict.fromkeys(_as_premise(general, general.closed) for general in variant.used))
-        )
-
-    def instances_for(self, statement: Term, spent: Sequence[General] = ()) -> list[Premise]:
-        """The instances of offered formulas that have most in common with a statement."""
-        known = [premise.term for premise in (*self.given, *self.nearby)]
-        sources = [general.source for general in spent]
-        scored = [
-            (
-                share - 0.01 * rank - 0.3 * (is_app(general.relation, ops.EQ) and not is_app(statement, ops.EQ)),
-                _as_premise(general, term),
-            )
-            for rank, general in enumerate(self.generals)
-            if general.source not in sources
-            for share, term in instances.instances(statement, general)
-            if share >= 0.5 and not any(term == erased(other) for other in known)
-        ]
-        candidates = list({premise.term: premise for _, premise in sorted(scored, key=lambda pair: pair[0])}.values())[
-            ::-1
-        ]
-        if not is_within_reach(statement) or self.question.scope.pinned:
-            return candidates[:_MOST_INSTANCES]
-        return self._excluding_failures(
-            statement, [each for each in candidates if is_within_reach(each.term)][:_MOST_CANDIDATES]
-        )
-
-    def _excluding_failures(self, statement: Term, candidates: list[Premise]) -> list[Premise]:
-        """Add facts one at a time, each false where the statement last failed, until it fails no more."""
-        chosen: list[Premise] = []
-        for _ in range(_MOST_INSTANCES + 2 if candidates else 0):
-            seen = self.look(statement, self.around(statement, chosen))
-            if seen is not None and seen.passes and len(seen.held) >= _LEAST_MODELS:
-                if self._collapses(statement, seen):
-                    break
-                for premise in chosen[:-1]:
-                    fewer = [each for each in chosen if each is not premise]
-                    again = self.look(statement, self.around(statement, fewer))
-                    chosen = fewer if again is not None and again.passes else chosen
-                return chosen
-            if seen is None or not (seen.failed or chosen):
-                break
-            if not seen.failed:
-                chosen.pop()  # it has hardly a model with the others
-                continue
-            excluding = next((each for each in candidates if value(each.term, seen.failed[0]) is False), None)
-            if excluding is None:
-                break
-            candidates.remove(excluding)
-            chosen.append(excluding)
-        return []
-
 
 def _customs(statement: Term, unsaid: Unsaid) -> list[Term]:
     """What a reader would also grant, if a step fails without it."""
@@ -520,7 +409,7 @@ def _customs(statement: Term, unsaid: Unsaid) -> list[Term]:
     return sums if is_app(statement, ops.EQ) else [*sums, *unsaid.sizes]
 
 
-def _as_premise(general: General, term: Term) -> Premise:
+def as_premise(general: General, term: Term) -> Premise:
     assert isinstance(general.source, Premise)
     line = general.source.fact.at.line
     return replace(

@@ -11,6 +11,7 @@ from symbolic.judge.steps import Hypothesis, Step, Verdict
 from symbolic.read.check import alarms
 from symbolic.read.check.alarms import ALARMS
 from symbolic.read.check.conditions import is_symbol
+from symbolic.read.check.guesses import on_guesses
 from symbolic.read.check.trials import ON_A_GUESS, ROUTINE, Outcome, Trial, is_short
 from symbolic.read.elaborate.reader import Unread
 from symbolic.read.parse.tree import Kind
@@ -48,7 +49,7 @@ def decide(trial: Trial) -> Decision:
         if defined is not None and defined.step.holds:
             return _settled(trial, defined)
     fails = plain is None or plain.is_false or not plain.step.tested
-    if (bold := trial.on_guesses(fails=fails)) is not None:
+    if (bold := on_guesses(trial, fails=fails)) is not None:
         return _settled(trial, bold)
     for other in other_readings(trial, of_settled=True) if fails else ():
         if BASE_QUESTION in other.flipped and trial.question.scope.usage.base is Base.BINARY:

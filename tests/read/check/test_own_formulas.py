@@ -62,3 +62,7 @@ def test_a_joint_mass_function_sums_to_its_marginal(check):
     (step,) = check(r"Oddly, \[ \sum_{x,y} p(x,y) g(x) = \sum_x p(x) g(x). \]").steps
     assert step.verdict == "conditional"
     assert any("== p(x)" in str(need) for need in step.needs)
+
+
+def test_a_mass_function_that_is_also_random_is_no_error(verdicts):
+    assert "error" not in verdicts(r"Oddly, \[ \sum_{x,y} p(x,y) \mathbb{E}[p(X)] = \mathbb{E}[\log p(X)] + 1. \]")

@@ -1,6 +1,6 @@
 """What there is to say about a step or a result, whatever the medium."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -45,14 +45,18 @@ def _with_origin(hypothesis: Hypothesis) -> Remark:
     return remark("{}", hypothesis.term) if plain else remark("{} ({})", hypothesis.term, hypothesis.origin)
 
 
+def _point(witness: Mapping[str, str], *, in_short: bool) -> str:
+    """In short, plain letters come first, and sequences and functions as far as there is room."""
+    names = sorted(witness, key=lambda name: (not name.isidentifier(), "[-" in name)) if in_short else witness
+    point = ", ".join(f"{name} = {witness[name]}" for name in names)
+    return shorten(point, _LONGEST_POINT) if in_short else point
+
+
 def findings(step: Step) -> Iterator[Detail]:
     """The verdict's grounds: the witness, the reason and any repair."""
     if found := step.counterexample:
         if found.witness:
-            point = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
-            yield Detail(
-                "at", remark("{}", shorten(point, _LONGEST_POINT) if step.verdict is Verdict.SUSPECT else point)
-            )
+            yield Detail("at", remark("{}", _point(found.witness, in_short=step.verdict is Verdict.SUSPECT)))
         if found.sides:
             yield Detail("sides", remark("left {}, right {}", *found.sides))
         if found.undefined is not None and found.undefined not in step.reason.parts:

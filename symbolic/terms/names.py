@@ -70,6 +70,7 @@ def _word(word: str) -> str:
 
 def latex_name(name: str) -> str:
     """A name as LaTeX. Whatever the name holds, this is inert."""
+    name = name.removesuffix("°")  # that marks the bound letter of notation with no theory
     return parsed(name).latex
 
 

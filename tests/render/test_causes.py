@@ -49,3 +49,8 @@ def test_a_folder_means_its_documents(tmp_path):
     (tmp_path / "part.tex").write_text("$$1 < 2$$")
     (tmp_path / "notes.md").write_text("$$2 < 3$$")
     assert [str(step.statement) for step in symbolic.verify(tmp_path).steps] == ["1 < 2", "2 < 3"]
+
+
+def test_a_bound_letter_is_typeset_as_it_was_written(tmp_path):
+    (tmp_path / "a.tex").write_text(r"Somehow \[ \inf_{\mathbf{x}} F(\mathbf{x}) \le 1 \]")
+    assert r"F(\mathbf{x})" in symbolic.verify(tmp_path / "a.tex").to_latex(fragment=True)

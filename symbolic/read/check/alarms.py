@@ -7,6 +7,7 @@ from symbolic.read.check.conditions import is_symbol, relations
 from symbolic.read.check.trials import Outcome, Premise, Trial
 from symbolic.read.context.scope import ANYTHING
 from symbolic.read.elaborate.reader import HIDDEN_OUTCOMES
+from symbolic.read.elaborate.readings import Reading
 from symbolic.read.roles.usage import name_of
 from symbolic.terms import ops
 from symbolic.terms.abbreviations import erased
@@ -34,8 +35,7 @@ def doubt_of_words(trial: Trial) -> str:
 
 def doubt_of_notation(trial: Trial) -> str:
     """What in the step, or in a fact that bears on it, has no certain meaning."""
-    readings = [trial.reading, *(premise.reading for premise in trial.given if not _is_pinned(trial, premise))]
-    if unknown := sorted(variable.name for reading in readings for variable in reading.unknowns):
+    if unknown := sorted(variable.name for reading in _readings(trial) for variable in reading.unknowns):
         return f"the document does not define or declare {', '.join(dict.fromkeys(unknown[:4]))}"
     guessed = [*trial.reading.guesses, *trial.elaborator.roles.guessed_of(trial.reading.shapes)]
     if guessed:
@@ -45,15 +45,19 @@ def doubt_of_notation(trial: Trial) -> str:
 
 def doubt_of_meaning(trial: Trial) -> str:
     """The part of that doubt which more than a guess of a role would be needed to remove."""
-    readings = [trial.reading, *(premise.reading for premise in trial.given if not _is_pinned(trial, premise))]
     if trial.reading.guesses or any(not is_number(each.sort) or not is_symbol(each) for each in trial.reading.unknowns):
         return "it has notation that the document does not define"
-    if doubts := [doubt for reading in readings for doubt in reading.doubts]:
+    if doubts := [doubt for reading in _readings(trial) for doubt in reading.doubts]:
         return doubts[0]
     if unread := [fact for fact in trial.unread if fact.certain and not fact.names.isdisjoint(_names(trial))]:
         return f"the hypothesis of line {unread[0].at.line} could not be read"
     strangers = _strangers(trial)
     return f"the document does not say what `{latex_name(strangers[0].name)}` is" if strangers else ""
+
+
+def _readings(trial: Trial) -> list[Reading]:
+    """Of the step, and of each fact about it that no directive vouches for."""
+    return [trial.reading, *(premise.reading for premise in trial.given if not _is_pinned(trial, premise))]
 
 
 def _is_pinned(trial: Trial, premise: Premise) -> bool:

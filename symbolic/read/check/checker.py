@@ -131,7 +131,8 @@ class Checker:
         decision = _assumed(trial) if question.is_assumed else decide(trial)
         if decision.lemma is not None:
             self._lemmas[question] = decision.lemma
-        self._failing |= {question: decision.trial} if decision.step.fails_as_read else {}
+        if decision.step.fails_as_read:
+            self._failing[question] = trial
         return decision.step
 
     def _inquire(self, question: Question) -> None:
@@ -181,15 +182,14 @@ class Checker:
 
 
 def _assumed(trial: Trial) -> Decision:
-    given = tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
     step = Step(
         trial.claim.place,
         Verdict.ASSUMED,
         trial.term,
-        given,
+        trial.hypotheses,
         perhaps_for_all=_perhaps_general(trial.term, trial.question.general),
     )
-    return Decision(step, trial, step)
+    return Decision(step, step)
 
 
 def _perhaps_general(statement: Term, names: frozenset[str]) -> tuple[Var, ...]:

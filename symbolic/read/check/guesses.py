@@ -46,8 +46,8 @@ def _guessed(trial: Trial, claim: Claim, fails: bool) -> Iterator[Outcome | None
             continue
         if (
             is_app(variant.statement, ops.EQ)
-            and (alone := trial.look(variant.statement, ()))
             and len(trial.variants) > 3
+            and (alone := trial.look(variant.statement, ()))
             and not alone.held
         ):
             continue

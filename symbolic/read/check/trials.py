@@ -159,9 +159,12 @@ class Trial:
         found = [premise for fact in self.certain for premise in self._premises(fact, self.elaborator)]
         return [premise for premise in found if not any(_exceeds(other, premise) for other in found)]
 
+    @cached_property
+    def _trusted(self) -> list[Term]:
+        return [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
+
     def _assumed(self, statement: Term) -> Sequence[Term]:
-        assumed = [step.as_hypothesis for step in self.claim.earlier if step.verdict is Verdict.ASSUMED]
-        return list(linked(assumed, statement.free, lambda term: term.free))
+        return list(linked(self._trusted, statement.free, lambda term: term.free))
 
     def given_for(self, statement: Term) -> list[Premise]:
         """The certain facts that bear on a statement, or on an assumed step that does."""
@@ -171,6 +174,11 @@ class Trial:
     @cached_property
     def given(self) -> list[Premise]:
         return self.given_for(self.term)
+
+    @property
+    def hypotheses(self) -> tuple[Hypothesis, ...]:
+        """What is given, as a step shows it."""
+        return tuple({premise.term: premise.hypothesis for premise in self.given}.values())
 
     @cached_property
     def _offered(self) -> list[Offer]:
@@ -251,10 +259,9 @@ class Trial:
             ]
             if not is_cited and any(each.names <= self.question.scope.pinned for each in lapsed):
                 continue  # directives say what holds of those symbols here
-            is_conditional = bool(lapsed)
             caveats = (
                 f"the hypotheses of {theorem.title if theorem else f'line {offer.fact.at.line}'} hold here",
-            ) * is_conditional
+            ) * bool(lapsed)
             premise = Premise(reading.term, offer.fact, reading, True, caveats)
             found += instances.generals(reading.term, self.offers.general[offer], premise)
         found = [general for general in found if not self._is_special_case(general.relation)]
@@ -333,12 +340,6 @@ class Trial:
     ) -> Outcome | None:
         """With the signs and domains that the text leaves unsaid, as far as they agree with the facts."""
         unsaid = self.unsaid(statement, premises)
-        signs = [sign for sign in unsaid.signs if not says_the_same(sign, statement)]
-        domains = [
-            each
-            for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving))
-            if not says_the_same(each, statement)
-        ]
         seen = None if claim.may_alarm or claim.is_worth_proving else self.look(statement, premises, extra)
         if seen is not None and seen.failed and (custom := _customs(statement, unsaid)):
             again = self.look(statement, premises, custom)
@@ -352,6 +353,12 @@ class Trial:
             claim = replace(claim, tested=len(seen.held))
             if claim.is_routine and is_short(statement) and all(is_number(v.sort) for v in statement.free):
                 claim = replace(claim, is_routine=False, work=ON_A_GUESS)
+        signs = [sign for sign in unsaid.signs if not says_the_same(sign, statement)]
+        domains = [
+            each
+            for each in unsaid.domains(of_all=not (claim.may_alarm or claim.is_worth_proving))
+            if not says_the_same(each, statement)
+        ]
         for usual in dict.fromkeys(map(tuple, ([*signs, *domains], domains, signs, []))):
             outcome = self.attempt(statement, premises, [*usual, *extra], claim)
             if outcome is not None:

@@ -26,7 +26,6 @@ from symbolic.terms.tree import Var
 @dataclass(frozen=True)
 class Decision:
     step: Step
-    trial: Trial
     lemma: Step | None = None  # what the kernel proved of it, with all that was guessed among the hypotheses
 
 
@@ -34,7 +33,7 @@ def decide(trial: Trial) -> Decision:
     doubt = alarms.doubt_of_words(trial) or alarms.doubt_of_notation(trial)
     if _reorders_matrices(trial):
         why = "it changes the order of two matrices, of which there is no theory"
-        return Decision(Step(trial.claim.place, Verdict.OPEN, trial.term, reason=remark(why), cause=why), trial)
+        return Decision(Step(trial.claim.place, Verdict.OPEN, trial.term, reason=remark(why), cause=why))
     claim = _claim_for(trial, may_alarm=not doubt)
     plain = trial.with_usual(trial.term, trial.given, claim)
     if plain is not None and plain.step.holds:
@@ -43,7 +42,7 @@ def decide(trial: Trial) -> Decision:
         found = alarms.confirmed(trial, plain)
         doubt = found if isinstance(found, str) else _other_reading_differs(trial, claim)
         if not doubt and isinstance(found, Outcome):
-            return Decision(replace(found.step, given=_given(trial)), trial)
+            return Decision(replace(found.step, given=trial.hypotheses))
     if plain is not None and plain.step.verdict is Verdict.UNDEFINED and claim.may_alarm:
         defined = trial.with_usual(trial.term, trial.given, replace(claim, may_alarm=False, is_worth_proving=False))
         if defined is not None and defined.step.holds:
@@ -59,7 +58,7 @@ def decide(trial: Trial) -> Decision:
         )
         if outcome is not None and outcome.step.holds:
             return _settled(other, outcome)
-    return Decision(_left_open(trial, plain, doubt), trial)
+    return Decision(_left_open(trial, plain, doubt))
 
 
 def _reorders_matrices(trial: Trial) -> bool:
@@ -86,10 +85,6 @@ def _claim_for(trial: Trial, *, may_alarm: bool) -> Claim:
     if is_link or is_short(trial.term):
         return replace(claim, work=ON_A_GUESS)
     return replace(claim, work=ROUTINE, is_routine=True)
-
-
-def _given(trial: Trial) -> tuple[Hypothesis, ...]:
-    return tuple({premise.term: premise.hypothesis for premise in trial.given}.values())
 
 
 def other_readings(trial: Trial, *, of_settled: bool) -> Iterator[Trial]:
@@ -139,10 +134,10 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
             f"{each} is as shown" if each.startswith(("where", "the ")) else f"{each} is read as shown"
             for each in unsettled
         ]
-    step = replace(outcome.step, given=_given(trial))
+    step = replace(outcome.step, given=trial.hypotheses)
     lemma = None if outcome.equations else outcome.step
     if not (guesses or leans_on or outcome.needs):
-        return Decision(step, trial, lemma)
+        return Decision(step, lemma)
     advice = remark("it is proved if {}; if that is meant, say so with `stepcheck: given`", And(*outcome.needs))
     step = replace(
         step,
@@ -155,7 +150,7 @@ def _settled(trial: Trial, outcome: Outcome) -> Decision:
         cause="proved from the document's own formulas" if leans_on else "proved, given what the text leaves unsaid",
         repair=advice if outcome.needs and not leans_on and not guesses else Remark(),
     )
-    return Decision(step, trial, lemma)
+    return Decision(step, lemma)
 
 
 def _holds_in_every_reading(trial: Trial) -> bool:
@@ -169,8 +164,8 @@ def _holds_in_every_reading(trial: Trial) -> bool:
 def _left_open(trial: Trial, plain: Outcome | None, doubt: str) -> Step:
     if plain is None:
         why = remark("the hypotheses that were read from the text contradict each other; say what holds with `given`")
-        return Step(trial.claim.place, Verdict.OPEN, trial.term, _given(trial), why, cause=str(why))
-    step, found = replace(plain.step, given=_given(trial), statement=trial.term), plain.step.counterexample
+        return Step(trial.claim.place, Verdict.OPEN, trial.term, trial.hypotheses, why, cause=str(why))
+    step, found = replace(plain.step, given=trial.hypotheses, statement=trial.term), plain.step.counterexample
     if plain.is_false:
         fails = "has no value" if step.verdict is Verdict.UNDEFINED else "fails"
         point = (
